@@ -1,0 +1,24 @@
+package dev.atoll.catalog;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Some columns of some rows of a table.
+ *
+ * @param name unique within its table
+ * @param columns in the table's order
+ * @param copies the primary first
+ */
+public record Fragment(String name, List<String> columns, List<Copy> copies) {
+    public Copy primary() {
+        return copies.get(0);
+    }
+
+    /** The current copy at a site. */
+    public Optional<Copy> copyAt(String site) {
+        return copies.stream()
+                .filter(copy -> copy.current() && copy.site().equals(site))
+                .findFirst();
+    }
+}

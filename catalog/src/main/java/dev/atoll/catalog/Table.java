@@ -1,0 +1,50 @@
+package dev.atoll.catalog;
+
+import java.util.List;
+
+/**
+ * A global table.
+ *
+ * @param epoch the catalog version that last changed its columns, fragments or copies
+ * @param shell SQL name at {@code home} of an empty table with the user's exact definition
+ */
+public record Table(
+        TableName name,
+        long epoch,
+        State state,
+        String shell,
+        List<Column> columns,
+        List<UniqueKey> keys,
+        List<ForeignKey> foreignKeys,
+        Layout layout) {
+    public enum State {
+        /** Never distributed and not in the catalog: one fragment at {@code home}, which is also its own shell. */
+        PLAIN,
+        DISTRIBUTED,
+        /** Being moved or altered: writers wait. */
+        FROZEN
+    }
+
+    /** The position of a column, or -1. */
+    public int indexOf(String column) {
+        for (int i = 0; i < columns.size(); i++) {
+            if (columns.get(i).name().equals(column)) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    public Column column(String column) {
+        return columns.get(indexOf(column));
+    }
+
+    /** Empty if the table has none. */
+    public List<String> primaryKey() {
+        return keys.stream()
+                .filter(UniqueKey::primary)
+                .findFirst()
+                .map(UniqueKey::columns)
+                .orElse(List.of());
+    }
+}

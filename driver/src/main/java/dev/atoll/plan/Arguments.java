@@ -1,0 +1,21 @@
+package dev.atoll.plan;
+
+import dev.atoll.catalog.ColumnType;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** The values of a statement's parameters for one execution, counted from 0. */
+public interface Arguments {
+    /** Stands for a value that cannot be looked at or whose meaning the site decides, such as a stream. */
+    Object OPAQUE = new Object();
+
+    int size();
+
+    /** The value in one of the classes of {@link ColumnType.Kind}, or {@link #OPAQUE}. */
+    @Nullable
+    Object value(int index);
+
+    /** Sets the parameter on a site's statement just as the application did. May be called any number of times. */
+    void bind(int index, PreparedStatement target, int position) throws SQLException;
+}
