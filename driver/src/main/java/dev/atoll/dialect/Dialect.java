@@ -1,0 +1,42 @@
+package dev.atoll.dialect;
+
+import dev.atoll.catalog.Dbms;
+import dev.atoll.dialect.h2.H2Dialect;
+import dev.atoll.dialect.mysql.MySqlDialect;
+import dev.atoll.dialect.postgresql.PostgreSqlDialect;
+import java.sql.SQLException;
+
+/** How one DBMS differs from the others. Each facet covers one subject. Implementations hold no state. */
+public interface Dialect {
+    static Dialect of(Dbms dbms) {
+        return switch (dbms) {
+            case H2 -> H2Dialect.INSTANCE;
+            case MYSQL -> MySqlDialect.INSTANCE;
+            case POSTGRESQL -> PostgreSqlDialect.INSTANCE;
+        };
+    }
+
+    Dbms dbms();
+
+    /** An identifier that stands for exactly this stored name. */
+    default String quote(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** The name that the DBMS stores for an identifier written without quotes. */
+    String fold(String unquoted);
+
+    /**
+     * The quoted name, at a site of this DBMS, of a column of a database of that dialect. A name that needs no quotes
+     * in the dialect needs none for the site's own applications either.
+     */
+    default String columnAt(String name, Dbms dialect) {
+        if (dialect == dbms() || !of(dialect).fold(name).equals(name)) {
+            return quote(name);
+        }
+        return quote(fold(name));
+    }
+
+    /** Whether the error says that a table or view does not exist. */
+    boolean isMissingTable(SQLException error);
+}

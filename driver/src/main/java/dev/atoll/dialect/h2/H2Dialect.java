@@ -1,0 +1,32 @@
+package dev.atoll.dialect.h2;
+
+import dev.atoll.catalog.Dbms;
+import dev.atoll.dialect.Dialect;
+import java.sql.SQLException;
+import java.util.Locale;
+import java.util.Set;
+
+/** H2 in its regular mode. */
+public final class H2Dialect implements Dialect {
+    public static final H2Dialect INSTANCE = new H2Dialect();
+
+    /** Not found; not found, with candidates; not found in an empty database. */
+    private static final Set<Integer> MISSING_TABLE = Set.of(42102, 42103, 42104);
+
+    private H2Dialect() {}
+
+    @Override
+    public Dbms dbms() {
+        return Dbms.H2;
+    }
+
+    @Override
+    public String fold(String unquoted) {
+        return unquoted.toUpperCase(Locale.ROOT);
+    }
+
+    @Override
+    public boolean isMissingTable(SQLException error) {
+        return MISSING_TABLE.contains(error.getErrorCode());
+    }
+}

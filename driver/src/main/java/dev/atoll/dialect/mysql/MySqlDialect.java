@@ -1,0 +1,34 @@
+package dev.atoll.dialect.mysql;
+
+import dev.atoll.catalog.Dbms;
+import dev.atoll.dialect.Dialect;
+import java.sql.SQLException;
+
+/** MySQL with InnoDB tables. */
+public final class MySqlDialect implements Dialect {
+    public static final MySqlDialect INSTANCE = new MySqlDialect();
+
+    private static final int NO_SUCH_TABLE = 1146;
+
+    private MySqlDialect() {}
+
+    @Override
+    public Dbms dbms() {
+        return Dbms.MYSQL;
+    }
+
+    @Override
+    public String quote(String name) {
+        return '`' + name.replace("`", "``") + '`';
+    }
+
+    @Override
+    public String fold(String unquoted) {
+        return unquoted;
+    }
+
+    @Override
+    public boolean isMissingTable(SQLException error) {
+        return error.getErrorCode() == NO_SUCH_TABLE;
+    }
+}

@@ -1,0 +1,34 @@
+package dev.atoll.dialect.postgresql;
+
+import dev.atoll.catalog.Dbms;
+import dev.atoll.dialect.Dialect;
+import java.sql.SQLException;
+
+/** PostgreSQL. */
+public final class PostgreSqlDialect implements Dialect {
+    public static final PostgreSqlDialect INSTANCE = new PostgreSqlDialect();
+
+    private PostgreSqlDialect() {}
+
+    @Override
+    public Dbms dbms() {
+        return Dbms.POSTGRESQL;
+    }
+
+    /** In a multibyte encoding PostgreSQL folds only the ASCII letters. */
+    @Override
+    public String fold(String unquoted) {
+        char[] folded = unquoted.toCharArray();
+        for (int i = 0; i < folded.length; i++) {
+            if (folded[i] >= 'A' && folded[i] <= 'Z') {
+                folded[i] = Character.toLowerCase(folded[i]);
+            }
+        }
+        return new String(folded);
+    }
+
+    @Override
+    public boolean isMissingTable(SQLException error) {
+        return "42P01".equals(error.getSQLState());
+    }
+}
