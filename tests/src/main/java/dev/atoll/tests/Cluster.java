@@ -1,0 +1,152 @@
+package dev.atoll.tests;
+
+import dev.atoll.catalog.Dbms;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/** One Atoll database over throw-away sites named home, b, c and so on, and a plain database as its oracle. */
+public final class Cluster implements AutoCloseable {
+    private final Map<String, Database> sites = new LinkedHashMap<>();
+    private @Nullable Database oracle;
+    private @Nullable Connection atoll;
+
+    /** Names the databases as sites but tells Atoll nothing: they are joined already, or the test joins them. */
+    public Cluster(List<Database> databases) {
+        for (Database database : databases) {
+            sites.put(sites.isEmpty() ? "home" : Character.toString('a' + sites.size()), database);
+        }
+    }
+
+    public static Cluster start(Topology topology) throws SQLException {
+        return start(databases(topology));
+    }
+
+    /** Joins empty databases by CREATE SITE. The cluster owns them from here on. */
+    public static Cluster start(List<Database> databases) throws SQLException {
+        Cluster cluster = new Cluster(databases);
+        try {
+            cluster.createSites();
+            return cluster;
+        } catch (SQLException | RuntimeException e) {
+            cluster.close();
+            throw e;
+        }
+    }
+
+    /** A new empty database for each site of the topology. */
+    public static List<Database> databases(Topology topology) throws SQLException {
+        // Skip before anything is created.
+        topology.sites().stream().filter(dbms -> dbms != Dbms.H2).forEach(Servers::address);
+        List<Database> databases = new ArrayList<>();
+        for (Dbms dbms : topology.sites()) {
+            databases.add(Servers.create(dbms));
+        }
+        return databases;
+    }
+
+    public void createSites() throws SQLException {
+        for (String name : siteNames().subList(1, sites.size())) {
+            execute("CREATE SITE " + name + " URL '" + site(name).url() + "'");
+        }
+    }
+
+    public Dbms dialect() {
+        return site("home").dbms();
+    }
+
+    public List<String> siteNames() {
+        return List.copyOf(sites.keySet());
+    }
+
+    /** The site's own database, for direct connections. */
+    public Database site(String name) {
+        return Objects.requireNonNull(sites.get(name), name);
+    }
+
+    /** A plain database of the dialect, created on first use. */
+    public Database oracle() throws SQLException {
+        if (oracle == null) {
+            oracle = Servers.create(dialect());
+        }
+        return oracle;
+    }
+
+    public String url() {
+        return site("home").atollUrl();
+    }
+
+    /** A fresh copy of what goes with {@link #url}: credentials for every site, and atoll.admin. */
+    public Properties properties() {
+        return properties("home");
+    }
+
+    /** The properties for entering through the given site's {@link Database#atollUrl}. */
+    public Properties properties(String entry) {
+        Properties properties = new Properties();
+        properties.setProperty("user", site(entry).user());
+        properties.setProperty("password", "");
+        properties.setProperty("atoll.admin", "true");
+        sites.forEach((name, site) -> {
+            if (site.dbms() != site(entry).dbms()) {
+                properties.setProperty("atoll.site." + name + ".user", site.user());
+                properties.setProperty("atoll.site." + name + ".password", "");
+            }
+        });
+        return properties;
+    }
+
+    /** A new connection to Atoll, which the caller closes. */
+    public Connection connect() throws SQLException {
+        return connectThrough("home");
+    }
+
+    public Connection connectThrough(String entry) throws SQLException {
+        return DriverManager.getConnection(site(entry).atollUrl(), properties(entry));
+    }
+
+    /** The cluster's own connection to Atoll, which it closes. */
+    public Connection atoll() throws SQLException {
+        if (atoll == null) {
+            atoll = connect();
+        }
+        return atoll;
+    }
+
+    public void execute(String... statements) throws SQLException {
+        Jdbc.execute(atoll(), statements);
+    }
+
+    /** See {@link Jdbc#rows}. */
+    public List<String> rows(String query, @Nullable Object... parameters) throws SQLException {
+        return Jdbc.rows(atoll(), query, parameters);
+    }
+
+    /** Reads each fragment's current copies directly at their sites, and fails if any two differ. */
+    public void assertCopiesAgree() throws SQLException {
+        Copies.assertAgree(this);
+    }
+
+    @Override
+    public void close() throws SQLException {
+        try {
+            if (atoll != null) {
+                atoll.close();
+            }
+        } finally {
+            for (Database site : sites.values()) {
+                site.close();
+            }
+            if (oracle != null) {
+                oracle.close();
+            }
+        }
+    }
+}

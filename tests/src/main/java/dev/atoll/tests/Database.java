@@ -1,0 +1,128 @@
+package dev.atoll.tests;
+
+import dev.atoll.catalog.Dbms;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+
+/**
+ * One plain database, reached through its own driver as the administrator, who has no password. Closing drops it.
+ *
+ * @param address {@code host:port}; for H2, what stands between {@code jdbc:h2:} and the name
+ */
+public record Database(Dbms dbms, String address, String name) implements AutoCloseable {
+    private static final String H2_MEMORY = "mem:";
+
+    public static Database h2InMemory() {
+        return new Database(Dbms.H2, H2_MEMORY, Servers.uniqueName());
+    }
+
+    /** An H2 file, which closing leaves in the directory. */
+    public static Database h2File(Path directory, String name) {
+        return new Database(Dbms.H2, directory.toAbsolutePath() + "/", name);
+    }
+
+    /** Creates a database on a server. The property atoll.test.collation overrides MySQL's default collation. */
+    public static Database create(Dbms dbms, String address, String name) throws SQLException {
+        String collation = dbms == Dbms.MYSQL ? System.getProperty("atoll.test.collation") : null;
+        Database database = new Database(dbms, address, name);
+        database.server().execute("CREATE DATABASE " + name + (collation == null ? "" : " COLLATE " + collation));
+        return database;
+    }
+
+    /** The same database behind another address, such as a {@link Relay}'s. */
+    public Database via(String otherAddress) {
+        return new Database(dbms, otherAddress, name);
+    }
+
+    public String url() {
+        return switch (dbms) {
+            case H2 -> "jdbc:h2:" + address + name + (address.equals(H2_MEMORY) ? ";DB_CLOSE_DELAY=-1" : "");
+            case MYSQL -> "jdbc:mysql://" + address + "/" + name + "?sslMode=DISABLED&allowPublicKeyRetrieval=true";
+            case POSTGRESQL -> "jdbc:postgresql://" + address + "/" + name + "?sslmode=disable";
+        };
+    }
+
+    /** The URL by which Atoll enters through this database. */
+    public String atollUrl() {
+        return "jdbc:atoll:" + url().substring("jdbc:".length());
+    }
+
+    public String user() {
+        return switch (dbms) {
+            case H2 -> "sa";
+            case MYSQL -> "root";
+            case POSTGRESQL -> "postgres";
+        };
+    }
+
+    public Connection connect() throws SQLException {
+        return DriverManager.getConnection(url(), user(), "");
+    }
+
+    /** Runs statements on a connection of their own. */
+    public void execute(String... statements) throws SQLException {
+        try (Connection connection = connect()) {
+            Jdbc.execute(connection, statements);
+        }
+    }
+
+    /** The rows of a query, as text, read on a connection of its own. */
+    public List<String> rows(String query) throws SQLException {
+        try (Connection connection = connect()) {
+            return Jdbc.rows(connection, query);
+        }
+    }
+
+    /** The server's own database, for statements about databases and accounts. */
+    public Database server() {
+        return switch (dbms) {
+            case H2 -> this;
+            case MYSQL -> new Database(dbms, address, "mysql");
+            case POSTGRESQL -> new Database(dbms, address, "postgres");
+        };
+    }
+
+    @Override
+    public void close() throws SQLException {
+        switch (dbms) {
+            case H2 -> {
+                if (address.equals(H2_MEMORY)) {
+                    execute("SHUTDOWN");
+                }
+            }
+            case MYSQL -> dropMySql();
+            case POSTGRESQL -> dropPostgreSql();
+        }
+    }
+
+    private void dropMySql() throws SQLException {
+        try (Connection connection = server().connect();
+                Statement statement = connection.createStatement()) {
+            // An open transaction would block the drop.
+            for (String id : Jdbc.rows(connection, "SELECT id FROM performance_schema.processlist WHERE db = ?", name)) {
+                try {
+                    statement.execute("KILL " + id);
+                } catch (SQLException e) {
+                    if (e.getErrorCode() != 1094) { // the session has ended by itself
+                        throw e;
+                    }
+                }
+            }
+            statement.execute("SET lock_wait_timeout = 5, innodb_lock_wait_timeout = 5");
+            statement.execute("DROP DATABASE IF EXISTS " + name);
+        }
+    }
+
+    private void dropPostgreSql() throws SQLException {
+        try (Connection connection = server().connect()) {
+            for (String gid : Jdbc.rows(connection, "SELECT gid FROM pg_prepared_xacts WHERE database = ?", name)) {
+                execute("ROLLBACK PREPARED '" + gid + "'");
+            }
+            Jdbc.execute(connection, "DROP DATABASE IF EXISTS " + name + " WITH (FORCE)");
+        }
+    }
+}
