@@ -39,4 +39,7 @@ public interface Dialect {
 
     /** Whether the error says that a table or view does not exist. */
     boolean isMissingTable(SQLException error);
+
+    /** Types, and the reading and binding of values. */
+    ValueCodec values();
 }

@@ -2,6 +2,7 @@ package dev.atoll.dialect.h2;
 
 import dev.atoll.catalog.Dbms;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.ValueCodec;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Set;
@@ -28,5 +29,10 @@ public final class H2Dialect implements Dialect {
     @Override
     public boolean isMissingTable(SQLException error) {
         return MISSING_TABLE.contains(error.getErrorCode());
+    }
+
+    @Override
+    public ValueCodec values() {
+        return H2Values.INSTANCE;
     }
 }

@@ -2,6 +2,7 @@ package dev.atoll.dialect.mysql;
 
 import dev.atoll.catalog.Dbms;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.ValueCodec;
 import java.sql.SQLException;
 
 /** MySQL with InnoDB tables. */
@@ -30,5 +31,10 @@ public final class MySqlDialect implements Dialect {
     @Override
     public boolean isMissingTable(SQLException error) {
         return error.getErrorCode() == NO_SUCH_TABLE;
+    }
+
+    @Override
+    public ValueCodec values() {
+        return MySqlValues.INSTANCE;
     }
 }

@@ -2,6 +2,7 @@ package dev.atoll.dialect.postgresql;
 
 import dev.atoll.catalog.Dbms;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.ValueCodec;
 import java.sql.SQLException;
 
 /** PostgreSQL. */
@@ -30,5 +31,10 @@ public final class PostgreSqlDialect implements Dialect {
     @Override
     public boolean isMissingTable(SQLException error) {
         return "42P01".equals(error.getSQLState());
+    }
+
+    @Override
+    public ValueCodec values() {
+        return PostgreSqlValues.INSTANCE;
     }
 }
