@@ -42,4 +42,7 @@ public interface Dialect {
 
     /** Types, and the reading and binding of values. */
     ValueCodec values();
+
+    /** URLs, and the opening of connections. */
+    Connector connector();
 }

@@ -1,6 +1,7 @@
 package dev.atoll.dialect.h2;
 
 import dev.atoll.catalog.Dbms;
+import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.ValueCodec;
 import java.sql.SQLException;
@@ -34,5 +35,10 @@ public final class H2Dialect implements Dialect {
     @Override
     public ValueCodec values() {
         return H2Values.INSTANCE;
+    }
+
+    @Override
+    public Connector connector() {
+        return H2Connector.INSTANCE;
     }
 }

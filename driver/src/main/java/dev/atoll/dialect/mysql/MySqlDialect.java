@@ -1,6 +1,7 @@
 package dev.atoll.dialect.mysql;
 
 import dev.atoll.catalog.Dbms;
+import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.ValueCodec;
 import java.sql.SQLException;
@@ -36,5 +37,10 @@ public final class MySqlDialect implements Dialect {
     @Override
     public ValueCodec values() {
         return MySqlValues.INSTANCE;
+    }
+
+    @Override
+    public Connector connector() {
+        return MySqlConnector.INSTANCE;
     }
 }

@@ -1,6 +1,7 @@
 package dev.atoll.dialect.postgresql;
 
 import dev.atoll.catalog.Dbms;
+import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.ValueCodec;
 import java.sql.SQLException;
@@ -36,5 +37,10 @@ public final class PostgreSqlDialect implements Dialect {
     @Override
     public ValueCodec values() {
         return PostgreSqlValues.INSTANCE;
+    }
+
+    @Override
+    public Connector connector() {
+        return PostgreSqlConnector.INSTANCE;
     }
 }

@@ -1,0 +1,60 @@
+package dev.atoll.dialect;
+
+import dev.atoll.error.SiteErrors;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** How a DBMS's URLs are written, and how Atoll opens a connection to it. */
+public interface Connector {
+    JdbcUrl parse(String url) throws SQLException;
+
+    String print(JdbcUrl url);
+
+    /** Whether the address only says where the database is, and so cannot smuggle in options or credentials. */
+    boolean isPlainAddress(String address);
+
+    /** Whether the option is known to load no class, run no code, and touch no local file. */
+    boolean isSafe(String option, String value);
+
+    /** Whether the option is about one database, so that other sites must not inherit it from the entry. */
+    boolean isParticular(String option);
+
+    /** Opens a connection, with the settings that Atoll's guarantees need. */
+    Connection connect(JdbcUrl url, Duration timeout) throws SQLException;
+
+    /** Whether an error on connecting, or on a connection, says that the database did not answer. */
+    boolean isUnreachable(SQLException error);
+
+    /** The database's file, if it is kept in one that is damaged by a crash during overlapping commits. */
+    default Optional<String> fragileFile(Connection connection) throws SQLException {
+        return Optional.empty();
+    }
+
+    /** Connects through whichever driver is registered for the address, passing the options as properties. */
+    static Connection open(JdbcUrl url, String artifact) throws SQLException {
+        java.sql.Driver driver;
+        try {
+            driver = DriverManager.getDriver(url.address());
+        } catch (SQLException none) {
+            throw SiteErrors.noDriver(url.dbms(), artifact);
+        }
+        Properties properties = new Properties();
+        properties.putAll(url.options());
+        return driver.connect(url.address(), properties);
+    }
+
+    /** A set of option names that ignores case. */
+    static Set<String> names(String separatedBySpaces) {
+        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        names.addAll(List.of(separatedBySpaces.strip().split("\\s+")));
+        return Collections.unmodifiableSet(names);
+    }
+}

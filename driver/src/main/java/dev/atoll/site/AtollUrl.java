@@ -1,0 +1,120 @@
+package dev.atoll.site;
+
+import dev.atoll.catalog.Site;
+import dev.atoll.dialect.Connector;
+import dev.atoll.dialect.JdbcUrl;
+import dev.atoll.error.SiteErrors;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that an application says when it connects. Connections whose {@code AtollUrl}s are equal can share an instance;
+ * the credentials count, so a wrong password never meets the pools of a right one.
+ *
+ * @param entries the sites to try in turn, with the options written in their URLs
+ * @param properties what goes to the sites' drivers, the credentials included
+ */
+public record AtollUrl(List<JdbcUrl> entries, Map<String, String> properties, Settings settings) {
+    public static final String PREFIX = "jdbc:atoll:";
+
+    private static final Pattern NEXT_ENTRY = Pattern.compile("\\|(?=(?:jdbc:)?(?:h2|mysql|postgresql):)");
+
+    public static boolean accepts(@Nullable String url) {
+        return url != null && url.startsWith(PREFIX);
+    }
+
+    /** Reads a URL and the connection's properties. Where both give a setting, the URL wins. */
+    public static AtollUrl parse(String url, Properties given) throws SQLException {
+        if (!accepts(url)) {
+            throw SiteErrors.badUrl("The URL does not start with " + PREFIX);
+        }
+        Map<String, String> settings = new HashMap<>();
+        Map<String, String> properties = new HashMap<>();
+        Map<String, String> all = new HashMap<>();
+        given.stringPropertyNames().forEach(name -> all.put(name, given.getProperty(name)));
+        given.forEach((name, value) -> all.put(name.toString(), value.toString()));
+        all.forEach((name, value) -> (isSetting(name) ? settings : properties).put(name, value));
+
+        List<JdbcUrl> entries = new ArrayList<>();
+        for (String text : NEXT_ENTRY.split(url.substring(PREFIX.length()), -1)) {
+            JdbcUrl entry = SiteUrls.parse(text.startsWith("jdbc:") ? text : "jdbc:" + text)
+                    .orElseThrow(() -> SiteErrors.badUrl("The URL names no supported DBMS"));
+            entry.options().forEach((name, value) -> {
+                if (isSetting(name)) {
+                    settings.put(name, value);
+                } else if (SiteUrls.isCredential(name)) {
+                    properties.put(name, value);
+                }
+            });
+            entries.add(entry.keeping(name -> !isSetting(name)));
+        }
+        return new AtollUrl(List.copyOf(entries), Map.copyOf(properties), Settings.of(settings));
+    }
+
+    /** The name that the application logs in with, or an empty one. */
+    public String user() {
+        return properties.getOrDefault(JdbcUrl.USER, "");
+    }
+
+    /** How to connect to one of the entries. */
+    JdbcUrl resolve(JdbcUrl entry) {
+        return inherit(entries.get(0).dbms() == entry.dbms() ? entry.withDefaults(properties) : entry);
+    }
+
+    /** How to connect to a site of the catalog. */
+    JdbcUrl resolve(Site site) throws SQLException {
+        String own = settings.ofSite(site.name(), "url");
+        if (own == null) {
+            SiteUrls.check(site.url());
+        }
+        JdbcUrl url = SiteUrls.parse(own == null ? site.url() : own)
+                .filter(parsed -> parsed.dbms() == site.dbms())
+                .orElseThrow(() -> SiteErrors.badSiteUrl(
+                        "the URL of site %s must start with jdbc:%s:".formatted(site.name(), site.dbms().label())));
+        Map<String, String> options = new LinkedHashMap<>(url.options());
+        for (String credential : List.of(JdbcUrl.USER, JdbcUrl.PASSWORD)) {
+            String value = settings.ofSite(site.name(), credential);
+            if (value != null) {
+                options.put(credential, value);
+            }
+        }
+        return inherit(new JdbcUrl(url.dbms(), url.address(), options));
+    }
+
+    /** Options stay within a DBMS, because drivers give one name different meanings: seconds here, millis there. */
+    private JdbcUrl inherit(JdbcUrl url) {
+        Connector connector = SiteUrls.connector(url.dbms());
+        JdbcUrl result = url;
+        for (JdbcUrl entry : entries) {
+            if (entry.dbms() == url.dbms()) {
+                JdbcUrl whole = entry.dbms() == entries.get(0).dbms() ? entry.withDefaults(properties) : entry;
+                result = result.withDefaults(whole.keeping(
+                                name -> !connector.isParticular(name) && !SiteUrls.isCredential(name))
+                        .options());
+            }
+        }
+        Map<String, String> credentials = new HashMap<>(properties);
+        credentials.keySet().removeIf(name -> !SiteUrls.isCredential(name));
+        return result.withDefaults(credentials);
+    }
+
+    private static boolean isSetting(String name) {
+        return name.regionMatches(true, 0, "atoll.", 0, "atoll.".length());
+    }
+
+    /** The URL without credentials or settings. */
+    @Override
+    public String toString() {
+        return entries.stream()
+                .map(entry -> SiteUrls.storable(entry).substring("jdbc:".length()))
+                .collect(Collectors.joining("|", PREFIX, ""));
+    }
+}

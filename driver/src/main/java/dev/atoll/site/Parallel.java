@@ -1,0 +1,113 @@
+package dev.atoll.site;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** Runs work for several sites at once. The threads are daemons, and end when idle or when the last instance closes. */
+public final class Parallel {
+    private static final long IDLE_SECONDS = 10;
+
+    /** Unbounded, because tasks wait for sites and for each other; the pools bound how many there can be. */
+    private static final ThreadPoolExecutor THREADS = new ThreadPoolExecutor(
+            0, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), daemons("atoll-worker"));
+
+    private static int instances;
+
+    private Parallel() {}
+
+    /** Work on one item that gives a result. */
+    public interface Task<T, R> {
+        R run(T item) throws SQLException;
+    }
+
+    /** Work on one item. */
+    public interface Action<T> {
+        void run(T item) throws SQLException;
+    }
+
+    /**
+     * Gives the results in the items' order. The first item runs on the caller's thread. Always waits for every task,
+     * even after a failure or an interrupt, so that none still uses a connection; then throws the first failure.
+     */
+    public static <T, R> List<R> map(List<T> items, Task<T, R> task) throws SQLException {
+        if (items.size() <= 1) {
+            return items.isEmpty() ? List.of() : Collections.singletonList(task.run(items.get(0)));
+        }
+        List<CompletableFuture<R>> futures = new ArrayList<>();
+        for (T item : items) {
+            CompletableFuture<R> future = new CompletableFuture<>();
+            if (!futures.isEmpty()) {
+                THREADS.execute(() -> complete(future, task, item));
+            }
+            futures.add(future);
+        }
+        complete(futures.get(0), task, items.get(0));
+        List<R> results = new ArrayList<>();
+        Throwable failure = null;
+        for (CompletableFuture<R> future : futures) {
+            try {
+                results.add(future.join());
+            } catch (CompletionException e) {
+                failure = failure == null ? e.getCause() : failure;
+            }
+        }
+        if (failure instanceof SQLException checked) {
+            throw checked;
+        } else if (failure instanceof Error error) {
+            throw error;
+        } else if (failure != null) {
+            throw (RuntimeException) failure;
+        }
+        return results;
+    }
+
+    /** As {@link #map}, without results. */
+    public static <T> void forEach(List<T> items, Action<T> action) throws SQLException {
+        map(items, item -> {
+            action.run(item);
+            return true;
+        });
+    }
+
+    /** Starts work that nobody waits for. */
+    public static void start(Runnable work) {
+        THREADS.execute(work);
+    }
+
+    /** Makes daemon threads that do not keep the application's class loader alive. */
+    public static ThreadFactory daemons(String name) {
+        return work -> {
+            Thread thread = new Thread(work, name);
+            thread.setDaemon(true);
+            thread.setContextClassLoader(Parallel.class.getClassLoader());
+            return thread;
+        };
+    }
+
+    static synchronized void instanceOpened() {
+        instances++;
+        THREADS.setKeepAliveTime(IDLE_SECONDS, TimeUnit.SECONDS);
+    }
+
+    static synchronized void instanceClosed() {
+        if (--instances == 0) {
+            THREADS.setKeepAliveTime(1, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private static <T, R> void complete(CompletableFuture<R> future, Task<T, R> task, T item) {
+        try {
+            future.complete(task.run(item));
+        } catch (SQLException | RuntimeException | Error e) {
+            future.completeExceptionally(e);
+        }
+    }
+}

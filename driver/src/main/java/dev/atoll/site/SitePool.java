@@ -1,0 +1,253 @@
+package dev.atoll.site;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.SQLExceptionOverride;
+import dev.atoll.dialect.JdbcUrl;
+import dev.atoll.error.SiteErrors;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The connections to one site. HikariCP keeps them; this class decides who gets one, because HikariCP knows nothing of
+ * parked leases, and would make a caller wait out its whole time-out for a site that is down.
+ */
+final class SitePool implements AutoCloseable {
+    /** HikariCP's shortest time-out. After each, the borrower looks whether the site still answers. */
+    private static final long BORROW_STEP_MILLIS = 250;
+
+    private static final long WAIT_STEP_MILLIS = 20;
+
+    /** The fewest side connections: leases never take these, so the catalog and recovery are never starved. */
+    private static final int SIDE_CONNECTIONS = 8;
+
+    private final Endpoint endpoint;
+    private final String address;
+    private final int size;
+    private final Duration patience;
+    private final HikariDataSource connections;
+    private final Semaphore permits;
+    private final Set<Lease> leases = ConcurrentHashMap.newKeySet();
+    private final Set<Connection> sideConnections = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger waiters = new AtomicInteger();
+
+    SitePool(String name, JdbcUrl url, Settings settings) {
+        endpoint = new Endpoint(url, settings.get(Setting.CONNECT_TIMEOUT));
+        address = SiteUrls.storable(url.keeping(option -> false));
+        size = settings.get(Setting.POOL_SIZE);
+        patience = settings.get(Setting.POOL_TIMEOUT);
+        permits = new Semaphore(size, true);
+
+        HikariConfig config = new HikariConfig();
+        config.setPoolName("atoll-" + name);
+        config.setDataSource(new EndpointDataSource(endpoint));
+        config.setMaximumPoolSize(size + Overdraft.LIMIT + Math.max(size, SIDE_CONNECTIONS));
+        config.setMinimumIdle(0);
+        config.setIdleTimeout(TimeUnit.MINUTES.toMillis(1));
+        config.setInitializationFailTimeout(-1);
+        config.setConnectionTimeout(BORROW_STEP_MILLIS);
+        config.setValidationTimeout(TimeUnit.SECONDS.toMillis(1));
+        config.setThreadFactory(Parallel.daemons("atoll-pool-" + name));
+        config.setExceptionOverride(new SQLExceptionOverride() {
+            /** An unsupported feature or a time-out must not cost the transaction its connection. */
+            @java.lang.Override
+            public Override adjudicate(SQLException error) {
+                return endpoint.isUnreachable(error) ? Override.MUST_EVICT : Override.DO_NOT_EVICT;
+            }
+        });
+        connections = new HikariDataSource(config);
+    }
+
+    Endpoint endpoint() {
+        return endpoint;
+    }
+
+    Connection borrow(String site) throws SQLException {
+        Connection connection = take(site, System.nanoTime() + patience.toNanos());
+        forgetClosedSideConnections();
+        sideConnections.add(connection);
+        return connection;
+    }
+
+    /** {@code holder} is null unless the caller holds other connections, and so may be part of a cycle of waits. */
+    Lease lease(String site, Overdraft overdraft, @Nullable Object holder) throws SQLException {
+        long deadline = System.nanoTime() + patience.toNanos();
+        Overdraft drawn = admit(site, overdraft, holder, deadline) ? null : overdraft;
+        boolean leased = false;
+        try {
+            Lease lease = new Lease(this, take(site, deadline), drawn);
+            leases.add(lease);
+            leased = true;
+            return lease;
+        } finally {
+            if (!leased) {
+                release(drawn);
+            }
+        }
+    }
+
+    /** Waits for room in the pool. False if the caller got the overdraft instead. */
+    private boolean admit(String site, Overdraft overdraft, @Nullable Object holder, long deadline)
+            throws SQLException {
+        if (waiters.get() == 0 && permits.tryAcquire()) {
+            return true;
+        }
+        waiters.incrementAndGet();
+        try {
+            while (true) {
+                for (Lease lease : leases) {
+                    if (lease.reclaim()) {
+                        break;
+                    }
+                }
+                // Those who hold other connections go first: when they finish, they free more than they took.
+                if (holder != null && permits.tryAcquire()) {
+                    return true;
+                }
+                if (holder != null && overdraft.draw(holder)) {
+                    return false;
+                }
+                long left = deadline - System.nanoTime();
+                long step = holder == null ? left : Math.min(left, TimeUnit.MILLISECONDS.toNanos(WAIT_STEP_MILLIS));
+                if (permits.tryAcquire(step, TimeUnit.NANOSECONDS)) {
+                    return true;
+                }
+                if (step == left) {
+                    throw SiteErrors.poolExhausted(site, size, patience);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw SiteErrors.interrupted(e);
+        } finally {
+            waiters.decrementAndGet();
+        }
+    }
+
+    private Connection take(String site, long deadline) throws SQLException {
+        while (true) {
+            if (connections.isClosed()) {
+                throw SiteErrors.closed();
+            }
+            try {
+                endpoint.requireAnswer();
+            } catch (SQLException e) {
+                throw explain(site, e);
+            }
+            try {
+                return connections.getConnection();
+            } catch (SQLTransientConnectionException timedOut) {
+                if (endpoint.failure() == null && System.nanoTime() - deadline > 0) {
+                    throw SiteErrors.poolExhausted(site, connections.getMaximumPoolSize(), patience);
+                }
+            }
+        }
+    }
+
+    private SQLException explain(String site, SQLException error) {
+        if (Thread.currentThread().isInterrupted()) {
+            return error;
+        }
+        return String.valueOf(error.getSQLState()).startsWith("28")
+                ? SiteErrors.refused(site, error)
+                : SiteErrors.down(site, address, error);
+    }
+
+    boolean isWanted() {
+        return waiters.get() > 0;
+    }
+
+    void end(Lease lease, @Nullable Overdraft drawn, boolean reusable) {
+        leases.remove(lease);
+        try {
+            if (!reusable) {
+                abort(lease.connection());
+                connections.evictConnection(lease.connection());
+            }
+            lease.connection().close();
+        } catch (SQLException ignored) {
+            // HikariCP has evicted it.
+        } finally {
+            release(drawn);
+        }
+    }
+
+    private void release(@Nullable Overdraft drawn) {
+        if (drawn == null) {
+            permits.release();
+        } else {
+            drawn.repay();
+        }
+    }
+
+    /** Drops idle connections, which share the fate of one that broke, and finds out whether the site is down. */
+    void suspect() {
+        if (!connections.isClosed()) {
+            leases.forEach(Lease::reclaim);
+            connections.getHikariPoolMXBean().softEvictConnections();
+            check();
+        }
+    }
+
+    /**
+     * Runs every half second. Idle leases go back to HikariCP, which tests and retires connections. If work has been
+     * waiting since the last sweep, the site is pinged, since one that hangs would keep it waiting for ever.
+     */
+    void sweep() {
+        forgetClosedSideConnections();
+        boolean waiting = !sideConnections.isEmpty();
+        for (Lease lease : leases) {
+            waiting |= lease.agesBusy();
+            if (lease.agesParked()) {
+                Parallel.start(lease::reclaim);
+            }
+        }
+        if (waiting || endpoint.isDown()) {
+            check();
+        }
+    }
+
+    private void check() {
+        var unused = endpoint.check().thenRun(() -> {
+            if (endpoint.isDown()) {
+                leases.forEach(lease -> abort(lease.connection()));
+                sideConnections.forEach(SitePool::abort);
+                leases.forEach(Lease::reclaim);
+                connections.getHikariPoolMXBean().softEvictConnections();
+            }
+        });
+    }
+
+    private void forgetClosedSideConnections() {
+        sideConnections.removeIf(connection -> {
+            try {
+                return connection.isClosed();
+            } catch (SQLException e) {
+                return true;
+            }
+        });
+    }
+
+    private static void abort(Connection connection) {
+        try {
+            connection.abort(Runnable::run);
+        } catch (SQLException ignored) {
+            // It is closed already.
+        }
+    }
+
+    @Override
+    public void close() {
+        leases.forEach(Lease::reclaim);
+        connections.close();
+        endpoint.close();
+    }
+}

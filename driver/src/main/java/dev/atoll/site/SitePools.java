@@ -1,0 +1,216 @@
+package dev.atoll.site;
+
+import dev.atoll.catalog.Site;
+import dev.atoll.dialect.Connector;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.JdbcUrl;
+import dev.atoll.error.SiteErrors;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** An instance's connections: a pool for each site, opened when first needed, all with one set of credentials. */
+public final class SitePools implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(SitePools.class);
+    private static final Duration SWEEP = Duration.ofMillis(500);
+
+    private record Key(String site, String url) {
+        static Key of(Site site) {
+            return new Key(site.name(), site.url());
+        }
+    }
+
+    private final AtollUrl url;
+    private final SitePool entryPool;
+    private final Map<Key, SitePool> pools = new ConcurrentHashMap<>();
+    private final Overdraft overdraft = new Overdraft();
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(Parallel.daemons("atoll-timer"));
+    private volatile Site entry;
+    private boolean closed;
+
+    private SitePools(AtollUrl url, JdbcUrl reached, SitePool pool) {
+        this.url = url;
+        entryPool = pool;
+        entry = new Site(Site.HOME, SiteUrls.storable(reached), reached.dbms(), true, "");
+        pools.put(Key.of(entry), pool);
+        Parallel.instanceOpened();
+        every(SWEEP, () -> allPools().forEach(SitePool::sweep));
+    }
+
+    /** Connects to the first entry that answers. If it refuses the login, throws the DBMS's own error. */
+    public static SitePools open(AtollUrl url) throws SQLException {
+        List<SQLException> failures = new ArrayList<>();
+        for (JdbcUrl entry : url.entries()) {
+            SitePool pool = new SitePool("entry", url.resolve(entry), url.settings());
+            try {
+                pool.endpoint().requireAnswer();
+                return new SitePools(url, entry, pool);
+            } catch (SQLException e) {
+                pool.close();
+                if (url.entries().size() == 1 || String.valueOf(e.getSQLState()).startsWith("28")) {
+                    throw e;
+                }
+                failures.add(e);
+            }
+        }
+        throw SiteErrors.noEntry(url.entries().stream().map(SiteUrls::storable).toList(), failures);
+    }
+
+    public AtollUrl url() {
+        return url;
+    }
+
+    public Settings settings() {
+        return url.settings();
+    }
+
+    /**
+     * The site that the URL reached. Until {@link #identifyEntry} it is a provisional {@code home} with an empty
+     * incarnation, whose URL is fit to be stored.
+     */
+    public Site entry() {
+        return entry;
+    }
+
+    /** Says which of the catalog's sites the entry is, so that it goes on being reached as the application asked. */
+    public synchronized void identifyEntry(Site site) {
+        boolean configured = Stream.of("url", JdbcUrl.USER, JdbcUrl.PASSWORD)
+                .anyMatch(key -> settings().ofSite(site.name(), key) != null);
+        if (!configured) {
+            pools.putIfAbsent(Key.of(site), entryPool);
+        }
+        entry = site;
+    }
+
+    public Dialect dialect(Site site) {
+        return Dialect.of(site.dbms());
+    }
+
+    /**
+     * A side connection, in auto-commit mode and outside any transaction of the application. Close it soon.
+     *
+     * @throws SiteDownException at once, if the site does not answer
+     */
+    public Connection borrow(Site site) throws SQLException {
+        return pool(site).borrow(site.name());
+    }
+
+    /**
+     * A connection for the application's own statements, out of {@code atoll.poolSize}.
+     *
+     * @param holder the logical connection, if it is using other connections while it waits for this one
+     */
+    public Lease lease(Site site, @Nullable Object holder) throws SQLException {
+        return pool(site).lease(site.name(), overdraft, holder);
+    }
+
+    /** False if the site is known not to answer. Costs no I/O; such a site is tried again in the background. */
+    public boolean isUp(Site site) {
+        SitePool pool = pools.get(Key.of(site));
+        return pool == null || !pool.endpoint().isDown();
+    }
+
+    /** Asks the site now whether it answers. */
+    public boolean probe(Site site) {
+        try {
+            Endpoint endpoint = pool(site).endpoint();
+            endpoint.requireAnswer();
+            return endpoint.check().join();
+        } catch (SQLException e) {
+            return false;
+        }
+    }
+
+    /** The time of a round trip, as last measured; zero for a site not yet used. */
+    public Duration latency(Site site) {
+        SitePool pool = pools.get(Key.of(site));
+        return pool == null ? Duration.ZERO : pool.endpoint().latency();
+    }
+
+    /** Reports that a connection to the site broke. */
+    public void suspect(Site site) {
+        SitePool pool = pools.get(Key.of(site));
+        if (pool != null) {
+            pool.suspect();
+        }
+    }
+
+    /** See {@link Connector#fragileFile}. Known once a connection to the site has been had. */
+    public Optional<String> fragileFile(Site site) throws SQLException {
+        return pool(site).endpoint().fragileFile();
+    }
+
+    /** Closes the connections to a site that was dropped, moved or never added. */
+    public synchronized void forget(Site site) {
+        SitePool pool = pools.get(Key.of(site));
+        if (pool != null && !pool.equals(entryPool)) {
+            pools.remove(Key.of(site));
+            pool.close();
+        }
+    }
+
+    /** Runs a chore in the background until the instance closes. A run that is still going delays only the next. */
+    public void every(Duration period, Runnable chore) {
+        AtomicBoolean running = new AtomicBoolean();
+        Runnable once = () -> {
+            try {
+                chore.run();
+            } catch (RuntimeException e) {
+                LOG.warn("Background work failed", e);
+            } finally {
+                running.set(false);
+            }
+        };
+        var unused = timer.scheduleWithFixedDelay(
+                () -> {
+                    if (running.compareAndSet(false, true)) {
+                        Parallel.start(once);
+                    }
+                },
+                period.toMillis(),
+                period.toMillis(),
+                TimeUnit.MILLISECONDS);
+    }
+
+    private SitePool pool(Site site) throws SQLException {
+        SitePool pool = pools.get(Key.of(site));
+        return pool != null ? pool : add(site);
+    }
+
+    private synchronized SitePool add(Site site) throws SQLException {
+        if (closed) {
+            throw SiteErrors.closed();
+        }
+        JdbcUrl resolved = url.resolve(site);
+        return pools.computeIfAbsent(Key.of(site), key -> new SitePool(site.name(), resolved, settings()));
+    }
+
+    private Set<SitePool> allPools() {
+        return Set.copyOf(pools.values());
+    }
+
+    @Override
+    public synchronized void close() {
+        if (!closed) {
+            closed = true;
+            timer.shutdownNow();
+            allPools().forEach(SitePool::close);
+            Parallel.instanceClosed();
+        }
+    }
+}

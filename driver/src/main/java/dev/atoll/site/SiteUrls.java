@@ -1,0 +1,68 @@
+package dev.atoll.site;
+
+import dev.atoll.catalog.Dbms;
+import dev.atoll.dialect.Connector;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.JdbcUrl;
+import dev.atoll.error.SiteErrors;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads the URLs of single sites, and keeps those in the catalog harmless. */
+public final class SiteUrls {
+    private SiteUrls() {}
+
+    /**
+     * Checks a URL that SQL names or the catalog holds. Whoever wrote it may not be this application, so it can only
+     * say where a database is and set options that are known to be harmless.
+     *
+     * @return the DBMS that it names
+     */
+    public static Dbms check(String text) throws SQLException {
+        JdbcUrl url = parse(text)
+                .orElseThrow(() ->
+                        SiteErrors.badSiteUrl("it must start with jdbc:h2:, jdbc:mysql: or jdbc:postgresql:"));
+        Connector connector = connector(url.dbms());
+        if (!connector.isPlainAddress(url.address())) {
+            throw SiteErrors.badSiteUrl("before its options it may only name the host, port and database, or the file");
+        }
+        for (Map.Entry<String, String> option : url.options().entrySet()) {
+            if (isCredential(option.getKey())) {
+                throw SiteErrors.badSiteUrl("credentials are never stored; leave them out, and give each application"
+                        + " the settings atoll.site.NAME.user and atoll.site.NAME.password");
+            }
+            if (!connector.isSafe(option.getKey(), option.getValue())) {
+                throw SiteErrors.badSiteUrl("the option " + option.getKey() + " is not known to be harmless; an"
+                        + " application that needs it can give the whole URL as atoll.site.NAME.url");
+            }
+        }
+        return url.dbms();
+    }
+
+    /** Empty if the URL is not of a supported DBMS. */
+    static Optional<JdbcUrl> parse(String text) throws SQLException {
+        for (Dbms dbms : Dbms.values()) {
+            if (text.startsWith("jdbc:" + dbms.label() + ":")) {
+                return Optional.of(connector(dbms).parse(text));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** What may be stored and shown of a URL from the application's own configuration. */
+    static String storable(JdbcUrl url) {
+        Connector connector = connector(url.dbms());
+        JdbcUrl harmless = url.keeping(
+                option -> connector.isSafe(option, url.options().getOrDefault(option, "")));
+        return connector.print(harmless).replaceAll("(?i)password\\d?=[^,)]*", "password=");
+    }
+
+    static boolean isCredential(String option) {
+        return option.equals(JdbcUrl.USER) || option.equals(JdbcUrl.PASSWORD);
+    }
+
+    static Connector connector(Dbms dbms) {
+        return Dialect.of(dbms).connector();
+    }
+}
