@@ -129,6 +129,16 @@ public final class Cluster implements AutoCloseable {
         return Jdbc.rows(atoll(), query, parameters);
     }
 
+    /** Brings the sites' statistics, and Atoll's of these tables, up to date. */
+    public void analyze(List<String> tables) throws SQLException {
+        for (Database site : sites.values()) {
+            site.analyze();
+        }
+        for (String table : tables) {
+            execute("ANALYZE TABLE " + table);
+        }
+    }
+
     /** Reads each fragment's current copies directly at their sites, and fails if any two differ. */
     public void assertCopiesAgree() throws SQLException {
         Copies.assertAgree(this);

@@ -12,9 +12,14 @@ import java.util.List;
  * One plain database, reached through its own driver as the administrator, who has no password. Closing drops it.
  *
  * @param address {@code host:port}; for H2, what stands between {@code jdbc:h2:} and the name
+ * @param options the end of the URL
  */
-public record Database(Dbms dbms, String address, String name) implements AutoCloseable {
+public record Database(Dbms dbms, String address, String name, String options) implements AutoCloseable {
     private static final String H2_MEMORY = "mem:";
+
+    public Database(Dbms dbms, String address, String name) {
+        this(dbms, address, name, "");
+    }
 
     public static Database h2InMemory() {
         return new Database(Dbms.H2, H2_MEMORY, Servers.uniqueName());
@@ -35,15 +40,30 @@ public record Database(Dbms dbms, String address, String name) implements AutoCl
 
     /** The same database behind another address, such as a {@link Relay}'s. */
     public Database via(String otherAddress) {
-        return new Database(dbms, otherAddress, name);
+        return new Database(dbms, otherAddress, name, options);
+    }
+
+    /** The same database with one more {@code name=value} in its URL. */
+    public Database with(String option) {
+        return new Database(dbms, address, name, options + (dbms == Dbms.H2 ? ";" : "&") + option);
+    }
+
+    /** The same database with the driver's option for fast batches. */
+    public Database withFastBatches() {
+        return switch (dbms) {
+            case H2 -> this;
+            case MYSQL -> with("rewriteBatchedStatements=true");
+            case POSTGRESQL -> with("reWriteBatchedInserts=true");
+        };
     }
 
     public String url() {
-        return switch (dbms) {
+        String url = switch (dbms) {
             case H2 -> "jdbc:h2:" + address + name + (address.equals(H2_MEMORY) ? ";DB_CLOSE_DELAY=-1" : "");
             case MYSQL -> "jdbc:mysql://" + address + "/" + name + "?sslMode=DISABLED&allowPublicKeyRetrieval=true";
             case POSTGRESQL -> "jdbc:postgresql://" + address + "/" + name + "?sslmode=disable";
         };
+        return url + options;
     }
 
     /** The URL by which Atoll enters through this database. */
@@ -74,6 +94,19 @@ public record Database(Dbms dbms, String address, String name) implements AutoCl
     public List<String> rows(String query) throws SQLException {
         try (Connection connection = connect()) {
             return Jdbc.rows(connection, query);
+        }
+    }
+
+    /** Brings the DBMS's own statistics up to date, as after a bulk load. */
+    public void analyze() throws SQLException {
+        switch (dbms) {
+            case H2 -> execute("ANALYZE");
+            case MYSQL -> {
+                List<String> tables = rows("SELECT CONCAT('`', table_name, '`') FROM information_schema.tables"
+                        + " WHERE table_schema = DATABASE() AND table_type = 'BASE TABLE'");
+                execute("ANALYZE TABLE " + String.join(", ", tables));
+            }
+            case POSTGRESQL -> execute("VACUUM ANALYZE");
         }
     }
 

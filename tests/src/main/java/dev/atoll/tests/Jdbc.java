@@ -6,12 +6,18 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Short forms of everyday JDBC calls. */
 public final class Jdbc {
+    private static final int BATCH_ROWS = 10_000;
+
     private Jdbc() {}
 
     public static void execute(Connection connection, String... statements) throws SQLException {
@@ -27,17 +33,73 @@ public final class Jdbc {
             throws SQLException {
         try (Statement statement = run(connection, query, parameters);
                 ResultSet result = statement.getResultSet()) {
-            int width = result.getMetaData().getColumnCount();
-            List<String> rows = new ArrayList<>();
-            while (result.next()) {
-                StringJoiner row = new StringJoiner("|");
-                for (int i = 1; i <= width; i++) {
-                    row.add(result.getString(i));
-                }
-                rows.add(row.toString());
-            }
-            return rows;
+            return rows(result);
         }
+    }
+
+    public static List<String> rows(ResultSet result) throws SQLException {
+        int width = result.getMetaData().getColumnCount();
+        List<String> rows = new ArrayList<>();
+        while (result.next()) {
+            rows.add(row(result, width));
+        }
+        return rows;
+    }
+
+    /** The number of a query's rows and a checksum, which depends on their order under ORDER BY. Keeps no row. */
+    public static String digest(Connection connection, String query) throws SQLException {
+        long weight = Differential.isOrdered(query) ? 31 : 1;
+        try (Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery(query)) {
+            int width = result.getMetaData().getColumnCount();
+            long count = 0;
+            long checksum = 0;
+            while (result.next()) {
+                long hash = row(result, width).hashCode();
+                checksum = checksum * weight + hash * (hash + 1);
+                count++;
+            }
+            return count + " rows, checksum " + checksum;
+        }
+    }
+
+    private static String row(ResultSet result, int width) throws SQLException {
+        StringJoiner row = new StringJoiner("|");
+        for (int i = 1; i <= width; i++) {
+            row.add(result.getString(i));
+        }
+        return row.toString();
+    }
+
+    /** Inserts whole rows in batches, committing after each. */
+    public static void insert(Connection connection, String table, Stream<List<?>> rows) throws SQLException {
+        Iterator<List<?>> remaining = rows.iterator();
+        if (!remaining.hasNext()) {
+            return;
+        }
+        List<?> first = remaining.next();
+        String markers = String.join(", ", Collections.nCopies(first.size(), "?"));
+        connection.setAutoCommit(false);
+        try (PreparedStatement insert = connection.prepareStatement("INSERT INTO " + table + " VALUES (" + markers + ")")) {
+            bind(insert, first).addBatch();
+            for (long count = 1; remaining.hasNext(); count++) {
+                if (count % BATCH_ROWS == 0) {
+                    insert.executeBatch();
+                    connection.commit();
+                }
+                bind(insert, remaining.next()).addBatch();
+            }
+            insert.executeBatch();
+            connection.commit();
+        }
+        connection.setAutoCommit(true);
+    }
+
+    private static PreparedStatement bind(PreparedStatement statement, List<?> values) throws SQLException {
+        for (int i = 0; i < values.size(); i++) {
+            statement.setObject(i + 1, values.get(i));
+        }
+        return statement;
     }
 
     /** The named columns of each row, for statements such as SHOW FRAGMENTS whose other columns may change. */
@@ -64,11 +126,7 @@ public final class Jdbc {
             if (parameters.length == 0) {
                 statement.execute(sql);
             } else {
-                PreparedStatement prepared = (PreparedStatement) statement;
-                for (int i = 0; i < parameters.length; i++) {
-                    prepared.setObject(i + 1, parameters[i]);
-                }
-                prepared.execute();
+                bind((PreparedStatement) statement, Arrays.asList(parameters)).execute();
             }
             return statement;
         } catch (SQLException e) {

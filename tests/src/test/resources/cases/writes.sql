@@ -1,0 +1,103 @@
+CREATE TABLE farm (name VARCHAR(10) PRIMARY KEY, region VARCHAR(10));
+CREATE TABLE crate (id INT PRIMARY KEY, farm VARCHAR(10), kg INT, grade INT);
+CREATE TABLE slip (id INT PRIMARY KEY, crate_id INT);
+DISTRIBUTE TABLE farm AT home COPIES (b, c);
+DISTRIBUTE TABLE crate BY HASH (id) (AT home, AT b, AT c);
+DISTRIBUTE TABLE slip BY HASH (id) (AT home, AT b, AT c);
+INSERT INTO farm VALUES ('elm', 'north'), ('fir', 'north'), ('oak', 'south'), ('yew', 'south');
+INSERT INTO crate VALUES (1, 'elm', 10, 1), (2, 'elm', 10, NULL), (3, 'elm', 40, 2), (4, 'fir', 25, 2), (5, 'fir', 30, NULL), (6, 'oak', 45, 3), (7, 'elm', 10, 1), (8, NULL, 7, 3);
+INSERT INTO slip VALUES (1, 2), (2, 3), (3, 3), (4, NULL), (5, 8);
+
+-- case: marker-before-the-key
+-- bind: int:2, int:99, int:3
+UPDATE crate SET kg = CASE WHEN grade = ? THEN ? ELSE kg END WHERE id = ?;
+SELECT id, kg FROM crate;
+
+-- case: insert-omits-fragment-key
+CREATE TABLE memo (id INT PRIMARY KEY, shed INT DEFAULT 3);
+DISTRIBUTE TABLE memo BY HASH (shed) (AT home, AT b, AT c);
+INSERT INTO memo (id) VALUES (1);
+INSERT INTO memo VALUES (2, NULL), (3, 1 + 2);
+SELECT id FROM memo WHERE shed = 3;
+SELECT id FROM memo WHERE shed IS NULL;
+
+-- case: volatile-values-on-copies
+CREATE TABLE diary (id INT PRIMARY KEY, stamp TIMESTAMP(6) DEFAULT CURRENT_TIMESTAMP(6));
+DISTRIBUTE TABLE diary AT b COPIES (home, c);
+INSERT INTO diary (id) VALUES (1), (2);
+UPDATE diary SET stamp = CURRENT_TIMESTAMP(6) WHERE id = 2;
+
+-- case: old-dates-survive-a-move
+CREATE TABLE deed (id INT PRIMARY KEY, drawn DATE);
+INSERT INTO deed VALUES (1, DATE '1582-10-09'), (2, DATE '1001-01-01'), (3, DATE '9999-12-31');
+DISTRIBUTE TABLE deed BY HASH (id) (AT b, AT c);
+SELECT id, CAST(drawn AS CHAR(10)) AS drawn FROM deed;
+
+-- case: update-of-fragment-key
+UPDATE crate SET id = 18 WHERE id = 5;
+SELECT kg FROM crate WHERE id = 18;
+UPDATE crate SET id = id + 100;
+SELECT id, kg FROM crate WHERE id IN (101, 102, 103, 104, 118);
+
+-- case: count-is-not-multiplied-by-copies
+UPDATE farm SET region = 'west' WHERE name = 'yew';
+DELETE FROM farm WHERE region = 'north';
+
+-- case: unique-across-fragments
+CREATE TABLE badge (id INT PRIMARY KEY, code VARCHAR(8) UNIQUE);
+DISTRIBUTE TABLE badge BY ROWS (WHERE (id < 10) AT b, OTHERWISE AT c);
+INSERT INTO badge VALUES (1, 'S-70'), (3, NULL), (14, NULL);
+-- fails
+INSERT INTO badge VALUES (12, 'S-70');
+DELETE FROM badge WHERE id = 1;
+INSERT INTO badge VALUES (12, 'S-70');
+
+-- case: foreign-key-across-fragments
+ALTER TABLE slip ADD CONSTRAINT slip_crate FOREIGN KEY (crate_id) REFERENCES crate (id);
+INSERT INTO slip VALUES (6, 6), (7, 5), (8, 4);
+-- fails
+INSERT INTO slip VALUES (9, 77);
+-- fails
+DELETE FROM crate WHERE id = 2;
+
+-- case: update-with-limit [mysql]
+UPDATE crate SET grade = 0 WHERE kg >= 10 ORDER BY kg DESC LIMIT 2;
+DELETE FROM crate ORDER BY id LIMIT 1;
+SELECT id, grade FROM crate;
+
+-- case: child-of-uncommitted-parent
+CREATE TABLE plot (id INT PRIMARY KEY, side VARCHAR(5));
+CREATE TABLE tree (id INT PRIMARY KEY, plot_id INT NOT NULL);
+DISTRIBUTE TABLE plot BY ROWS (WHERE (side = 'east') AT b, OTHERWISE AT c);
+DISTRIBUTE TABLE tree WITH plot (plot_id);
+BEGIN;
+INSERT INTO plot VALUES (50, 'east');
+INSERT INTO tree VALUES (1, 50), (2, 50);
+COMMIT;
+UPDATE plot SET side = 'west';
+SELECT p.side, t.id FROM plot p JOIN tree t ON t.plot_id = p.id;
+
+-- case: failed-statement-leaves-nothing
+-- fails
+INSERT INTO crate SELECT CASE WHEN id = 6 THEN 1 ELSE id + 20 END, farm, kg, grade FROM crate;
+SELECT COUNT(*) AS n FROM crate;
+
+-- case: failed-statement-inside-a-transaction [h2 mysql]
+BEGIN;
+INSERT INTO crate VALUES (30, 'oak', 1, 1);
+-- fails
+INSERT INTO crate VALUES (31, 'oak', 1, 1), (32, 'oak', 1, 1), (33, 'oak', 1, 1), (34, 'oak', 1, 1), (1, 'oak', 1, 1);
+COMMIT;
+SELECT id FROM crate;
+
+-- case: upsert-h2 [h2]
+MERGE INTO crate KEY (id) VALUES (4, 'fir', 26, 2), (9, 'yew', 5, 1);
+SELECT * FROM crate;
+
+-- case: upsert-mysql [mysql]
+INSERT INTO crate VALUES (4, 'fir', 26, 2), (9, 'yew', 5, 1) AS fresh ON DUPLICATE KEY UPDATE kg = crate.kg + fresh.kg;
+SELECT * FROM crate;
+
+-- case: upsert-postgresql [postgresql]
+INSERT INTO crate VALUES (4, 'fir', 26, 2), (9, 'yew', 5, 1) ON CONFLICT (id) DO UPDATE SET id = crate.id + 40 RETURNING id, kg;
+SELECT kg FROM crate WHERE id = 44;
