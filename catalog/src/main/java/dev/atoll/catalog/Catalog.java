@@ -1,5 +1,7 @@
 package dev.atoll.catalog;
 
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 
@@ -21,6 +23,11 @@ public record Catalog(
         Map<TableName, String> rules,
         Map<String, String> intents) {
 
+    /** An ordinary database: version 0, with one site and nothing distributed. */
+    public static Catalog ordinary(String databaseId, Site home) {
+        return new Catalog(databaseId, 0, home.dbms(), Map.of(home.name(), home), Map.of(), Map.of(), Map.of(), Map.of());
+    }
+
     public Site site(String name) {
         return Objects.requireNonNull(sites.get(name), name);
     }
@@ -32,5 +39,88 @@ public record Catalog(
     /** Whether the site runs the dialect's DBMS, and so can evaluate anything that the user writes. */
     public boolean speaksDialect(String site) {
         return site(site).dbms() == dialect;
+    }
+
+    public Catalog withVersion(long version) {
+        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents);
+    }
+
+    /** Adds the site, or replaces the one of its name. The other {@code with} methods do the same. */
+    public Catalog withSite(Site site) {
+        return withSites(put(sites, site.name(), site));
+    }
+
+    public Catalog withoutSite(String name) {
+        return withSites(remove(sites, name));
+    }
+
+    public Catalog withTable(Table table) {
+        return withTables(put(tables, table.name(), table));
+    }
+
+    public Catalog withoutTable(TableName name) {
+        return withTables(remove(tables, name));
+    }
+
+    public Catalog withView(View view) {
+        return withViews(put(views, view.name(), view));
+    }
+
+    public Catalog withoutView(TableName name) {
+        return withViews(remove(views, name));
+    }
+
+    public Catalog withRule(TableName table, String layout) {
+        return withRules(put(rules, table, layout));
+    }
+
+    public Catalog withoutRule(TableName table) {
+        return withRules(remove(rules, table));
+    }
+
+    public Catalog withIntent(String id, String intent) {
+        return withIntents(put(intents, id, intent));
+    }
+
+    public Catalog withoutIntent(String id) {
+        return withIntents(remove(intents, id));
+    }
+
+    /** Shallow, so that a catalog is a cheap key. */
+    @Override
+    public int hashCode() {
+        return databaseId.hashCode() * 31 + Long.hashCode(version);
+    }
+
+    private Catalog withSites(Map<String, Site> sites) {
+        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents);
+    }
+
+    private Catalog withTables(Map<TableName, Table> tables) {
+        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents);
+    }
+
+    private Catalog withViews(Map<TableName, View> views) {
+        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents);
+    }
+
+    private Catalog withRules(Map<TableName, String> rules) {
+        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents);
+    }
+
+    private Catalog withIntents(Map<String, String> intents) {
+        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents);
+    }
+
+    private static <K, V> Map<K, V> put(Map<K, V> map, K key, V value) {
+        Map<K, V> copy = new LinkedHashMap<>(map);
+        copy.put(key, value);
+        return Collections.unmodifiableMap(copy);
+    }
+
+    private static <K, V> Map<K, V> remove(Map<K, V> map, K key) {
+        Map<K, V> copy = new LinkedHashMap<>(map);
+        copy.remove(key);
+        return Collections.unmodifiableMap(copy);
     }
 }

@@ -1,5 +1,7 @@
 package dev.atoll.catalog;
 
+import java.sql.SQLException;
+import java.util.Collection;
 import java.util.OptionalInt;
 
 /** The dialect's view of text. The driver implements this, since some keys come from the DBMS itself. */
@@ -9,4 +11,22 @@ public interface Collations {
 
     /** Orders two texts as the column does; empty where only the DBMS can. */
     OptionalInt compare(ColumnType type, String left, String right);
+
+    /** Announces that {@link #key} is about to be asked for these texts, so that one round trip can serve them all. */
+    default void prefetch(ColumnType type, Collection<String> texts) {}
+
+    /** Thrown by any method here, and so by {@link Placement}, if the DBMS had to be asked and could not be. */
+    final class Unavailable extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+        private final SQLException reason;
+
+        public Unavailable(SQLException reason) {
+            super(reason);
+            this.reason = reason;
+        }
+
+        public SQLException reason() {
+            return reason;
+        }
+    }
 }

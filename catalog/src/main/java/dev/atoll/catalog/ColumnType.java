@@ -57,6 +57,11 @@ public record ColumnType(
         return kind == Kind.CHAR || kind == Kind.TEXT;
     }
 
+    /** Whether this is H2's {@code VARCHAR_IGNORECASE}, the one type that has a collation of its own built in. */
+    public boolean ignoresCase() {
+        return sql.regionMatches(true, 0, "varchar_ignorecase", 0, 18);
+    }
+
     public boolean isExactNumber() {
         return kind == Kind.INTEGER || kind == Kind.DECIMAL;
     }

@@ -1,11 +1,32 @@
 package dev.atoll.catalog;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A predicate on one table's rows that Atoll can evaluate itself, in three-valued logic. */
 public sealed interface Condition {
     Condition TRUE = new And(List.of());
+
+    /** The comparisons and other tests that this combines. */
+    default Stream<Condition> atoms() {
+        if (this instanceof And and) {
+            return and.operands().stream().flatMap(Condition::atoms);
+        } else if (this instanceof Or or) {
+            return or.operands().stream().flatMap(Condition::atoms);
+        }
+        return this instanceof Not not ? not.operand().atoms() : Stream.of(this);
+    }
+
+    /** What an atom tests; null if it is opaque. */
+    static @Nullable Term termOf(Condition atom) {
+        if (atom instanceof Compare compare) {
+            return compare.term();
+        } else if (atom instanceof In in) {
+            return in.term();
+        }
+        return atom instanceof IsNull isNull ? isNull.term() : null;
+    }
 
     record And(List<Condition> operands) implements Condition {}
 

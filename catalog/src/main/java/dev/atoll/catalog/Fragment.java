@@ -21,4 +21,14 @@ public record Fragment(String name, List<String> columns, List<Copy> copies) {
                 .filter(copy -> copy.current() && copy.site().equals(site))
                 .findFirst();
     }
+
+    public Fragment withCopies(List<Copy> copies) {
+        return new Fragment(name, columns, copies);
+    }
+
+    /** Shallow, so that a fragment is a cheap key. */
+    @Override
+    public int hashCode() {
+        return name.hashCode();
+    }
 }

@@ -1,6 +1,7 @@
 package dev.atoll.catalog;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Where the rows of a table live: a tree whose leaves are fragments. */
 public sealed interface Layout {
@@ -58,6 +59,21 @@ public sealed interface Layout {
     /** The layouts nested in this one. */
     default List<Layout> parts() {
         return List.of();
+    }
+
+    /** The same tree with each fragment replaced. */
+    default Layout withFragments(UnaryOperator<Fragment> change) {
+        if (this instanceof At at) {
+            return new At(change.apply(at.fragment()));
+        }
+        if (this instanceof With with) {
+            return new With(with.parent(), with.columns(), with.fragments().stream().map(change).toList());
+        }
+        List<Layout> parts = parts().stream().map(part -> part.withFragments(change)).toList();
+        if (this instanceof ByHash hash) {
+            return new ByHash(hash.columns(), parts);
+        }
+        return this instanceof ByRows rows ? new ByRows(rows.predicates(), parts) : new ByColumns(parts);
     }
 
     private static List<Fragment> fragmentsOf(List<Layout> parts) {

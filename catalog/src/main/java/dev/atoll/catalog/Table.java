@@ -47,4 +47,42 @@ public record Table(
                 .map(UniqueKey::columns)
                 .orElse(List.of());
     }
+
+    public Table withName(TableName name) {
+        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, layout);
+    }
+
+    public Table withEpoch(long epoch) {
+        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, layout);
+    }
+
+    public Table withState(State state) {
+        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, layout);
+    }
+
+    public Table withShell(String shell) {
+        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, layout);
+    }
+
+    public Table withColumns(List<Column> columns) {
+        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, layout);
+    }
+
+    public Table withKeys(List<UniqueKey> keys) {
+        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, layout);
+    }
+
+    public Table withForeignKeys(List<ForeignKey> foreignKeys) {
+        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, layout);
+    }
+
+    public Table withLayout(Layout layout) {
+        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, layout);
+    }
+
+    /** Shallow, so that a table is a cheap key. */
+    @Override
+    public int hashCode() {
+        return name.hashCode() * 31 + Long.hashCode(epoch);
+    }
 }
