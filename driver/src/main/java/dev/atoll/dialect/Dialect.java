@@ -43,6 +43,9 @@ public interface Dialect {
     /** Types, and the reading and binding of values. */
     ValueCodec values();
 
+    /** DDL, and the reading of definitions. */
+    Schemas schema();
+
     /** URLs, and the opening of connections. */
     Connector connector();
 }

@@ -3,6 +3,7 @@ package dev.atoll.dialect.h2;
 import dev.atoll.catalog.Dbms;
 import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Schemas;
 import dev.atoll.dialect.ValueCodec;
 import java.sql.SQLException;
 import java.util.Locale;
@@ -30,6 +31,11 @@ public final class H2Dialect implements Dialect {
     @Override
     public boolean isMissingTable(SQLException error) {
         return MISSING_TABLE.contains(error.getErrorCode());
+    }
+
+    @Override
+    public Schemas schema() {
+        return H2Schemas.INSTANCE;
     }
 
     @Override

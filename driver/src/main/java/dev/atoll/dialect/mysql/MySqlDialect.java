@@ -3,6 +3,7 @@ package dev.atoll.dialect.mysql;
 import dev.atoll.catalog.Dbms;
 import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Schemas;
 import dev.atoll.dialect.ValueCodec;
 import java.sql.SQLException;
 
@@ -32,6 +33,11 @@ public final class MySqlDialect implements Dialect {
     @Override
     public boolean isMissingTable(SQLException error) {
         return error.getErrorCode() == NO_SUCH_TABLE;
+    }
+
+    @Override
+    public Schemas schema() {
+        return MySqlSchemas.INSTANCE;
     }
 
     @Override

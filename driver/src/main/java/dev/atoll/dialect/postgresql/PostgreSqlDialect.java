@@ -3,6 +3,7 @@ package dev.atoll.dialect.postgresql;
 import dev.atoll.catalog.Dbms;
 import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Schemas;
 import dev.atoll.dialect.ValueCodec;
 import java.sql.SQLException;
 
@@ -32,6 +33,11 @@ public final class PostgreSqlDialect implements Dialect {
     @Override
     public boolean isMissingTable(SQLException error) {
         return "42P01".equals(error.getSQLState());
+    }
+
+    @Override
+    public Schemas schema() {
+        return PostgreSqlSchemas.INSTANCE;
     }
 
     @Override

@@ -1,0 +1,83 @@
+package dev.atoll.dialect;
+
+import dev.atoll.catalog.ForeignKey;
+import dev.atoll.catalog.TableName;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** The JDBC behind DDL and small queries of a site's dictionary. */
+public final class Dictionary {
+    private Dictionary() {}
+
+    /** Makes something of the current row. */
+    public interface RowReader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    /** Runs text exactly as it is, without JDBC's escapes. */
+    public static void execute(Connection site, String sql) throws SQLException {
+        try (Statement statement = site.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.execute(sql);
+        }
+    }
+
+    public static <T> List<T> query(Connection site, String sql, RowReader<T> reader, String... parameters)
+            throws SQLException {
+        if (parameters.length == 0) {
+            try (Statement statement = site.createStatement()) {
+                statement.setEscapeProcessing(false);
+                return read(statement.executeQuery(sql), reader);
+            }
+        }
+        try (PreparedStatement statement = site.prepareStatement(sql)) {
+            for (int i = 0; i < parameters.length; i++) {
+                statement.setString(i + 1, parameters[i]);
+            }
+            return read(statement.executeQuery(), reader);
+        }
+    }
+
+    /** Runs a query whose two parameters are a schema and a name. */
+    public static <T> List<T> about(Connection site, TableName name, String sql, RowReader<T> reader)
+            throws SQLException {
+        return query(site, sql, reader, name.schema(), name.name());
+    }
+
+    /** The first column. */
+    public static List<String> strings(Connection site, String sql, String... parameters) throws SQLException {
+        return query(site, sql, row -> row.getString(1), parameters);
+    }
+
+    /** The name whose schema is in the first column, and the rest in the second. */
+    public static TableName name(ResultSet row) throws SQLException {
+        return new TableName(row.getString(1), row.getString(2));
+    }
+
+    /** The elements of an array of text. */
+    public static List<String> texts(ResultSet row, int column) throws SQLException {
+        java.sql.Array array = row.getArray(column);
+        return array == null
+                ? List.of()
+                : Arrays.stream((Object[]) array.getArray()).map(String::valueOf).toList();
+    }
+
+    /** The action that the standard spells thus, such as {@code SET NULL}. */
+    public static ForeignKey.Action action(String words) {
+        return ForeignKey.Action.valueOf(words.replace(' ', '_'));
+    }
+
+    private static <T> List<T> read(ResultSet rows, RowReader<T> reader) throws SQLException {
+        List<T> items = new ArrayList<>();
+        while (rows.next()) {
+            items.add(reader.read(rows));
+        }
+        return items;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.atoll.dialect;
+
+import dev.atoll.catalog.TableName;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a site's own dictionary. Every name, given or returned, has its schema. */
+public interface SchemaReader {
+    /** What a name stands for. */
+    enum Relation {
+        NONE,
+        TABLE,
+        /** A view, or a synonym. */
+        VIEW
+    }
+
+    /** Where this connection creates a table whose name has no schema. */
+    String currentSchema(Connection site) throws SQLException;
+
+    /** What this connection means by a name without a schema, if that exists. */
+    default TableName resolve(Connection site, String name) throws SQLException {
+        return new TableName(currentSchema(site), name);
+    }
+
+    Relation relation(Connection site, TableName name) throws SQLException;
+
+    /** Null if there is no such table or view. A view has only columns. */
+    @Nullable
+    TableDefinition describe(Connection site, TableName name) throws SQLException;
+
+    /** Text that changes whenever {@link #describe} would, and is cheaper to get. Null if there is no such table. */
+    @Nullable
+    String fingerprint(Connection site, TableName name) throws SQLException;
+
+    /** What Atoll could not enforce, or would bypass, if this table's rows moved; each as a phrase that names it. */
+    List<String> obstacles(Connection site, TableName table) throws SQLException;
+
+    /** The tables that have a foreign key to this one. */
+    List<TableName> children(Connection site, TableName table) throws SQLException;
+
+    /** The views that name this table or view. */
+    List<TableName> readers(Connection site, TableName name) throws SQLException;
+
+    /** A view's query, with its stars expanded. */
+    String viewQuery(Connection site, TableName view) throws SQLException;
+
+    /** Null if there is no such index, or if the DBMS names indexes only within their tables. */
+    @Nullable
+    TableName tableOfIndex(Connection site, TableName index) throws SQLException;
+
+    /** Those of other accounts than the connection's own. */
+    List<Grant> grants(Connection site, TableName name) throws SQLException;
+
+    /** A routine's or trigger's body that has this word in it may use the table. */
+    static boolean mentions(@Nullable String body, String table) {
+        return body != null
+                && Pattern.compile(
+                                "(?<![\\w$])" + Pattern.quote(table) + "(?![\\w$])",
+                                Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CHARACTER_CLASS)
+                        .matcher(body)
+                        .find();
+    }
+}

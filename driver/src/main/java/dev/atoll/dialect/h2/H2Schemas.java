@@ -1,0 +1,232 @@
+package dev.atoll.dialect.h2;
+
+import static dev.atoll.dialect.Dictionary.execute;
+
+import dev.atoll.catalog.Column;
+import dev.atoll.catalog.TableName;
+import dev.atoll.dialect.Dictionary;
+import dev.atoll.dialect.Grant;
+import dev.atoll.dialect.SchemaReader;
+import dev.atoll.dialect.Schemas;
+import dev.atoll.error.Errors;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** DDL for H2, whose renaming waits for nobody and whose synonyms cost nothing. */
+final class H2Schemas implements Schemas {
+    static final H2Schemas INSTANCE = new H2Schemas();
+
+    private static final int LOCK_TIMEOUT = 50200;
+    private static final int UNKNOWN_GRANTEE = 90071;
+    private static final Pattern DEFINES_TABLE =
+            Pattern.compile("(CREATE (CACHED |MEMORY )?TABLE|CREATE [A-Z ]*INDEX|ALTER TABLE|COMMENT ON|GRANT [A-Z, ]* ON) ");
+
+    private final H2SchemaReader reader = new H2SchemaReader();
+
+    @Override
+    public SchemaReader reader() {
+        return reader;
+    }
+
+    @Override
+    public String sql(TableName name) {
+        return quote(name.schema()) + "." + quote(name.name());
+    }
+
+    @Override
+    public boolean isTransactional() {
+        return false;
+    }
+
+    @Override
+    public boolean hasFreeAliases() {
+        return true;
+    }
+
+    @Override
+    public boolean readsSequence(String expression) {
+        return Pattern.compile("\\b(NEXT|CURRENT) VALUE FOR\\b|\\b(NEXT|CURR)VAL\\(")
+                .matcher(expression)
+                .find();
+    }
+
+    @Override
+    public void prepare(Connection site) throws SQLException {
+        execute(site, "SET LOCK_TIMEOUT 250");
+    }
+
+    @Override
+    public boolean isBusy(SQLException error) {
+        return error.getErrorCode() == LOCK_TIMEOUT;
+    }
+
+    /** A table must have no synonym while it is renamed or altered: H2 loses the one and fails at the other. */
+    @Override
+    public void createAlias(Connection site, TableName alias, TableName table, boolean writable) throws SQLException {
+        if (writable && reader.isSynonym(site, alias)) {
+            return;
+        }
+        drop(site, alias);
+        execute(
+                site,
+                writable
+                        ? "CREATE SYNONYM " + sql(alias) + " FOR " + sql(table)
+                        : "CREATE VIEW " + sql(alias) + " AS SELECT * FROM " + sql(table));
+    }
+
+    @Override
+    public void announce(Connection site, TableName future, TableName table) {
+        // The renaming follows at once.
+    }
+
+    @Override
+    public void rename(Connection site, TableName from, TableName to) throws SQLException {
+        if (reader.relation(site, to) == SchemaReader.Relation.VIEW) {
+            drop(site, to);
+        }
+        execute(site, "ALTER TABLE " + sql(from) + " RENAME TO " + sql(to));
+    }
+
+    /**
+     * A writer is first a running statement, then the holder of a lock on the table, and then perhaps a prepared
+     * branch whose session has gone. It only moves forward, so waiting for each stage in that order misses nobody.
+     */
+    @Override
+    public Drain drain(Connection site, TableName retired, TableName table) throws SQLException {
+        if (Dictionary.strings(site, "SELECT 1 FROM INFORMATION_SCHEMA.USERS WHERE USER_NAME = CURRENT_USER AND IS_ADMIN")
+                .isEmpty()) {
+            throw Errors.of(
+                    "42501",
+                    "Only an H2 administrator can see who is still writing " + retired.name() + "; connect as one");
+        }
+        Deque<String[]> stages = new ArrayDeque<>();
+        stages.add(new String[] {
+            "SELECT SESSION_ID || ' ' || EXECUTING_STATEMENT_START FROM INFORMATION_SCHEMA.SESSIONS"
+                    + " WHERE SESSION_ID <> SESSION_ID() AND LOCATE(UPPER(?), UPPER(EXECUTING_STATEMENT)) > 0",
+            retired.name()
+        });
+        stages.add(new String[] {
+            "SELECT SESSION_ID FROM INFORMATION_SCHEMA.LOCKS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?",
+            table.schema(),
+            table.name()
+        });
+        stages.add(new String[] {"SELECT TRANSACTION_NAME FROM INFORMATION_SCHEMA.IN_DOUBT"});
+        Set<String> awaited = new HashSet<>();
+        return () -> {
+            for (; !stages.isEmpty(); stages.remove()) {
+                String[] stage = stages.element();
+                List<String> present = Dictionary.strings(site, stage[0], Arrays.copyOfRange(stage, 1, stage.length));
+                if (awaited.isEmpty()) {
+                    awaited.addAll(present);
+                } else {
+                    awaited.retainAll(present);
+                }
+                if (!awaited.isEmpty()) {
+                    return false;
+                }
+            }
+            return true;
+        };
+    }
+
+    @Override
+    public void drop(Connection site, TableName name) throws SQLException {
+        if (reader.isSynonym(site, name)) {
+            execute(site, "DROP SYNONYM " + sql(name));
+        } else if (reader.relation(site, name) != SchemaReader.Relation.NONE) {
+            execute(site, "DROP TABLE " + sql(name) + " CASCADE");
+        }
+    }
+
+    @Override
+    public void empty(Connection site, TableName table) throws SQLException {
+        loadUnchecked(site, List.of(table), () -> execute(site, "TRUNCATE TABLE " + sql(table) + " CONTINUE IDENTITY"));
+    }
+
+    @Override
+    public void loadUnchecked(Connection site, List<TableName> tables, Work load) throws SQLException {
+        try {
+            for (TableName table : tables) {
+                execute(site, "ALTER TABLE " + sql(table) + " SET REFERENTIAL_INTEGRITY FALSE");
+            }
+            load.run();
+        } finally {
+            for (TableName table : tables) {
+                execute(site, "ALTER TABLE " + sql(table) + " SET REFERENTIAL_INTEGRITY TRUE NOCHECK");
+            }
+        }
+    }
+
+    @Override
+    public void raiseIdentity(Connection site, TableName table, Column column, long next) throws SQLException {
+        List<Boolean> behind = Dictionary.query(
+                site,
+                "SELECT IDENTITY_BASE FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?"
+                        + " AND COLUMN_NAME = ? AND IDENTITY_INCREMENT > 0 AND IDENTITY_BASE IS NOT NULL",
+                row -> row.getLong(1) < next,
+                table.schema(),
+                table.name(),
+                column.name());
+        if (behind.contains(true)) {
+            execute(site, "ALTER TABLE " + sql(table) + " ALTER COLUMN " + quote(column.name()) + " RESTART WITH " + next);
+        }
+    }
+
+    /** Dropping a table also drops the foreign keys that refer to it, so those are scripted too. */
+    @Override
+    public List<String> restoreScript(Connection site, List<TableName> tables) throws SQLException {
+        List<String> script = new ArrayList<>();
+        Set<TableName> children = new LinkedHashSet<>();
+        for (TableName table : tables) {
+            script.add("DROP TABLE IF EXISTS " + sql(table) + " CASCADE");
+            children.addAll(reader.children(site, table));
+        }
+        children.removeAll(tables);
+        script.addAll(script(site, tables));
+        for (TableName child : children) {
+            script(site, List.of(child)).stream()
+                    .filter(line -> tables.stream().anyMatch(table -> line.contains(" REFERENCES " + sql(table) + "(")))
+                    .forEach(script::add);
+        }
+        return script;
+    }
+
+    private List<String> script(Connection site, List<TableName> tables) throws SQLException {
+        String names = tables.stream().map(this::sql).collect(Collectors.joining(", "));
+        return Dictionary.strings(site, "SCRIPT NODATA NOPASSWORDS NOSETTINGS TABLE " + names).stream()
+                .filter(line -> DEFINES_TABLE.matcher(line).lookingAt())
+                .toList();
+    }
+
+    /** A synonym has the privileges of its table, and H2 has none for single columns. */
+    @Override
+    public void grant(Connection site, TableName name, Grant grant, boolean give) throws SQLException {
+        if (!grant.column().isEmpty() || reader.isSynonym(site, name)) {
+            return;
+        }
+        try {
+            execute(
+                    site,
+                    (give ? "GRANT " : "REVOKE ") + grant.privilege() + " ON " + sql(name) + (give ? " TO " : " FROM ")
+                            + quote(grant.grantee()));
+        } catch (SQLException error) {
+            if (error.getErrorCode() != UNKNOWN_GRANTEE) {
+                throw error;
+            }
+        }
+    }
+
+    private static String quote(String name) {
+        return H2Dialect.INSTANCE.quote(name);
+    }
+}

@@ -1,0 +1,212 @@
+package dev.atoll.dialect.mysql;
+
+import static dev.atoll.dialect.Dictionary.execute;
+
+import dev.atoll.catalog.Column;
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.TableName;
+import dev.atoll.dialect.Dictionary;
+import dev.atoll.dialect.Grant;
+import dev.atoll.dialect.SchemaReader;
+import dev.atoll.dialect.Schemas;
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+
+/** DDL for MySQL, where views and privileges refer to tables by name, and DDL waits for open transactions. */
+final class MySqlSchemas implements Schemas {
+    static final MySqlSchemas INSTANCE = new MySqlSchemas();
+
+    /** A lock wait that timed out; a deadlock. */
+    private static final Set<Integer> BUSY = Set.of(1205, 1213);
+
+    /** The account does not exist (two ways); it has no such grant (two ways). */
+    private static final Set<Integer> NOTHING_TO_GRANT = Set.of(1410, 1133, 1141, 1147);
+
+    /** Characters or bytes of a long column that an index covers: four of them fit InnoDB's 3,072 bytes. */
+    private static final int PREFIX = 191;
+
+    private final MySqlSchemaReader reader = new MySqlSchemaReader();
+
+    @Override
+    public SchemaReader reader() {
+        return reader;
+    }
+
+    @Override
+    public String sql(TableName name) {
+        return quote(name.schema()) + "." + quote(name.name());
+    }
+
+    @Override
+    public boolean isTransactional() {
+        return false;
+    }
+
+    /** MySQL parses a view's text for each statement, which slows a keyed one by 6 to 16%. */
+    @Override
+    public boolean hasFreeAliases() {
+        return false;
+    }
+
+    @Override
+    public boolean qualifiesNames() {
+        return false;
+    }
+
+    @Override
+    public String literal(String text) {
+        if (text.indexOf('\\') < 0 && text.indexOf('\0') < 0) {
+            return Schemas.super.literal(text);
+        }
+        return "_utf8mb4 X'" + HexFormat.of().formatHex(text.getBytes(StandardCharsets.UTF_8)) + "'";
+    }
+
+    @Override
+    public String tableOptions() {
+        return " ENGINE=InnoDB";
+    }
+
+    @Override
+    public String overridingIdentity() {
+        return "";
+    }
+
+    @Override
+    public boolean readsSequence(String expression) {
+        return false;
+    }
+
+    @Override
+    public String indexItem(String quotedColumn, ColumnType type) {
+        boolean string = type.isText() || type.kind() == ColumnType.Kind.BINARY;
+        return string && (type.precision() == 0 || type.precision() > PREFIX)
+                ? quotedColumn + "(" + PREFIX + ")"
+                : quotedColumn;
+    }
+
+    @Override
+    public void prepare(Connection site) throws SQLException {
+        execute(site, "SET lock_wait_timeout = 1, sql_mode = CONCAT(@@sql_mode, ',NO_AUTO_VALUE_ON_ZERO')");
+    }
+
+    @Override
+    public boolean isBusy(SQLException error) {
+        return BUSY.contains(error.getErrorCode());
+    }
+
+    /** A view with {@code LIMIT} cannot be written. */
+    @Override
+    public void createAlias(Connection site, TableName alias, TableName table, boolean writable) throws SQLException {
+        String columns = String.join(
+                ", ", Dictionary.query(site, "SHOW COLUMNS FROM " + sql(table), row -> quote(row.getString(1))));
+        execute(
+                site,
+                "CREATE OR REPLACE SQL SECURITY INVOKER VIEW " + sql(alias) + " AS SELECT " + columns + " FROM "
+                        + sql(table) + (writable ? "" : " LIMIT " + Long.MAX_VALUE));
+    }
+
+    /** One {@code RENAME TABLE} is atomic, so the new name is never missing. */
+    @Override
+    public void rename(Connection site, TableName from, TableName to) throws SQLException {
+        String move = sql(from) + " TO " + sql(to);
+        if (reader.relation(site, to) != SchemaReader.Relation.VIEW) {
+            execute(site, "RENAME TABLE " + move);
+            return;
+        }
+        String spent = sql(new TableName(to.schema(), "atoll_spent_alias"));
+        execute(site, "DROP VIEW IF EXISTS " + spent);
+        execute(site, "RENAME TABLE " + sql(to) + " TO " + spent + ", " + move);
+        execute(site, "DROP VIEW " + spent);
+    }
+
+    @Override
+    public void drop(Connection site, TableName name) throws SQLException {
+        switch (reader.relation(site, name)) {
+            case VIEW -> execute(site, "DROP VIEW " + sql(name));
+            case TABLE -> loadUnchecked(site, List.of(name), () -> execute(site, "DROP TABLE " + sql(name)));
+            case NONE -> {}
+        }
+    }
+
+    @Override
+    public void dropIndex(Connection site, TableName table, String index) throws SQLException {
+        execute(site, "DROP INDEX " + quote(index) + " ON " + sql(table));
+    }
+
+    @Override
+    public void empty(Connection site, TableName table) throws SQLException {
+        if (Dictionary.strings(site, "SELECT 1 FROM " + sql(table) + " LIMIT 1").isEmpty()) {
+            return;
+        }
+        long next = counter(site, table);
+        loadUnchecked(site, List.of(table), () -> execute(site, "TRUNCATE TABLE " + sql(table)));
+        if (next > 1) {
+            execute(site, "ALTER TABLE " + sql(table) + " AUTO_INCREMENT = " + next);
+        }
+    }
+
+    @Override
+    public void loadUnchecked(Connection site, List<TableName> tables, Work load) throws SQLException {
+        execute(site, "SET foreign_key_checks = 0");
+        try {
+            load.run();
+        } finally {
+            execute(site, "SET foreign_key_checks = 1");
+        }
+    }
+
+    @Override
+    public void raiseIdentity(Connection site, TableName table, Column column, long next) throws SQLException {
+        if (counter(site, table) < next) {
+            execute(site, "ALTER TABLE " + sql(table) + " AUTO_INCREMENT = " + next);
+        }
+    }
+
+    private long counter(Connection site, TableName table) throws SQLException {
+        Matcher counter = MySqlSchemaReader.COUNTER.matcher(Objects.requireNonNull(reader.createStatement(site, table)));
+        return counter.find() ? new BigInteger(counter.group(2)).min(BigInteger.valueOf(Long.MAX_VALUE)).longValue() : 1;
+    }
+
+    /** With the checks off, other tables' foreign keys outlive their parent and apply to its replacement. */
+    @Override
+    public List<String> restoreScript(Connection site, List<TableName> tables) throws SQLException {
+        List<String> script = new ArrayList<>(List.of("SET foreign_key_checks = 0"));
+        for (TableName table : tables) {
+            String create = Objects.requireNonNull(reader.createStatement(site, table));
+            script.add("DROP TABLE IF EXISTS " + sql(table));
+            script.add("CREATE TABLE " + sql(table) + create.substring(create.indexOf(" (\n")));
+        }
+        script.add("SET foreign_key_checks = 1");
+        return script;
+    }
+
+    @Override
+    public void grant(Connection site, TableName name, Grant grant, boolean give) throws SQLException {
+        String what = grant.privilege() + (grant.column().isEmpty() ? "" : " (" + quote(grant.column()) + ")") + " ON "
+                + sql(name);
+        String account = quote(grant.grantee()) + "@" + quote(grant.host().isEmpty() ? "%" : grant.host());
+        try {
+            execute(
+                    site,
+                    give
+                            ? "GRANT " + what + " TO " + account + (grant.grantable() ? " WITH GRANT OPTION" : "")
+                            : "REVOKE " + what + " FROM " + account);
+        } catch (SQLException error) {
+            if (!NOTHING_TO_GRANT.contains(error.getErrorCode())) {
+                throw error;
+            }
+        }
+    }
+
+    private static String quote(String name) {
+        return MySqlDialect.INSTANCE.quote(name);
+    }
+}
