@@ -20,7 +20,10 @@
   <modules>
     <module>catalog</module>
     <module>driver</module>
+    <module>cli</module>
+    <module>examples</module>
     <module>tests</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -110,6 +113,16 @@
         <artifactId>tpch</artifactId>
         <version>1.2</version>
       </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.7.2-jre</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -134,6 +147,10 @@
     <pluginManagement>
       <plugins>
         <plugin>
+          <artifactId>maven-clean-plugin</artifactId>
+          <version>3.5.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
         </plugin>
@@ -144,6 +161,10 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <!-- Lets a test start another JVM on its own class path. -->
+            <useManifestOnlyJar>false</useManifestOnlyJar>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
