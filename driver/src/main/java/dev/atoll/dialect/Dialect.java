@@ -48,4 +48,7 @@ public interface Dialect {
 
     /** URLs, and the opening of connections. */
     Connector connector();
+
+    /** The state of a connection, and the habits of the driver. */
+    SessionRules sessions();
 }

@@ -4,6 +4,7 @@ import dev.atoll.catalog.Dbms;
 import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Schemas;
+import dev.atoll.dialect.SessionRules;
 import dev.atoll.dialect.ValueCodec;
 import java.sql.SQLException;
 import java.util.Locale;
@@ -46,5 +47,10 @@ public final class H2Dialect implements Dialect {
     @Override
     public Connector connector() {
         return H2Connector.INSTANCE;
+    }
+
+    @Override
+    public SessionRules sessions() {
+        return H2Sessions.INSTANCE;
     }
 }

@@ -4,6 +4,7 @@ import dev.atoll.catalog.Dbms;
 import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Schemas;
+import dev.atoll.dialect.SessionRules;
 import dev.atoll.dialect.ValueCodec;
 import java.sql.SQLException;
 
@@ -48,5 +49,10 @@ public final class PostgreSqlDialect implements Dialect {
     @Override
     public Connector connector() {
         return PostgreSqlConnector.INSTANCE;
+    }
+
+    @Override
+    public SessionRules sessions() {
+        return PostgreSqlSessions.INSTANCE;
     }
 }

@@ -1,0 +1,91 @@
+package dev.atoll.dialect;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** What a connection to this DBMS remembers, and how its driver and its catalog queries behave. */
+public interface SessionRules {
+    /**
+     * A connection's settings and variables, each as the statement that gives another connection the same.
+     *
+     * @param names variables and custom settings to include, where the DBMS cannot list them
+     */
+    Map<String, String> state(Connection connection, Set<String> names) throws SQLException;
+
+    /** The statement that undoes one entry of {@link #state}. */
+    String reset(String name);
+
+    /** Refuses a state under which SQL would not mean what Atoll reads it as, or a site of another DBMS would err. */
+    default void checkState(Map<String, String> state, boolean hasForeignSite) throws SQLException {}
+
+    /** Where the connection looks for a table whose name has no schema, in order. */
+    List<String> searchPath(Connection connection) throws SQLException;
+
+    /** Whether a rollback also undoes changes to the {@link #state}. */
+    default boolean rollsBackState() {
+        return false;
+    }
+
+    /** Whether a statement that fails leaves its transaction unusable. */
+    default boolean abortsOnError() {
+        return false;
+    }
+
+    /** Whether the driver runs the rest of a batch after one of its statements has failed. */
+    default boolean continuesBatch() {
+        return true;
+    }
+
+    /** Whether the driver, opened with this URL, takes several statements in one text. */
+    default boolean acceptsScripts(JdbcUrl url, Map<String, String> properties) {
+        return true;
+    }
+
+    default boolean acceptsFetchSize(int size) {
+        return size >= 0;
+    }
+
+    /** Whether the database is shut down, or lost, when its last connection closes. */
+    default boolean closesWithLastConnection(String url) {
+        return false;
+    }
+
+    /** The statement after which the connection reports this as the key that it last generated, if there is one. */
+    default Optional<String> setLastKey(Object key) {
+        return Optional.empty();
+    }
+
+    /** Whether a table or view of this schema describes the database. The schema is empty if none is named. */
+    default boolean isSystemTable(String schema, String table) {
+        return schema.equalsIgnoreCase("information_schema");
+    }
+
+    /** A query that gives the rows of a statement that lists tables, such as {@code SHOW TABLES}. */
+    default Optional<String> listingAsQuery(String statement, Connection connection) throws SQLException {
+        return Optional.empty();
+    }
+
+    /** A string literal whose meaning depends on no setting, for comparison with names in the system tables. */
+    default String nameLiteral(String name) {
+        return "'" + name.replace("'", "''") + "'";
+    }
+
+    /** The first column of a query's rows. */
+    static List<String> strings(Connection connection, String query) throws SQLException {
+        List<String> values = new ArrayList<>();
+        try (java.sql.Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(query)) {
+            while (rows.next()) {
+                values.add(Objects.requireNonNullElse(rows.getString(1), ""));
+            }
+        }
+        return values;
+    }
+}

@@ -1,0 +1,134 @@
+package dev.atoll.dialect.mysql;
+
+import dev.atoll.dialect.JdbcUrl;
+import dev.atoll.dialect.SessionRules;
+import dev.atoll.error.Errors;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** MySQL lists its system variables, but tells a user variable's type only when asked for that variable. */
+final class MySqlSessions implements SessionRules {
+    static final MySqlSessions INSTANCE = new MySqlSessions();
+
+    /** Variables that describe the last statement or the transaction, and not the session. */
+    private static final Pattern MOMENTARY = Pattern.compile("timestamp|identity|(last_)?insert_id|(warning|error)_count"
+            + "|pseudo_.*|rand_seed.|statement_id|autocommit|transaction_(isolation|read_only)|gtid_.*"
+            + "|(character_set|collation)_database|(original|immediate)_.*");
+
+    private static final Pattern OTHER_SYNTAX =
+            Pattern.compile("ANSI_QUOTES|NO_BACKSLASH_ESCAPES|PIPES_AS_CONCAT|HIGH_NOT_PRECEDENCE");
+    private static final Pattern SHOW_TABLES = Pattern.compile("(?is)\\s*SHOW\\s+(FULL\\s+)?TABLES"
+            + "(?:\\s+(?:FROM|IN)\\s+`?([\\w$-]+)`?)?(?:\\s+LIKE\\s+('(.*)')|\\s+(WHERE\\s.*?))?[\\s;]*");
+
+    @Override
+    public Map<String, String> state(Connection connection, Set<String> names) throws SQLException {
+        Map<String, String> state = new TreeMap<>();
+        try (Statement statement = connection.createStatement()) {
+            try (ResultSet rows = statement.executeQuery("SHOW SESSION VARIABLES")) {
+                while (rows.next()) {
+                    String name = rows.getString(1);
+                    String value = rows.getString(2);
+                    if (!MOMENTARY.matcher(name).matches()) {
+                        String literal = value.matches("-?[0-9.]+") ? value : nameLiteral(value);
+                        state.put(name, "SET SESSION " + name + " = " + literal);
+                    }
+                }
+            }
+            for (String name : names) {
+                if (name.startsWith("@")) {
+                    state.put(name, "SET " + name + " = " + variable(statement, name));
+                }
+            }
+        }
+        return state;
+    }
+
+    /** A literal with the value, type and collation of a user variable, which is named as in SQL. */
+    private static String variable(Statement statement, String name) throws SQLException {
+        try (ResultSet row = statement.executeQuery("SELECT %1$s, HEX(%1$s), CHARSET(%1$s), COLLATION(%1$s)".formatted(name))) {
+            row.next();
+            Object value = row.getObject(1);
+            if (value == null) {
+                return "NULL";
+            }
+            if (value instanceof Number) {
+                return value instanceof Double ? "CAST('" + value + "' AS DOUBLE)" : row.getString(1);
+            }
+            return "_%s X'%s' COLLATE `%s`".formatted(row.getString(3), row.getString(2), row.getString(4));
+        }
+    }
+
+    @Override
+    public String reset(String name) {
+        return name.startsWith("@") ? "SET " + name + " = NULL" : "SET SESSION " + name + " = DEFAULT";
+    }
+
+    @Override
+    public void checkState(Map<String, String> state, boolean hasForeignSite) throws SQLException {
+        Matcher mode = OTHER_SYNTAX.matcher(state.getOrDefault("sql_mode", ""));
+        if (mode.find()) {
+            throw Errors.unsupported("distributed tables under the SQL mode " + mode.group(), "leave it out of sql_mode");
+        }
+        if (hasForeignSite && state.containsKey("time_zone")) {
+            throw Errors.unsupported(
+                    "a session's own time_zone while a site is not MySQL, which would not convert TIMESTAMP values",
+                    "keep the server's time zone");
+        }
+    }
+
+    @Override
+    public List<String> searchPath(Connection connection) throws SQLException {
+        return SessionRules.strings(connection, "SELECT DATABASE()");
+    }
+
+    @Override
+    public boolean acceptsScripts(JdbcUrl url, Map<String, String> properties) {
+        return Boolean.parseBoolean(url.withDefaults(properties).options().get("allowMultiQueries"));
+    }
+
+    @Override
+    public boolean acceptsFetchSize(int size) {
+        return size >= 0 || size == Integer.MIN_VALUE;
+    }
+
+    @Override
+    public Optional<String> setLastKey(Object key) {
+        return key instanceof Number ? Optional.of("DO LAST_INSERT_ID(" + key + ")") : Optional.empty();
+    }
+
+    @Override
+    public Optional<String> listingAsQuery(String statement, Connection connection) throws SQLException {
+        Matcher show = SHOW_TABLES.matcher(statement);
+        if (!show.matches()) {
+            return Optional.empty();
+        }
+        String database = show.group(2) == null ? searchPath(connection).get(0) : show.group(2);
+        String label = "Tables_in_" + database + (show.group(3) == null ? "" : " (" + show.group(4) + ")");
+        return Optional.of(
+                "SELECT * FROM (SELECT TABLE_NAME AS `%s`%s FROM information_schema.TABLES WHERE TABLE_SCHEMA = %s%s) t %s ORDER BY 1"
+                        .formatted(
+                                label.replace("`", "``"),
+                                show.group(1) == null ? "" : ", TABLE_TYPE AS Table_type",
+                                nameLiteral(database),
+                                show.group(3) == null ? "" : " AND TABLE_NAME LIKE " + show.group(3),
+                                Objects.requireNonNullElse(show.group(5), "")));
+    }
+
+    @Override
+    public String nameLiteral(String name) {
+        return name.contains("\\")
+                ? "_utf8mb4 X'" + java.util.HexFormat.of().formatHex(name.getBytes(StandardCharsets.UTF_8)) + "'"
+                : SessionRules.super.nameLiteral(name);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.atoll.dialect.postgresql;
+
+import dev.atoll.dialect.SessionRules;
+import dev.atoll.error.Errors;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** PostgreSQL's settings belong to the transaction, and it does not list the custom ones. */
+final class PostgreSqlSessions implements SessionRules {
+    static final PostgreSqlSessions INSTANCE = new PostgreSqlSessions();
+
+    private static final Set<String> SYSTEM_TABLES = Set.of(
+            "pg_class", "pg_tables", "pg_views", "pg_indexes", "pg_sequences", "pg_type", "pg_proc", "pg_trigger");
+
+    @Override
+    public Map<String, String> state(Connection connection, Set<String> names) throws SQLException {
+        Map<String, String> state = new TreeMap<>();
+        try (PreparedStatement statement = connection.prepareStatement("""
+                SELECT name, format('SELECT pg_catalog.set_config(%L, %L, false)', name, current_setting(name, true))
+                FROM (SELECT name FROM pg_catalog.pg_settings
+                      WHERE source = 'session' AND name NOT LIKE '%transaction\\_%' OR name = 'idle_in_transaction_session_timeout'
+                      UNION SELECT 'role' UNION SELECT unnest(?::text[])) names
+                WHERE current_setting(name, true) IS NOT NULL""")) {
+            statement.setObject(1, names.toArray(String[]::new));
+            try (ResultSet rows = statement.executeQuery()) {
+                while (rows.next()) {
+                    state.put(rows.getString(1), rows.getString(2));
+                }
+            }
+        }
+        return state;
+    }
+
+    @Override
+    public String reset(String name) {
+        return "SELECT pg_catalog.set_config(" + nameLiteral(name) + ", NULL, false)";
+    }
+
+    @Override
+    public void checkState(Map<String, String> state, boolean hasForeignSite) throws SQLException {
+        if (state.getOrDefault("standard_conforming_strings", "").contains("'off'")) {
+            throw Errors.unsupported(
+                    "distributed tables while standard_conforming_strings is off", "write E'...' for escapes");
+        }
+    }
+
+    @Override
+    public List<String> searchPath(Connection connection) throws SQLException {
+        return SessionRules.strings(connection, "SELECT unnest(current_schemas(false))");
+    }
+
+    @Override
+    public boolean rollsBackState() {
+        return true;
+    }
+
+    @Override
+    public boolean abortsOnError() {
+        return true;
+    }
+
+    @Override
+    public boolean continuesBatch() {
+        return false;
+    }
+
+    @Override
+    public boolean isSystemTable(String schema, String table) {
+        return schema.equals("information_schema")
+                || ((schema.isEmpty() || schema.equals("pg_catalog")) && SYSTEM_TABLES.contains(table));
+    }
+
+    @Override
+    public String nameLiteral(String name) {
+        return "E'" + name.replace("\\", "\\\\").replace("'", "''") + "'";
+    }
+}
