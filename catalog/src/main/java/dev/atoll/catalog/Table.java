@@ -16,7 +16,21 @@ public record Table(
         List<Column> columns,
         List<UniqueKey> keys,
         List<ForeignKey> foreignKeys,
+        List<Check> checks,
         Layout layout) {
+
+    /** A table without check constraints. */
+    public Table(
+            TableName name,
+            long epoch,
+            State state,
+            String shell,
+            List<Column> columns,
+            List<UniqueKey> keys,
+            List<ForeignKey> foreignKeys,
+            Layout layout) {
+        this(name, epoch, state, shell, columns, keys, foreignKeys, List.of(), layout);
+    }
     public enum State {
         /** Never distributed and not in the catalog: one fragment at {@code home}, which is also its own shell. */
         PLAIN,
@@ -49,35 +63,39 @@ public record Table(
     }
 
     public Table withName(TableName name) {
-        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, layout);
+        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, checks, layout);
     }
 
     public Table withEpoch(long epoch) {
-        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, layout);
+        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, checks, layout);
     }
 
     public Table withState(State state) {
-        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, layout);
+        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, checks, layout);
     }
 
     public Table withShell(String shell) {
-        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, layout);
+        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, checks, layout);
     }
 
     public Table withColumns(List<Column> columns) {
-        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, layout);
+        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, checks, layout);
     }
 
     public Table withKeys(List<UniqueKey> keys) {
-        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, layout);
+        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, checks, layout);
     }
 
     public Table withForeignKeys(List<ForeignKey> foreignKeys) {
-        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, layout);
+        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, checks, layout);
+    }
+
+    public Table withChecks(List<Check> checks) {
+        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, checks, layout);
     }
 
     public Table withLayout(Layout layout) {
-        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, layout);
+        return new Table(name, epoch, state, shell, columns, keys, foreignKeys, checks, layout);
     }
 
     /** Shallow, so that a table is a cheap key. */
