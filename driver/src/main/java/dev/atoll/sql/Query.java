@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A bound query: stars are expanded, and aliases and positions replaced by the expressions that they stand for. */
-public sealed interface Query {
+public sealed interface Query extends BoundStatement {
     /** The result's columns. These are unique, ignoring case, and so not always the labels that the user sees. */
     List<String> names();
 

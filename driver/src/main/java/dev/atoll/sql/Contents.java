@@ -1,0 +1,107 @@
+package dev.atoll.sql;
+
+import dev.atoll.dialect.Dialect;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** All that a tree holds at any depth, through subqueries, in the order of a {@link Rewriter}. */
+public record Contents(List<Expr> exprs, List<From.Source> sources, List<Query> queries) {
+    public static Contents of(Expr expr) {
+        return collect(walk -> walk.expr(expr));
+    }
+
+    public static Contents of(From from) {
+        return collect(walk -> walk.from(from));
+    }
+
+    public static Contents of(BoundStatement statement) {
+        Contents contents = collect(walk -> walk.statement(statement));
+        if (statement instanceof Write write) {
+            contents.sources.addAll(0, write.targets());
+        }
+        return contents;
+    }
+
+    private static Contents collect(Consumer<Rewriter> start) {
+        Contents contents = new Contents(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        start.accept(new Rewriter() {
+            @Override
+            public Expr expr(Expr expr) {
+                contents.exprs.add(expr);
+                super.expr(expr);
+                return expr;
+            }
+
+            @Override
+            public From from(From from) {
+                if (from instanceof From.Source source) {
+                    contents.sources.add(source);
+                }
+                super.from(from);
+                return from;
+            }
+
+            @Override
+            public Query query(Query query) {
+                contents.queries.add(query);
+                super.query(query);
+                return query;
+            }
+        });
+        return contents;
+    }
+
+    /** Once each: a subquery is in the tree twice if {@code ORDER BY} names its item. */
+    public List<From.Scan> scans() {
+        Set<String> seen = new HashSet<>();
+        return sources.stream()
+                .filter(source -> source instanceof From.Scan && seen.add(source.alias()))
+                .map(From.Scan.class::cast)
+                .toList();
+    }
+
+    public Set<Expr.ColumnRef> columns() {
+        return exprs.stream()
+                .filter(Expr.ColumnRef.class::isInstance)
+                .map(Expr.ColumnRef.class::cast)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** The columns of sources that are not in the tree. */
+    public Set<Expr.ColumnRef> freeColumns() {
+        Set<String> own = sources.stream().map(From.Source::alias).collect(Collectors.toSet());
+        Set<Expr.ColumnRef> free = columns();
+        free.removeIf(column -> own.contains(column.source()));
+        return free;
+    }
+
+    public Set<String> freeSources() {
+        return freeColumns().stream().map(Expr.ColumnRef::source).collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** Whether an aggregate in the tree belongs to an enclosing query, because all its columns do. */
+    public boolean hasOuterAggregate() {
+        Set<String> outer = freeSources();
+        return !outer.isEmpty()
+                && exprs.stream()
+                        .filter(Trees::isAggregate)
+                        .map(Trees::sourcesUsed)
+                        .anyMatch(used -> !used.isEmpty() && outer.containsAll(used));
+    }
+
+    /**
+     * Whether the tree uses the clock, chance, a sequence, the session's state, or a function that is not known to be
+     * built in and to depend on its arguments alone.
+     */
+    public boolean isVolatile(Dialect dialect) {
+        return exprs.stream()
+                .anyMatch(expr -> expr instanceof Expr.Node node
+                        && node.kind() == Expr.Kind.CALL
+                        && !dialect.lexicon().isDeterministic(node.name(), node.operands().size()));
+    }
+}
