@@ -18,6 +18,8 @@ public interface Dialect {
 
     Dbms dbms();
 
+    Lexicon lexicon();
+
     /** An identifier that stands for exactly this stored name. */
     default String quote(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';

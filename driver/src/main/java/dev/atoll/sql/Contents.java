@@ -1,6 +1,7 @@
 package dev.atoll.sql;
 
 import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Lexicon;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -99,9 +100,15 @@ public record Contents(List<Expr> exprs, List<From.Source> sources, List<Query> 
      * built in and to depend on its arguments alone.
      */
     public boolean isVolatile(Dialect dialect) {
-        return exprs.stream()
-                .anyMatch(expr -> expr instanceof Expr.Node node
-                        && node.kind() == Expr.Kind.CALL
-                        && !dialect.lexicon().isDeterministic(node.name(), node.operands().size()));
+        return exprs.stream().anyMatch(expr -> isVolatile(expr, dialect.lexicon()));
+    }
+
+    private static boolean isVolatile(Expr expr, Lexicon lexicon) {
+        if (expr instanceof Expr.Literal literal) {
+            return literal.value() instanceof String text && Literals.readsClock(text, lexicon);
+        }
+        return expr instanceof Expr.Node node
+                && node.kind() == Expr.Kind.CALL
+                && !lexicon.isDeterministic(node.name(), node.operands().size());
     }
 }

@@ -4,7 +4,6 @@ import dev.atoll.catalog.View;
 import dev.atoll.plan.Sql;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 
 /** The user's exact text, with gaps for table names and for the literals that a {@link Shape} lifted out. */
 public final class Template {

@@ -7,7 +7,8 @@ import java.util.Set;
  * A word, literal or symbol of a statement.
  *
  * @param text exactly as written
- * @param value a word in upper case, a quoted name or string without its quotes and escapes, otherwise the text
+ * @param value a word in upper case, or empty after a dot, where it is no keyword; a quoted name or string without its
+ *     quotes and escapes; otherwise the text
  * @param start its offset in the statement
  */
 public record Token(Type type, String text, String value, int start) {

@@ -3,6 +3,7 @@ package dev.atoll.dialect.h2;
 import dev.atoll.catalog.Dbms;
 import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Lexicon;
 import dev.atoll.dialect.Schemas;
 import dev.atoll.dialect.SessionRules;
 import dev.atoll.dialect.ValueCodec;
@@ -22,6 +23,11 @@ public final class H2Dialect implements Dialect {
     @Override
     public Dbms dbms() {
         return Dbms.H2;
+    }
+
+    @Override
+    public Lexicon lexicon() {
+        return H2Lexicon.INSTANCE;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.atoll.dialect.mysql;
 import dev.atoll.catalog.Dbms;
 import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Lexicon;
 import dev.atoll.dialect.Schemas;
 import dev.atoll.dialect.SessionRules;
 import dev.atoll.dialect.ValueCodec;
@@ -24,6 +25,11 @@ public final class MySqlDialect implements Dialect {
     @Override
     public String quote(String name) {
         return '`' + name.replace("`", "``") + '`';
+    }
+
+    @Override
+    public Lexicon lexicon() {
+        return MySqlLexicon.INSTANCE;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.atoll.dialect.postgresql;
 import dev.atoll.catalog.Dbms;
 import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Lexicon;
 import dev.atoll.dialect.Schemas;
 import dev.atoll.dialect.SessionRules;
 import dev.atoll.dialect.ValueCodec;
@@ -20,6 +21,11 @@ public final class PostgreSqlDialect implements Dialect {
     }
 
     /** In a multibyte encoding PostgreSQL folds only the ASCII letters. */
+    @Override
+    public Lexicon lexicon() {
+        return PostgreSqlLexicon.INSTANCE;
+    }
+
     @Override
     public String fold(String unquoted) {
         char[] folded = unquoted.toCharArray();
