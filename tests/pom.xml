@@ -38,6 +38,12 @@
       <version>1.4</version>
     </dependency>
     <dependency>
+      <!-- Only for the texts of the TPC-DS queries. -->
+      <groupId>net.hydromatic</groupId>
+      <artifactId>tpcds</artifactId>
+      <version>0.4</version>
+    </dependency>
+    <dependency>
       <groupId>org.opentest4j</groupId>
       <artifactId>opentest4j</artifactId>
       <version>1.3.0</version>

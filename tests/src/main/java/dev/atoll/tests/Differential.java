@@ -3,7 +3,6 @@ package dev.atoll.tests;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -96,11 +95,7 @@ public final class Differential implements AutoCloseable {
     /** Runs the statement on Atoll alone, against an outcome that the oracle has given already. */
     public Outcome matches(Outcome expected, String sql, @Nullable Object... parameters) {
         Outcome actual = Outcome.of(atoll, sql, parameters);
-        Optional<String> difference = actual.differenceFrom(expected, isOrdered(sql));
-        if (difference.isPresent()) {
-            String bound = parameters.length == 0 ? "" : " with " + Arrays.toString(parameters);
-            throw new AssertionFailedError(sql + bound + "\n  " + difference.get(), actual.error());
-        }
+        actual.assertSameAs(expected, isOrdered(sql), sql + (parameters.length == 0 ? "" : " with " + Arrays.toString(parameters)));
         return actual;
     }
 

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.opentest4j.AssertionFailedError;
 
 /**
  * All that a user sees of one statement.
@@ -35,6 +36,16 @@ public record Outcome(
         try (Statement statement = Jdbc.run(connection, sql, parameters);
                 ResultSet result = statement.getResultSet()) {
             return result == null ? new Outcome(List.of(), List.of(), statement.getUpdateCount(), null) : of(result);
+        } catch (SQLException e) {
+            return new Outcome(List.of(), List.of(), -1, e);
+        }
+    }
+
+    /** Runs a query that may take too long; it then fails. */
+    public static Outcome within(int seconds, Connection connection, String query) {
+        try (Statement statement = connection.createStatement()) {
+            statement.setQueryTimeout(seconds);
+            return of(statement.executeQuery(query));
         } catch (SQLException e) {
             return new Outcome(List.of(), List.of(), -1, e);
         }
@@ -65,6 +76,13 @@ public record Outcome(
             return Arrays.deepToString(new Object[] {array.getArray()});
         }
         return value instanceof Clob ? result.getString(column) : value;
+    }
+
+    /** Fails, naming the statement, unless this is the expected outcome. */
+    public void assertSameAs(Outcome expected, boolean ordered, String statement) {
+        differenceFrom(expected, ordered).ifPresent(difference -> {
+            throw new AssertionFailedError(statement + "\n  " + difference, error);
+        });
     }
 
     /** How this differs from the expected outcome; empty if it does not. */

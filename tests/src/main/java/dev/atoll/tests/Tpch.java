@@ -4,26 +4,21 @@ import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
 import java.math.BigDecimal;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
 /** The TPC-H schema, data and 22 queries, in any of the dialects. */
 public final class Tpch {
     public static final int QUERIES = 22;
-
-    /** Parents come before their children. */
-    public static final List<String> TABLES =
-            List.of("region", "nation", "supplier", "customer", "part", "partsupp", "orders", "lineitem");
 
     private static final Map<String, String> PRIMARY_KEYS = Map.of(
             "region", "r_regionkey",
@@ -36,60 +31,24 @@ public final class Tpch {
             "lineitem", "l_orderkey, l_linenumber");
 
     /** The foreign keys that no primary key begins with. */
-    private static final List<String> INDEXES = List.of(
-            "nation (n_regionkey)",
-            "supplier (s_nationkey)",
-            "customer (c_nationkey)",
-            "partsupp (ps_suppkey)",
-            "orders (o_custkey)",
-            "lineitem (l_partkey, l_suppkey)",
-            "lineitem (l_suppkey)");
-
-    /** Where the tables lie on the sites home, b and c. Region and nation are everywhere. */
-    public enum Layout {
-        /** Each table is hashed on the first column of its key, so orders meet their lines and parts their supplies. */
-        STANDARD(Map.of()),
-        /** Orders lie with their customers and lines with their parts, so the largest join is not co-located. */
-        ALTERNATIVE(Map.of("orders", "o_custkey", "lineitem", "l_partkey", "partsupp", "ps_suppkey"));
-
-        @SuppressWarnings("ImmutableEnumChecker") // Map.of is immutable
-        private final Map<String, String> hashColumns;
-
-        Layout(Map<String, String> hashColumns) {
-            this.hashColumns = hashColumns;
-        }
-
-        /** Empty for a table that is everywhere. */
-        public Optional<String> hashColumn(String table) {
-            return table.equals("region") || table.equals("nation")
-                    ? Optional.empty()
-                    : Optional.of(hashColumns.getOrDefault(table, primaryKey(table).replaceAll(",.*", "")));
-        }
-    }
+    private static final Map<String, List<String>> INDEXES = Map.of(
+            "nation", List.of("n_regionkey"),
+            "supplier", List.of("s_nationkey"),
+            "customer", List.of("c_nationkey"),
+            "partsupp", List.of("ps_suppkey"),
+            "orders", List.of("o_custkey"),
+            "lineitem", List.of("l_partkey, l_suppkey", "l_suppkey"));
 
     private Tpch() {}
 
-    /** Fills one plain database. */
-    public static void load(Database database, double scale) throws SQLException {
-        try (Connection connection = database.withFastBatches().connect()) {
-            createTables(connection);
-            insertRows(connection, scale);
-            createIndexes(connection);
-        }
-        database.analyze();
+    /** Each table is hashed on the first column of its key, so orders meet their lines and parts their supplies. */
+    public static Workload standard(double scale) {
+        return workload(scale, Map.of());
     }
 
-    /** Fills a cluster through Atoll. */
-    public static void load(Cluster cluster, Layout layout, double scale) throws SQLException {
-        createTables(cluster.atoll());
-        for (String table : TABLES) {
-            cluster.execute("DISTRIBUTE TABLE " + table + layout.hashColumn(table)
-                    .map(column -> " BY HASH (" + column + ") (AT home, AT b, AT c)")
-                    .orElse(" AT home COPIES (b, c)"));
-        }
-        insertRows(cluster.atoll(), scale);
-        createIndexes(cluster.atoll());
-        cluster.analyze(TABLES);
+    /** Orders lie with their customers and lines with their parts, so the largest join is not co-located. */
+    public static Workload alternative(double scale) {
+        return workload(scale, Map.of("orders", "o_custkey", "lineitem", "l_partkey", "partsupp", "ps_suppkey"));
     }
 
     /** Query 1 to 22 with the standard's validation parameters. Query 15 has its view as a CTE. */
@@ -105,33 +64,22 @@ public final class Tpch {
                 .strip();
     }
 
-    /** The names and types of a table's columns, as in CREATE TABLE. */
-    public static String columns(String table) {
-        return TpchTable.getTable(table).getColumns().stream()
-                .map(column -> column.getColumnName() + " " + type(column) + " NOT NULL")
-                .collect(Collectors.joining(", "));
-    }
-
-    public static void createTables(Connection connection) throws SQLException {
-        for (String table : TABLES) {
-            Jdbc.execute(connection, "CREATE TABLE %s (%s, PRIMARY KEY (%s))".formatted(table, columns(table), primaryKey(table)));
+    private static Workload workload(double scale, Map<String, String> hashColumns) {
+        List<Workload.Relation> tables = new ArrayList<>();
+        for (TpchTable<?> table : TpchTable.getTables()) {
+            String name = table.getTableName();
+            String key = Objects.requireNonNull(PRIMARY_KEYS.get(name));
+            tables.add(new Workload.Relation(
+                    name,
+                    table.getColumns().stream().map(column -> column.getColumnName() + " " + type(column) + " NOT NULL").toList(),
+                    key,
+                    INDEXES.getOrDefault(name, List.of()),
+                    name.equals("region") || name.equals("nation") ? null : hashColumns.getOrDefault(name, key.replaceAll(",.*", "")),
+                    () -> rows(table, scale)));
         }
-    }
-
-    public static void insertRows(Connection connection, double scale) throws SQLException {
-        for (String table : TABLES) {
-            Jdbc.insert(connection, table, rows(TpchTable.getTable(table), scale));
-        }
-    }
-
-    public static void createIndexes(Connection connection) throws SQLException {
-        for (String index : INDEXES) {
-            Jdbc.execute(connection, "CREATE INDEX " + index.replaceAll("\\W+", "_") + "index ON " + index);
-        }
-    }
-
-    private static String primaryKey(String table) {
-        return Objects.requireNonNull(PRIMARY_KEYS.get(table));
+        Map<String, String> queries = new LinkedHashMap<>();
+        IntStream.rangeClosed(1, QUERIES).forEach(number -> queries.put("Q" + number, query(number)));
+        return new Workload(tables, queries);
     }
 
     private static String type(TpchColumn<?> column) {

@@ -7,31 +7,31 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** Loads TPC-H into databases that stay, for work on plans, and prints their URLs. */
-public final class LoadTpch {
-    private LoadTpch() {}
+/** Loads a workload into databases that stay, for work on plans, and prints their URLs. */
+public final class Load {
+    private Load() {}
 
     /**
-     * The arguments are a name, a {@link Topology}, a scale, and optionally a {@link Tpch.Layout}. The databases are
+     * The arguments are a name, a {@link Topology}, a scale, and optionally a name for {@link Workload#named}. The databases are
      * NAME_home, NAME_b, NAME_c, and the plain NAME_one; H2's are files in the temporary directory.
      */
     public static void main(String[] arguments) throws SQLException {
         String name = arguments[0];
         Topology topology = Topology.valueOf(arguments[1].toUpperCase(Locale.ROOT));
         double scale = Double.parseDouble(arguments[2]);
-        Tpch.Layout layout = arguments.length > 3 ? Tpch.Layout.valueOf(arguments[3].toUpperCase(Locale.ROOT)) : Tpch.Layout.STANDARD;
+        Workload workload = Workload.named(arguments.length > 3 ? arguments[3] : "tpch", scale);
 
         List<Database> sites = new ArrayList<>();
         for (String site : List.of("home", "b", "c")) {
             sites.add(recreate(topology.sites().get(sites.size()), name + "_" + site).withFastBatches());
         }
         Cluster cluster = Cluster.start(sites);
-        Tpch.load(cluster, layout, scale);
+        workload.load(cluster);
         cluster.atoll().close();
         System.out.println(cluster.url() + " " + cluster.properties());
 
         Database one = recreate(topology.dialect(), name + "_one");
-        Tpch.load(one, scale);
+        workload.load(one);
         System.out.println(one.url());
     }
 
