@@ -1,6 +1,7 @@
 package dev.atoll.sql;
 
 import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Sql;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,9 @@ public sealed interface Expr {
 
     /** A number with its sign, a string, a boolean, NULL, or a date or time, with its value as for {@link Arguments}. */
     record Literal(String text, @Nullable Object value) implements Expr {}
+
+    /** SQL that the planner supplies. It is printed as it is, so it must need no parentheses. */
+    record Embedded(Sql sql) implements Expr {}
 
     /** A query in parentheses. */
     record Subquery(Query query) implements Expr {}

@@ -18,6 +18,9 @@ final class Parentheses {
         if (operand instanceof Expr.Literal literal) {
             return literal.text().startsWith("-") && after.startsWith("::");
         }
+        if (after.startsWith("[") && operand instanceof Node node && node.kind() != Kind.PARENTHESES) {
+            return true;
+        }
         if (!(operand instanceof Node node) || isClosed(node)) {
             return false;
         }

@@ -70,6 +70,8 @@ public final class SqlPrinter {
                 sql.add(literal.text());
             } else if (expr instanceof Expr.Parameter parameter) {
                 sql.add(new Sql.Argument(parameter.index()));
+            } else if (expr instanceof Expr.Embedded embedded) {
+                sql.add(embedded.sql());
             } else if (expr instanceof Expr.Position position) {
                 sql.add(Integer.toString(position.index() + 1));
             } else {
@@ -205,7 +207,7 @@ public final class SqlPrinter {
             int index = bare instanceof Expr.ColumnRef ? -1 : ItemAliases.indexOf(bare, select);
             if (index >= 0) {
                 sql.add(byPosition ? Integer.toString(index + 1) : dialect.quote(select.items().get(index).name()));
-            } else if (bare instanceof Expr.Literal || bare instanceof Expr.Parameter) {
+            } else if (bare instanceof Expr.Literal || bare instanceof Expr.Parameter || bare instanceof Expr.Embedded) {
                 sql.add("CASE WHEN 1 = 1 THEN ");
                 expr(bare);
                 sql.add(" END");

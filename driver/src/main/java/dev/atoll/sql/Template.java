@@ -45,6 +45,7 @@ public final class Template {
         return parts.stream()
                 .filter(TableGap.class::isInstance)
                 .map(part -> ((TableGap) part).scan())
+                .distinct()
                 .toList();
     }
 
