@@ -18,7 +18,9 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
 /** Plays demo.sql: prints its comments and statements, runs the statements, and prints their rows. */
-@Command(name = "demo", description = "Distribute a small shop over three in-memory H2 sites, query it and write to it.")
+@Command(
+        name = "demo",
+        description = "Distribute a small shop over three in-memory H2 sites, query it and write to it.")
 final class Demo implements Callable<Integer> {
     private static final String URL = "jdbc:atoll:h2:mem:hq;DB_CLOSE_DELAY=-1";
 

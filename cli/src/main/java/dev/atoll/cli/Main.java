@@ -8,7 +8,11 @@ import picocli.CommandLine.ScopeType;
 /** The entry point of {@code ./atoll}. */
 @Command(name = "atoll", description = "Makes many databases look like one.", subcommands = Demo.class)
 public final class Main {
-    @Option(names = {"-h", "--help"}, usageHelp = true, scope = ScopeType.INHERIT, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
     boolean help;
 
     @Option(names = "--stack-trace", scope = ScopeType.INHERIT, description = "Show an error's stack trace.")

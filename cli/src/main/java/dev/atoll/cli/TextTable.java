@@ -32,13 +32,15 @@ final class TextTable {
             rows.add(row);
         }
         out.println(line(labels, widths));
-        out.println(line(labels.stream().map(label -> "-".repeat(label.length())).toList(), widths));
+        out.println(line(
+                labels.stream().map(label -> "-".repeat(label.length())).toList(), widths));
         rows.forEach(row -> out.println(line(row, widths)));
     }
 
     private static String line(List<String> cells, int[] widths) {
         return IntStream.range(0, widths.length)
-                .mapToObj(i -> cells.get(i) + " ".repeat(widths[i] - cells.get(i).length()))
+                .mapToObj(
+                        i -> cells.get(i) + " ".repeat(widths[i] - cells.get(i).length()))
                 .collect(Collectors.joining("  ", "    ", ""))
                 .stripTrailing();
     }

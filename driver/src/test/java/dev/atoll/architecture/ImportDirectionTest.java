@@ -39,15 +39,23 @@ class ImportDirectionTest {
     @ParameterizedTest
     @MethodSource("lowerLayers")
     void importsGoDown(int layer) {
-        noClasses().that().resideInAnyPackage(packages(layer, layer + 1))
-                .should().dependOnClassesThat().resideInAnyPackage(packages(0, layer))
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages(layer, layer + 1))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(packages(0, layer))
                 .check(DRIVER);
     }
 
     @Test
     void onlySqlUsesTheParserLibrary() {
-        noClasses().that().resideOutsideOfPackage("dev.atoll.sql..")
-                .should().dependOnClassesThat().resideInAPackage("net.sf.jsqlparser..")
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.atoll.sql..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("net.sf.jsqlparser..")
                 .check(DRIVER);
     }
 
@@ -55,8 +63,12 @@ class ImportDirectionTest {
     @ParameterizedTest
     @CsvSource({"h2, org.h2", "mysql, com.mysql", "postgresql, org.postgresql"})
     void onlyItsDialectUsesASiteDriver(String dialect, String siteDriver) {
-        noClasses().that().resideOutsideOfPackage("dev.atoll.dialect." + dialect + "..")
-                .should().dependOnClassesThat().resideInAPackage(siteDriver + "..")
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.atoll.dialect." + dialect + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(siteDriver + "..")
                 .check(DRIVER);
     }
 
@@ -65,6 +77,9 @@ class ImportDirectionTest {
     }
 
     private static String[] packages(int fromLayer, int toLayer) {
-        return LAYERS.subList(fromLayer, toLayer).stream().flatMap(List::stream).map(name -> "dev.atoll." + name + "..").toArray(String[]::new);
+        return LAYERS.subList(fromLayer, toLayer).stream()
+                .flatMap(List::stream)
+                .map(name -> "dev.atoll." + name + "..")
+                .toArray(String[]::new);
     }
 }

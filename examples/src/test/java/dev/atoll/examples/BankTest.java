@@ -20,6 +20,7 @@ class BankTest {
             System.setOut(console);
         }
         assertThat(output.toString(StandardCharsets.UTF_8).lines())
-                .containsExactly("Moved 30", "Refused with SQLState 23513", "Account 1 holds 20", "Account 100 holds 80");
+                .containsExactly(
+                        "Moved 30", "Refused with SQLState 23513", "Account 1 holds 20", "Account 100 holds 80");
     }
 }

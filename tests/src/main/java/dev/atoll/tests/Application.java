@@ -24,7 +24,10 @@ public final class Application {
     /** The arguments are a URL and properties as {@code name=value}. */
     public static void main(String[] arguments) throws IOException, SQLException {
         Properties properties = new Properties();
-        Stream.of(arguments).skip(1).map(pair -> pair.split("=", 2)).forEach(pair -> properties.setProperty(pair[0], pair[1]));
+        Stream.of(arguments)
+                .skip(1)
+                .map(pair -> pair.split("=", 2))
+                .forEach(pair -> properties.setProperty(pair[0], pair[1]));
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         try (Connection connection = DriverManager.getConnection(arguments[0], properties)) {
             for (String line = input.readLine(); line != null; line = input.readLine()) {

@@ -97,11 +97,14 @@ final class Copies {
         ResultSetMetaData columns = result.getMetaData();
         if (columns.getColumnType(column) == Types.TIMESTAMP_WITH_TIMEZONE
                 || columns.getColumnTypeName(column).equals("timestamptz")) {
-            return LocalDateTime.ofInstant(result.getObject(column, OffsetDateTime.class).toInstant(), ZoneOffset.UTC).toString();
+            return LocalDateTime.ofInstant(
+                            result.getObject(column, OffsetDateTime.class).toInstant(), ZoneOffset.UTC)
+                    .toString();
         }
         return switch (columns.getColumnType(column)) {
             case Types.DATE -> result.getObject(column, LocalDate.class).toString();
-            case Types.TIMESTAMP -> result.getObject(column, LocalDateTime.class).toString();
+            case Types.TIMESTAMP ->
+                result.getObject(column, LocalDateTime.class).toString();
             case Types.TIME -> result.getObject(column, LocalTime.class).toString();
             case Types.CHAR -> result.getString(column).stripTrailing();
             case Types.BLOB -> HexFormat.of().formatHex(result.getBytes(column));

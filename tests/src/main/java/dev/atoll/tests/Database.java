@@ -136,7 +136,8 @@ public record Database(Dbms dbms, String address, String name, String options) i
         try (Connection connection = server().connect();
                 Statement statement = connection.createStatement()) {
             // An open transaction would block the drop.
-            for (String id : Jdbc.rows(connection, "SELECT id FROM performance_schema.processlist WHERE db = ?", name)) {
+            for (String id :
+                    Jdbc.rows(connection, "SELECT id FROM performance_schema.processlist WHERE db = ?", name)) {
                 try {
                     statement.execute("KILL " + id);
                 } catch (SQLException e) {

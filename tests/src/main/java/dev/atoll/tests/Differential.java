@@ -95,7 +95,8 @@ public final class Differential implements AutoCloseable {
     /** Runs the statement on Atoll alone, against an outcome that the oracle has given already. */
     public Outcome matches(Outcome expected, String sql, @Nullable Object... parameters) {
         Outcome actual = Outcome.of(atoll, sql, parameters);
-        actual.assertSameAs(expected, isOrdered(sql), sql + (parameters.length == 0 ? "" : " with " + Arrays.toString(parameters)));
+        actual.assertSameAs(
+                expected, isOrdered(sql), sql + (parameters.length == 0 ? "" : " with " + Arrays.toString(parameters)));
         return actual;
     }
 

@@ -80,7 +80,8 @@ public final class Jdbc {
         List<?> first = remaining.next();
         String markers = String.join(", ", Collections.nCopies(first.size(), "?"));
         connection.setAutoCommit(false);
-        try (PreparedStatement insert = connection.prepareStatement("INSERT INTO " + table + " VALUES (" + markers + ")")) {
+        try (PreparedStatement insert =
+                connection.prepareStatement("INSERT INTO " + table + " VALUES (" + markers + ")")) {
             bind(insert, first).addBatch();
             for (long count = 1; remaining.hasNext(); count++) {
                 if (count % BATCH_ROWS == 0) {

@@ -26,7 +26,9 @@ public final class Jvm implements AutoCloseable {
         command.addAll(options);
         command.addAll(List.of("-Dfile.encoding=UTF-8", "-cp", System.getProperty("java.class.path"), main.getName()));
         command.addAll(List.of(arguments));
-        return new Jvm(new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start());
+        return new Jvm(new ProcessBuilder(command)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start());
     }
 
     /** Another application instance, which enters the cluster through the given site and answers {@link #ask}. */
@@ -47,7 +49,8 @@ public final class Jvm implements AutoCloseable {
     public String readLine() throws IOException {
         String line = output.readLine();
         if (line == null) {
-            throw new IOException("The JVM has ended with status " + process.onExit().join().exitValue());
+            throw new IOException(
+                    "The JVM has ended with status " + process.onExit().join().exitValue());
         }
         return line;
     }

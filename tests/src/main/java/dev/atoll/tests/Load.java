@@ -23,7 +23,8 @@ public final class Load {
 
         List<Database> sites = new ArrayList<>();
         for (String site : List.of("home", "b", "c")) {
-            sites.add(recreate(topology.sites().get(sites.size()), name + "_" + site).withFastBatches());
+            sites.add(recreate(topology.sites().get(sites.size()), name + "_" + site)
+                    .withFastBatches());
         }
         Cluster cluster = Cluster.start(sites);
         workload.load(cluster);

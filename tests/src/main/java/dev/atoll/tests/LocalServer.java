@@ -34,8 +34,14 @@ public final class LocalServer implements AutoCloseable {
             port = free.getLocalPort();
         }
         command = new ArrayList<>(List.of(
-                "bash", "-c", Resources.text("/dev/atoll/tests/server.sh"), "server.sh", dbms.label(), binaries,
-                directory.toString(), Integer.toString(port)));
+                "bash",
+                "-c",
+                Resources.text("/dev/atoll/tests/server.sh"),
+                "server.sh",
+                dbms.label(),
+                binaries,
+                directory.toString(),
+                Integer.toString(port)));
         command.addAll(options);
         process = launch();
     }
@@ -60,7 +66,10 @@ public final class LocalServer implements AutoCloseable {
             process.destroyForcibly();
         } else if (process.isAlive()) {
             // An immediate shutdown. SIGKILL would leave the backends running.
-            new ProcessBuilder("bash", "-c", "kill -QUIT " + process.pid()).start().onExit().join();
+            new ProcessBuilder("bash", "-c", "kill -QUIT " + process.pid())
+                    .start()
+                    .onExit()
+                    .join();
         }
         process.onExit().join();
     }
@@ -81,7 +90,10 @@ public final class LocalServer implements AutoCloseable {
     }
 
     private Process launch() throws IOException {
-        Process started = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        Process started = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
         String ready = dbms == Dbms.MYSQL ? "mysqld: ready for connections" : "ready to accept connections";
         long deadline = System.nanoTime() + STARTUP.toNanos();
         while (!Files.readString(log).contains(ready)) {

@@ -28,7 +28,10 @@ import org.opentest4j.AssertionFailedError;
  * @param updateCount -1 for a query or a failure
  */
 public record Outcome(
-        List<String> columns, List<List<@Nullable Object>> rows, long updateCount, @Nullable SQLException error) {
+        List<String> columns,
+        List<List<@Nullable Object>> rows,
+        long updateCount,
+        @Nullable SQLException error) {
     private static final int ROWS_SHOWN = 12;
 
     /** Runs a statement, prepared if it has parameters. */

@@ -20,7 +20,10 @@ public final class Servers {
     }
 
     public static boolean has(Dbms dbms) {
-        return dbms == Dbms.H2 || !System.getenv().getOrDefault("ATOLL_TEST_" + dbms.name(), "").isEmpty();
+        return dbms == Dbms.H2
+                || !System.getenv()
+                        .getOrDefault("ATOLL_TEST_" + dbms.name(), "")
+                        .isEmpty();
     }
 
     /** A name for a database or an account that no other test, in any process, uses. */

@@ -10,6 +10,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
@@ -24,7 +25,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Tpcds {
     /** Those whose template the library can fill in, and that find rows in this data. */
-    private static final List<Integer> QUERIES = List.of(1, 2, 3, 6, 7, 15, 17, 19, 25, 26, 27, 29, 34, 35, 42, 45, 47, 49, 50, 51, 52, 53, 55, 57, 59, 62, 63, 65, 67, 76, 78, 79, 87, 97, 99);
+    private static final List<Integer> QUERIES = List.of(
+            1, 2, 3, 6, 7, 15, 17, 19, 25, 26, 27, 29, 34, 35, 42, 45, 47, 49, 50, 51, 52, 53, 55, 57, 59, 62, 63, 65,
+            67, 76, 78, 79, 87, 97, 99);
 
     /** Enough for every combination of the demographic attributes that queries filter on. */
     private static final int DEMOGRAPHICS = 7_000;
@@ -37,7 +40,8 @@ public final class Tpcds {
             "web_sales", "ws_item_sk, ws_order_number",
             "web_returns", "wr_item_sk, wr_order_number");
     private static final Set<Table> LARGE_DIMENSIONS = Set.of(Table.ITEM, Table.CUSTOMER, Table.CUSTOMER_ADDRESS);
-    private static final Set<Table> LEFT_OUT = Set.of(Table.INVENTORY, Table.TIME_DIM, Table.CATALOG_PAGE, Table.DBGEN_VERSION);
+    private static final Set<Table> LEFT_OUT =
+            Set.of(Table.INVENTORY, Table.TIME_DIM, Table.CATALOG_PAGE, Table.DBGEN_VERSION);
 
     private Tpcds() {}
 
@@ -45,12 +49,15 @@ public final class Tpcds {
         Map<String, String> queries = new LinkedHashMap<>();
         QUERIES.forEach(number -> queries.put("Q" + number, query(number)));
         return new Workload(
-                Table.getBaseTables().stream().filter(table -> !LEFT_OUT.contains(table)).map(table -> relation(table, scale)).toList(),
+                Table.getBaseTables().stream()
+                        .filter(table -> !LEFT_OUT.contains(table))
+                        .map(table -> relation(table, scale))
+                        .toList(),
                 queries);
     }
 
     private static String query(int number) {
-        return Query.values()[number - 1]
+        return Query.valueOf(String.format(Locale.ROOT, "Q%02d", number))
                 .sql(new Random(0))
                 .replaceAll("\\s+", " ")
                 .replace("dist(gender, 1, 1)", "M")
@@ -67,16 +74,23 @@ public final class Tpcds {
         String key = FACT_KEYS.getOrDefault(table.getName(), columns.get(0).getName());
         return new Workload.Relation(
                 table.getName(),
-                columns.stream().map(column -> column.getName() + " " + type(column.getType())).toList(),
+                columns.stream()
+                        .map(column -> column.getName() + " " + type(column.getType()))
+                        .toList(),
                 key,
-                columns.stream().map(Column::getName).filter(name -> fact && name.endsWith("customer_sk")).toList(),
+                columns.stream()
+                        .map(Column::getName)
+                        .filter(name -> fact && name.endsWith("customer_sk"))
+                        .toList(),
                 fact || LARGE_DIMENSIONS.contains(table) ? key.replaceAll(",.*", "") : null,
                 () -> rows(table, scale).map(row -> values(columns, row)));
     }
 
     private static Stream<List<String>> rows(Table table, double scale) {
         Session session = Session.getDefaultSession().withScale(scale).withTable(table);
-        Stream<List<String>> rows = StreamSupport.stream(Results.constructResults(table, session).spliterator(), false).map(family -> family.get(0));
+        Stream<List<String>> rows = StreamSupport.stream(
+                        Results.constructResults(table, session).spliterator(), false)
+                .map(family -> family.get(0));
         if (table == Table.DATE_DIM) {
             int year = table.getColumn("d_year").getPosition();
             return rows.filter(row -> row.get(year).matches("199[7-9]|200[0-4]"));
@@ -95,7 +109,10 @@ public final class Tpcds {
 
     private static Object value(Column column, String text) {
         return switch (column.getType().getBase()) {
-            case IDENTIFIER, INTEGER -> column.getName().endsWith("cdemo_sk") ? 1 + Integer.parseInt(text) % DEMOGRAPHICS : Integer.parseInt(text);
+            case IDENTIFIER, INTEGER ->
+                column.getName().endsWith("cdemo_sk")
+                        ? 1 + Integer.parseInt(text) % DEMOGRAPHICS
+                        : Integer.parseInt(text);
             case DATE -> LocalDate.parse(text);
             case DECIMAL -> new BigDecimal(text);
             case CHAR, VARCHAR, TIME -> text;
@@ -106,8 +123,11 @@ public final class Tpcds {
         return switch (type.getBase()) {
             case IDENTIFIER, INTEGER -> "INT";
             case DATE -> "DATE";
-            case DECIMAL -> "DECIMAL(" + type.getPrecision().orElseThrow() + "," + type.getScale().orElseThrow() + ")";
-            case CHAR, VARCHAR, TIME -> type.getBase() + "(" + type.getPrecision().orElseThrow() + ")";
+            case DECIMAL ->
+                "DECIMAL(" + type.getPrecision().orElseThrow() + ","
+                        + type.getScale().orElseThrow() + ")";
+            case CHAR, VARCHAR, TIME ->
+                type.getBase() + "(" + type.getPrecision().orElseThrow() + ")";
         };
     }
 }

@@ -71,10 +71,14 @@ public final class Tpch {
             String key = Objects.requireNonNull(PRIMARY_KEYS.get(name));
             tables.add(new Workload.Relation(
                     name,
-                    table.getColumns().stream().map(column -> column.getColumnName() + " " + type(column) + " NOT NULL").toList(),
+                    table.getColumns().stream()
+                            .map(column -> column.getColumnName() + " " + type(column) + " NOT NULL")
+                            .toList(),
                     key,
                     INDEXES.getOrDefault(name, List.of()),
-                    name.equals("region") || name.equals("nation") ? null : hashColumns.getOrDefault(name, key.replaceAll(",.*", "")),
+                    name.equals("region") || name.equals("nation")
+                            ? null
+                            : hashColumns.getOrDefault(name, key.replaceAll(",.*", "")),
                     () -> rows(table, scale)));
         }
         Map<String, String> queries = new LinkedHashMap<>();
@@ -92,13 +96,16 @@ public final class Tpch {
     }
 
     private static <E extends TpchEntity> Stream<List<?>> rows(TpchTable<E> table, double scale) {
-        Stream<E> entities = StreamSupport.stream(table.createGenerator(scale, 1, 1).spliterator(), false);
+        Stream<E> entities =
+                StreamSupport.stream(table.createGenerator(scale, 1, 1).spliterator(), false);
         if (table.getTableName().equals("partsupp")) {
             // Below scale 0.03 the generator gives some parts the same supplier twice.
             Set<List<Object>> keys = new HashSet<>();
-            entities = entities.filter(row -> keys.add(List.of(value(table.getColumn("ps_partkey"), row), value(table.getColumn("ps_suppkey"), row))));
+            entities = entities.filter(row -> keys.add(
+                    List.of(value(table.getColumn("ps_partkey"), row), value(table.getColumn("ps_suppkey"), row))));
         }
-        return entities.map(row -> table.getColumns().stream().map(column -> value(column, row)).toList());
+        return entities.map(row ->
+                table.getColumns().stream().map(column -> value(column, row)).toList());
     }
 
     private static <E extends TpchEntity> Object value(TpchColumn<E> column, E row) {

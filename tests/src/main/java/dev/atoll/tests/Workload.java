@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** A schema with its layout on the sites home, b and c, its generated rows, and queries by name. */
 public record Workload(List<Relation> tables, Map<String, String> queries) {
     /**
+     * One table.
+     *
      * @param columns definitions as in CREATE TABLE
      * @param indexes each one's columns
      * @param hashColumn null for a table that is at every site
@@ -23,7 +25,9 @@ public record Workload(List<Relation> tables, Map<String, String> queries) {
             @Nullable String hashColumn,
             Supplier<Stream<List<?>>> rows) {
         public void create(Connection connection) throws SQLException {
-            Jdbc.execute(connection, "CREATE TABLE %s (%s, PRIMARY KEY (%s))".formatted(name, String.join(", ", columns), primaryKey));
+            Jdbc.execute(
+                    connection,
+                    "CREATE TABLE %s (%s, PRIMARY KEY (%s))".formatted(name, String.join(", ", columns), primaryKey));
         }
 
         public void fill(Connection connection) throws SQLException {
@@ -42,7 +46,9 @@ public record Workload(List<Relation> tables, Map<String, String> queries) {
             case "tpch" -> Tpch.standard(scale);
             case "tpch-alternative" -> Tpch.alternative(scale);
             case "tpcds" -> Tpcds.workload(scale);
-            default -> throw new IllegalArgumentException("No workload " + name + "; there are tpch, tpch-alternative and tpcds");
+            default ->
+                throw new IllegalArgumentException(
+                        "No workload " + name + "; there are tpch, tpch-alternative and tpcds");
         };
     }
 

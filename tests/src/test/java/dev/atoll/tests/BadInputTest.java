@@ -44,7 +44,8 @@ class BadInputTest {
                     "INSERT INTO item VALUES (2, 0, 0), (25, 0, 0)",
                     "UPDATE item SET id = id + 9",
                     "DISTRIBUTE TABLE item BY ROWS (WHERE (id < 5) AT home)")) {
-                assertThat(refuses(cluster, fitsNoFragment, "item", "OTHERWISE").getSQLState()).isEqualTo("23514");
+                assertThat(refuses(cluster, fitsNoFragment, "item", "OTHERWISE").getSQLState())
+                        .isEqualTo("23514");
             }
 
             assertThat(cluster.rows(ALL)).containsExactly("1|1|1", "11|2|2");
@@ -58,7 +59,8 @@ class BadInputTest {
     void siteThatIsDown(Topology topology) throws SQLException, IOException {
         try (Cluster cluster = new Cluster(Cluster.databases(topology));
                 Relay link = new Relay(cluster.site("c").address())) {
-            String createSite = "CREATE SITE far URL '" + cluster.site("c").via(link.address()).url() + "'";
+            String createSite = "CREATE SITE far URL '"
+                    + cluster.site("c").via(link.address()).url() + "'";
             cluster.execute("CREATE SITE b URL '" + cluster.site("b").url() + "'");
             link.cut();
             refuses(cluster, createSite, "far");

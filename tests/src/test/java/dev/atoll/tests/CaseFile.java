@@ -56,11 +56,15 @@ record CaseFile(List<Step> fixture, List<Case> cases) {
             Matcher header = CASE.matcher(line);
             if (header.matches()) {
                 steps = new ArrayList<>();
-                List<String> dialects = header.group(2) == null ? List.of() : List.of(header.group(2).split(" "));
+                List<String> dialects = header.group(2) == null
+                        ? List.of()
+                        : List.of(header.group(2).split(" "));
                 dialects.forEach(dialect -> Dbms.valueOf(dialect.toUpperCase(Locale.ROOT)));
                 cases.add(new Case(header.group(1), dialects, steps));
             } else if (line.startsWith("-- bind: ")) {
-                parameters = Stream.of(line.substring("-- bind: ".length()).split(", ")).map(CaseFile::parameter).toList();
+                parameters = Stream.of(line.substring("-- bind: ".length()).split(", "))
+                        .map(CaseFile::parameter)
+                        .toList();
             } else if (line.equals("-- fails")) {
                 fails = true;
             } else if (!line.startsWith("--")) {

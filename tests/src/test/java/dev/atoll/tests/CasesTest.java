@@ -28,11 +28,18 @@ class CasesTest {
         return tests("writes");
     }
 
+    @TestFactory
+    Stream<DynamicTest> constructs() {
+        return tests("constructs");
+    }
+
     private Stream<DynamicTest> tests(String name) {
         CaseFile file = CaseFile.read(name);
-        return Topology.selected().stream().flatMap(on -> file.cases().stream()
-                .filter(each -> each.holdsFor(on.dialect()) && SELECTED.matcher(name + "/" + each.name()).find())
-                .map(each -> dynamicTest(on + " " + each.name(), () -> run(on, file, each))));
+        return Topology.selected().stream()
+                .flatMap(on -> file.cases().stream()
+                        .filter(each -> each.holdsFor(on.dialect())
+                                && SELECTED.matcher(name + "/" + each.name()).find())
+                        .map(each -> dynamicTest(on + " " + each.name(), () -> run(on, file, each))));
     }
 
     /** Cases share a cluster, and those that only read share its fixture too. A failure discards both. */

@@ -24,7 +24,8 @@ public final class Failures {
             return true;
         } catch (Throwable e) {
             Throwable cause = e instanceof AssertionError ? e.getCause() : e;
-            String kind = cause == null ? where : String.valueOf(cause.getMessage()).replaceAll("(?s)[\"'`\\d\n].*", "");
+            String kind =
+                    cause == null ? where : String.valueOf(cause.getMessage()).replaceAll("(?s)[\"'`\\d\n].*", "");
             String message = where + ": " + (e instanceof AssertionError ? e.getMessage() : e);
             byKind.computeIfAbsent(kind, unused -> new ArrayList<>()).add(new AssertionError(message, cause));
             return false;
@@ -41,8 +42,10 @@ public final class Failures {
         int failed = byKind.values().stream().mapToInt(List::size).sum();
         StringBuilder report = new StringBuilder(failed + " of " + checks + " checks failed");
         Throwable cause = null;
-        for (List<AssertionError> kind : byKind.values().stream().limit(KINDS_SHOWN).toList()) {
-            AssertionError shortest = Collections.min(kind, Comparator.comparing(e -> e.getMessage().length()));
+        for (List<AssertionError> kind :
+                byKind.values().stream().limit(KINDS_SHOWN).toList()) {
+            AssertionError shortest = Collections.min(
+                    kind, Comparator.comparing(e -> e.getMessage().length()));
             report.append("\n[").append(kind.size()).append(" like this] ").append(shortest.getMessage());
             cause = cause == null ? shortest.getCause() : cause;
         }

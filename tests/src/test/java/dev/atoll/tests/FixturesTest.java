@@ -29,7 +29,8 @@ class FixturesTest {
     void outcomesDiffer(String expected, String actual, String difference) throws SQLException {
         try (Database database = Database.h2InMemory();
                 Connection connection = database.connect()) {
-            assertThat(Outcome.of(connection, actual).differenceFrom(Outcome.of(connection, expected), Differential.isOrdered(expected)))
+            assertThat(Outcome.of(connection, actual)
+                            .differenceFrom(Outcome.of(connection, expected), Differential.isOrdered(expected)))
                     .hasValueSatisfying(text -> assertThat(text).startsWith(difference));
         }
     }
@@ -37,7 +38,8 @@ class FixturesTest {
     @Test
     void onlyTheOutermostOrderCounts() {
         assertThat(Differential.isOrdered("SELECT ')' FROM t order  by 1")).isTrue();
-        assertThat(Differential.isOrdered("SELECT 'ORDER BY', RANK() OVER (ORDER BY a) FROM t")).isFalse();
+        assertThat(Differential.isOrdered("SELECT 'ORDER BY', RANK() OVER (ORDER BY a) FROM t"))
+                .isFalse();
     }
 
     @Test

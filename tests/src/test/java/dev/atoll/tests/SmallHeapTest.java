@@ -21,7 +21,9 @@ class SmallHeapTest {
     private static final int NOTE_LENGTH = Effort.LONG ? 10 : 200;
 
     static List<Topology> topologies() {
-        return Effort.LONG ? Topology.selectedOr(Topology.POSTGRESQL, Topology.MYSQL) : Topology.selectedOr(Topology.POSTGRESQL);
+        return Effort.LONG
+                ? Topology.selectedOr(Topology.POSTGRESQL, Topology.MYSQL)
+                : Topology.selectedOr(Topology.POSTGRESQL);
     }
 
     @ParameterizedTest
@@ -34,7 +36,8 @@ class SmallHeapTest {
             load(cluster, "rhs", JOINED_ROWS, List.of("b", "c", "home"));
             cluster.analyze(List.of("big", "lhs", "rhs"));
             cluster.oracle().analyze();
-            try (Jvm small = Jvm.application(cluster, "home", "-Xmx" + HEAP_MEGABYTES + "m", "-XX:+ExitOnOutOfMemoryError");
+            try (Jvm small = Jvm.application(
+                            cluster, "home", "-Xmx" + HEAP_MEGABYTES + "m", "-XX:+ExitOnOutOfMemoryError");
                     Connection oracle = cluster.oracle().connect()) {
                 for (String query : List.of(
                         "SELECT * FROM big",
@@ -51,9 +54,12 @@ class SmallHeapTest {
     private static void load(Cluster cluster, String table, int rows, List<String> sites) throws SQLException {
         String create = "CREATE TABLE " + table + " (id INT PRIMARY KEY, other INT, note VARCHAR(250))";
         int third = rows / 3 + 1;
-        cluster.execute(create, "DISTRIBUTE TABLE %s BY ROWS (WHERE (id < %d) AT %s, WHERE (id < %d) AT %s, OTHERWISE AT %s)"
-                .formatted(table, third, sites.get(0), 2 * third, sites.get(1), sites.get(2)));
-        for (List<String> copy : Jdbc.columns(cluster.atoll(), "SHOW FRAGMENTS FOR " + table, "site", "physical_table")) {
+        cluster.execute(
+                create,
+                "DISTRIBUTE TABLE %s BY ROWS (WHERE (id < %d) AT %s, WHERE (id < %d) AT %s, OTHERWISE AT %s)"
+                        .formatted(table, third, sites.get(0), 2 * third, sites.get(1), sites.get(2)));
+        for (List<String> copy :
+                Jdbc.columns(cluster.atoll(), "SHOW FRAGMENTS FOR " + table, "site", "physical_table")) {
             int first = sites.indexOf(copy.get(0)) * third;
             fill(cluster.site(copy.get(0)), copy.get(1), first, Math.min(rows, first + third), rows);
         }
@@ -65,9 +71,14 @@ class SmallHeapTest {
     private static void fill(Database database, String table, int from, int to, int rows) throws SQLException {
         String series = database.dbms() == Dbms.POSTGRESQL
                 ? "SELECT n FROM generate_series(%d::bigint, %d) n".formatted(from, to - 1)
-                : "WITH RECURSIVE s (n) AS (SELECT %d UNION ALL SELECT n + 1 FROM s WHERE n < %d) SELECT n FROM s".formatted(from, to - 1);
-        String insert = "INSERT INTO %s (id, other, note) SELECT n, MOD(n * 7919, %d), LPAD(CONCAT(n), %d, 'x') FROM (%s) series"
-                .formatted(table, rows / 2, NOTE_LENGTH, series);
-        database.execute(database.dbms() == Dbms.MYSQL ? new String[] {"SET cte_max_recursion_depth = " + rows, insert} : new String[] {insert});
+                : "WITH RECURSIVE s (n) AS (SELECT %d UNION ALL SELECT n + 1 FROM s WHERE n < %d) SELECT n FROM s"
+                        .formatted(from, to - 1);
+        String insert =
+                "INSERT INTO %s (id, other, note) SELECT n, MOD(n * 7919, %d), LPAD(CONCAT(n), %d, 'x') FROM (%s) series"
+                        .formatted(table, rows / 2, NOTE_LENGTH, series);
+        database.execute(
+                database.dbms() == Dbms.MYSQL
+                        ? new String[] {"SET cte_max_recursion_depth = " + rows, insert}
+                        : new String[] {insert});
     }
 }

@@ -47,8 +47,11 @@ class WorkloadTest {
     }
 
     private static void check(String name, double scale, Topology topology) throws SQLException {
-        Workload workload = Workload.named(name, Double.parseDouble(System.getProperty("atoll.test.scale", "" + scale)));
-        List<Database> sites = Cluster.databases(topology).stream().map(Database::withFastBatches).toList();
+        Workload workload =
+                Workload.named(name, Double.parseDouble(System.getProperty("atoll.test.scale", "" + scale)));
+        List<Database> sites = Cluster.databases(topology).stream()
+                .map(Database::withFastBatches)
+                .toList();
         try (Cluster cluster = Cluster.start(sites);
                 Differential both = new Differential(cluster)) {
             workload.load(cluster);
@@ -58,7 +61,9 @@ class WorkloadTest {
                 ANSWERS.put(key, answers(workload, both.oracle()));
             }
             Failures failures = new Failures();
-            workload.queries().forEach((query, sql) -> failures.check(query, () -> both.matches(ANSWERS.get(key).get(query), sql)));
+            workload.queries()
+                    .forEach((query, sql) -> failures.check(
+                            query, () -> both.matches(ANSWERS.get(key).get(query), sql)));
             failures.assertNone();
             both.assertCopiesAgree();
         }

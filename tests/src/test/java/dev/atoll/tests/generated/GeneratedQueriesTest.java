@@ -28,7 +28,8 @@ class GeneratedQueriesTest {
     private static final Pattern BINDABLE = Pattern.compile(Pattern.quote(Expressions.BINDABLE) + "(-?\\d+)");
 
     /** The steps that may give any one of several strings that are equal under the collation. */
-    private static final Pattern CHOOSES = Pattern.compile("GROUP|ORDER|DISTINCT|UNION|INTERSECT|EXCEPT|MIN\\(|MAX\\(|\\bv\\d");
+    private static final Pattern CHOOSES =
+            Pattern.compile("GROUP|ORDER|DISTINCT|UNION|INTERSECT|EXCEPT|MIN\\(|MAX\\(|\\bv\\d");
 
     private final Failures failures = new Failures();
     private int compared;
@@ -63,7 +64,8 @@ class GeneratedQueriesTest {
         List<String> setUp = new ArrayList<>(schema.statements());
         setUp.add(queries.view("v0"));
         for (String sql : setUp) {
-            if (!failures.check("seed " + seed + " " + (sql.startsWith("DISTRIBUTE") ? sql : ""), () -> both.run(sql))) {
+            if (!failures.check(
+                    "seed " + seed + " " + (sql.startsWith("DISTRIBUTE") ? sql : ""), () -> both.run(sql))) {
                 return;
             }
         }
@@ -71,21 +73,35 @@ class GeneratedQueriesTest {
             String marked = queries.next();
             boolean prepared = dice.percent(30);
             String sql = BINDABLE.matcher(marked).replaceAll(prepared ? "?" : "$1");
-            Object[] parameters = prepared ? BINDABLE.matcher(marked).results().map(found -> Integer.valueOf(found.group(1))).toArray() : new Object[0];
+            Object[] parameters = prepared
+                    ? BINDABLE.matcher(marked)
+                            .results()
+                            .map(found -> Integer.valueOf(found.group(1)))
+                            .toArray()
+                    : new Object[0];
             Outcome expected = Outcome.of(both.oracle(), sql, parameters);
             // Half of all random queries find nothing, which proves less.
             if (expected.error() == null && (!expected.rows().isEmpty() || dice.percent(15))) {
                 compared++;
-                UnaryOperator<Outcome> view = schema.isLoose() && CHOOSES.matcher(sql).find() ? GeneratedQueriesTest::folded : outcome -> outcome;
-                failures.check("seed " + seed, () -> view.apply(Outcome.of(both.atoll(), sql, parameters))
-                        .assertSameAs(view.apply(expected), Differential.isOrdered(sql), sql + " " + Arrays.toString(parameters) + layouts(setUp, sql)));
+                UnaryOperator<Outcome> view =
+                        schema.isLoose() && CHOOSES.matcher(sql).find()
+                                ? GeneratedQueriesTest::folded
+                                : outcome -> outcome;
+                failures.check(
+                        "seed " + seed,
+                        () -> view.apply(Outcome.of(both.atoll(), sql, parameters))
+                                .assertSameAs(
+                                        view.apply(expected),
+                                        Differential.isOrdered(sql),
+                                        sql + " " + Arrays.toString(parameters) + layouts(setUp, sql)));
             }
         }
     }
 
     private static String layouts(List<String> setUp, String query) {
         return setUp.stream()
-                .filter(sql -> sql.matches("(DISTRIBUTE TABLE|CREATE VIEW) .*") && query.contains(" " + sql.split(" ", 4)[2] + " "))
+                .filter(sql -> sql.matches("(DISTRIBUTE TABLE|CREATE VIEW) .*")
+                        && query.contains(" " + sql.split(" ", 4)[2] + " "))
                 .map(sql -> "\n  " + sql)
                 .collect(Collectors.joining());
     }
@@ -93,12 +109,17 @@ class GeneratedQueriesTest {
     /** The outcome without case, accents and trailing spaces. */
     private static Outcome folded(Outcome outcome) {
         List<List<Object>> rows = outcome.rows().stream()
-                .map(row -> row.stream().map(value -> value instanceof String text ? fold(text) : value).toList())
+                .map(row -> row.stream()
+                        .map(value -> value instanceof String text ? fold(text) : value)
+                        .toList())
                 .toList();
         return new Outcome(outcome.columns(), rows, outcome.updateCount(), outcome.error());
     }
 
     private static String fold(String text) {
-        return Normalizer.normalize(text, Normalizer.Form.NFD).replaceAll("\\p{M}", "").toLowerCase(Locale.ROOT).stripTrailing();
+        return Normalizer.normalize(text, Normalizer.Form.NFD)
+                .replaceAll("\\p{M}", "")
+                .toLowerCase(Locale.ROOT)
+                .stripTrailing();
     }
 }

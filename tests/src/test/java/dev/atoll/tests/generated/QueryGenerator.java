@@ -19,7 +19,11 @@ final class QueryGenerator {
     /** A query whose columns are named c0, c1 and so on. */
     private record Select(String sql, List<Type> types) {
         Source named(String name) {
-            return new Source(name, IntStream.range(0, types.size()).mapToObj(i -> new Term("c" + i, types.get(i))).toList());
+            return new Source(
+                    name,
+                    IntStream.range(0, types.size())
+                            .mapToObj(i -> new Term("c" + i, types.get(i)))
+                            .toList());
         }
     }
 
@@ -70,28 +74,41 @@ final class QueryGenerator {
     private Select recursion() {
         String table = sources.get(0).name();
         return new Select(
-                "SELECT k, 0 FROM %1$s WHERE n < 2 UNION ALL SELECT x.k, w.c1 + 1 FROM w JOIN %1$s x ON x.n = w.c0 WHERE w.c1 < 2".formatted(table),
+                "SELECT k, 0 FROM %1$s WHERE n < 2 UNION ALL SELECT x.k, w.c1 + 1 FROM w JOIN %1$s x ON x.n = w.c0 WHERE w.c1 < 2"
+                        .formatted(table),
                 List.of(Type.INTEGER, Type.INTEGER));
     }
 
     /** Begins with an integer, so that there is always something to join on. */
     private List<Type> anyTypes() {
-        return Stream.concat(Stream.of(Type.INTEGER), dice.some(3, () -> dice.pick(dice.pick(sources).columns()).type()).stream().skip(dice.below(2))).toList();
+        return Stream.concat(
+                        Stream.of(Type.INTEGER),
+                        dice
+                                .some(
+                                        3,
+                                        () -> dice.pick(dice.pick(sources).columns())
+                                                .type())
+                                .stream()
+                                .skip(dice.below(2)))
+                .toList();
     }
 
     private Select query(List<Type> types, int depth) {
         String sql = select(types, List.of(), depth);
         while (dice.percent(14)) {
             String all = dialect == Dbms.H2 ? "" : dice.oneOf("", " ALL");
-            sql += dice.oneOf(" UNION ", " UNION ALL ", " INTERSECT" + all + " ", " EXCEPT" + all + " ") + select(types, List.of(), 0);
+            sql += dice.oneOf(" UNION ", " UNION ALL ", " INTERSECT" + all + " ", " EXCEPT" + all + " ")
+                    + select(types, List.of(), 0);
         }
         return new Select(sql, types);
     }
 
     private String order(Select select, boolean limited) {
-        List<Integer> positions = dice.shuffled(IntStream.rangeClosed(1, select.types().size()).boxed().toList());
+        List<Integer> positions = dice.shuffled(
+                IntStream.rangeClosed(1, select.types().size()).boxed().toList());
         String order = positions.stream()
-                .map(position -> dice.oneOf("" + position, "c" + (position - 1)) + dice.oneOf("", " DESC")
+                .map(position -> dice.oneOf("" + position, "c" + (position - 1))
+                        + dice.oneOf("", " DESC")
                         + (dialect == Dbms.MYSQL ? "" : dice.oneOf("", "", "", " NULLS FIRST", " NULLS LAST")))
                 .collect(Collectors.joining(", ", " ORDER BY ", ""));
         return limited ? order + " LIMIT " + dice.below(7) + dice.oneOf("", "", " OFFSET " + dice.below(9)) : order;
@@ -103,18 +120,27 @@ final class QueryGenerator {
         String rest = " FROM " + from.sql() + where(columns, outer, depth);
         List<Term> items = new ArrayList<>();
         if (dice.percent(35)) {
-            List<Term> keys = dice.percent(25) ? List.of() : dice.some(2, () -> dice.pick(columns)).stream().distinct().toList();
+            List<Term> keys = dice.percent(25)
+                    ? List.of()
+                    : dice.some(2, () -> dice.pick(columns)).stream().distinct().toList();
             for (Type type : types) {
-                Optional<Term> key = keys.stream().filter(each -> each.type() == type && !items.contains(each)).findFirst();
+                Optional<Term> key = keys.stream()
+                        .filter(each -> each.type() == type && !items.contains(each))
+                        .findFirst();
                 items.add(key.isPresent() && dice.percent(75) ? key.get() : expressions.aggregate(columns, type));
             }
-            rest += keys.isEmpty() ? "" : keys.stream().map(Term::sql).collect(Collectors.joining(", ", " GROUP BY ", ""));
+            rest += keys.isEmpty()
+                    ? ""
+                    : keys.stream().map(Term::sql).collect(Collectors.joining(", ", " GROUP BY ", ""));
             if (dice.percent(30)) {
                 rest += " HAVING " + expressions.condition(List.of(expressions.aggregate(columns, Type.INTEGER)), -1);
             }
         } else {
             for (Type type : types) {
-                items.add(type == Type.INTEGER && dice.percent(10) ? expressions.window(columns, from.unique()) : expressions.value(columns, type, depth));
+                items.add(
+                        type == Type.INTEGER && dice.percent(10)
+                                ? expressions.window(columns, from.unique())
+                                : expressions.value(columns, type, depth));
             }
         }
         return IntStream.range(0, items.size())
@@ -125,9 +151,13 @@ final class QueryGenerator {
     private String where(List<Term> columns, List<Term> outer, int depth) {
         List<String> conjuncts = new ArrayList<>();
         if (!outer.isEmpty() && dice.percent(65)) {
-            conjuncts.add(dice.percent(75)
-                    ? expressions.equality(outer, columns)
-                    : expressions.condition(Stream.concat(outer.stream(), columns.stream()).toList(), -1));
+            conjuncts.add(
+                    dice.percent(75)
+                            ? expressions.equality(outer, columns)
+                            : expressions.condition(
+                                    Stream.concat(outer.stream(), columns.stream())
+                                            .toList(),
+                                    -1));
         }
         if (dice.percent(depth > 0 ? 75 : 50)) {
             conjuncts.add(expressions.condition(columns, depth));
@@ -140,19 +170,33 @@ final class QueryGenerator {
             return select(List.of(type), outer, depth);
         }
         From from = source(0);
-        return "SELECT " + expressions.aggregate(from.columns(), type).sql() + " FROM " + from.sql() + where(from.columns(), outer, depth);
+        return "SELECT " + expressions.aggregate(from.columns(), type).sql() + " FROM " + from.sql()
+                + where(from.columns(), outer, depth);
     }
 
     private From from(int depth) {
         From from = source(depth);
         for (int joins = 0; joins < 3 && dice.percent(joins == 0 ? 50 : 30); joins++) {
             From right = source(depth);
-            List<Term> columns = Stream.concat(from.columns().stream(), right.columns().stream()).toList();
-            String kind = dice.oneOf(" JOIN ", " JOIN ", " JOIN ", " LEFT JOIN ", " LEFT JOIN ", " RIGHT JOIN ",
-                    dialect == Dbms.POSTGRESQL ? " FULL JOIN " : " LEFT JOIN ", joins == 0 ? " CROSS JOIN " : " JOIN ");
-            String on = dice.percent(90) ? expressions.equality(from.columns(), right.columns()) : expressions.condition(columns, -1);
+            List<Term> columns = Stream.concat(from.columns().stream(), right.columns().stream())
+                    .toList();
+            String kind = dice.oneOf(
+                    " JOIN ",
+                    " JOIN ",
+                    " JOIN ",
+                    " LEFT JOIN ",
+                    " LEFT JOIN ",
+                    " RIGHT JOIN ",
+                    dialect == Dbms.POSTGRESQL ? " FULL JOIN " : " LEFT JOIN ",
+                    joins == 0 ? " CROSS JOIN " : " JOIN ");
+            String on = dice.percent(90)
+                    ? expressions.equality(from.columns(), right.columns())
+                    : expressions.condition(columns, -1);
             on += dice.percent(30) ? " AND " + expressions.condition(columns, 0) : "";
-            from = new From(from.sql() + kind + right.sql() + (kind.contains("CROSS") ? "" : " ON " + on), columns, Optional.empty());
+            from = new From(
+                    from.sql() + kind + right.sql() + (kind.contains("CROSS") ? "" : " ON " + on),
+                    columns,
+                    Optional.empty());
         }
         return from;
     }
@@ -166,6 +210,7 @@ final class QueryGenerator {
         }
         Source source = dice.pick(sources);
         List<Term> columns = source.columnsAs(alias);
-        return new From(source.name() + " " + alias, columns, source.hasKey() ? Optional.of(columns.get(0)) : Optional.empty());
+        return new From(
+                source.name() + " " + alias, columns, source.hasKey() ? Optional.of(columns.get(0)) : Optional.empty());
     }
 }

@@ -9,6 +9,8 @@ record Source(String name, List<Term> columns) {
     }
 
     List<Term> columnsAs(String alias) {
-        return columns.stream().map(column -> new Term(alias + "." + column.sql(), column.type(), column.stored())).toList();
+        return columns.stream()
+                .map(column -> new Term(alias + "." + column.sql(), column.type(), column.stored()))
+                .toList();
     }
 }

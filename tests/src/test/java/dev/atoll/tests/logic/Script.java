@@ -22,7 +22,8 @@ final class Script {
 
     /** Names such as {@code select1} and {@code random/expr/slt_good_7}, sorted. */
     static List<String> names() throws IOException {
-        JarURLConnection jar = (JarURLConnection) Script.class.getResource("/test/select1.test").openConnection();
+        JarURLConnection jar = (JarURLConnection)
+                Script.class.getResource("/test/select1.test").openConnection();
         jar.setUseCaches(false);
         try (JarFile file = jar.getJarFile()) {
             return file.stream()
@@ -38,7 +39,9 @@ final class Script {
     static List<Entry> read(String name, Dbms dialect) {
         List<Entry> entries = new ArrayList<>();
         for (String block : Resources.text("/test/" + name + ".test").split("\r?\n\\s*\n")) {
-            Deque<String> lines = block.lines().filter(line -> !line.startsWith("#")).collect(Collectors.toCollection(ArrayDeque::new));
+            Deque<String> lines = block.lines()
+                    .filter(line -> !line.startsWith("#"))
+                    .collect(Collectors.toCollection(ArrayDeque::new));
             boolean applies = true;
             while (!lines.isEmpty() && lines.peek().matches("(skipif|onlyif) .*")) {
                 String[] words = lines.pop().split(" ", -1);
@@ -48,7 +51,10 @@ final class Script {
                 continue;
             }
             String header = lines.pop();
-            String sql = lines.stream().takeWhile(line -> !line.equals("----")).collect(Collectors.joining(" ")).replaceAll(" +", " ");
+            String sql = lines.stream()
+                    .takeWhile(line -> !line.equals("----"))
+                    .collect(Collectors.joining(" "))
+                    .replaceAll(" +", " ");
             if (header.startsWith("halt")) {
                 break;
             } else if (header.startsWith("query")) {

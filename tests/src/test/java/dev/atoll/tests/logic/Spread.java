@@ -30,15 +30,20 @@ enum Spread {
         String key = columns.get(0);
         String layout = switch (this) {
             case HASH -> "BY HASH (%s) (AT %s, AT %s, AT %s)".formatted(key, first, second, third);
-            case PREDICATE -> "BY ROWS (WHERE (%s) AT %s, WHERE (%s) AT %s, OTHERWISE AT %s)"
-                    .formatted(below(both, table, key, 1), first, below(both, table, key, 2), second, third);
+            case PREDICATE ->
+                "BY ROWS (WHERE (%s) AT %s, WHERE (%s) AT %s, OTHERWISE AT %s)"
+                        .formatted(below(both, table, key, 1), first, below(both, table, key, 2), second, third);
             case VERTICAL -> {
                 List<String> others = withoutKey(both, table, columns);
                 yield others.size() < 2
                         ? "AT " + second
-                        : "BY COLUMNS ((%s) AT %s, OTHERWISE BY HASH (%s) (AT %s, AT %s))".formatted(
-                                String.join(", ", others.subList(0, others.size() / 2)), first,
-                                primaryKey(both, table).orElseThrow(), second, third);
+                        : "BY COLUMNS ((%s) AT %s, OTHERWISE BY HASH (%s) (AT %s, AT %s))"
+                                .formatted(
+                                        String.join(", ", others.subList(0, others.size() / 2)),
+                                        first,
+                                        primaryKey(both, table).orElseThrow(),
+                                        second,
+                                        third);
             }
             case REPLICATED -> "AT %s COPIES (%s)".formatted(first, second);
         };
@@ -47,7 +52,8 @@ enum Spread {
 
     /** A predicate that holds for so many thirds of the rows, if the column holds numbers. */
     private static String below(Differential both, String table, String column, int thirds) throws SQLException {
-        List<String> values = Jdbc.rows(both.oracle(), "SELECT %1$s FROM %2$s WHERE %1$s IS NOT NULL ORDER BY 1".formatted(column, table));
+        List<String> values = Jdbc.rows(
+                both.oracle(), "SELECT %1$s FROM %2$s WHERE %1$s IS NOT NULL ORDER BY 1".formatted(column, table));
         String bound = values.isEmpty() ? "" : values.get(values.size() * thirds / 3);
         return column + (bound.matches("-?\\d+") ? " < " + bound : thirds == 1 ? " IS NULL" : " IS NOT NULL");
     }

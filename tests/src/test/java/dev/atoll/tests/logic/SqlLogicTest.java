@@ -53,12 +53,23 @@ class SqlLogicTest {
         Random random = new Random(Effort.SEED);
         List<String> files = new ArrayList<>(List.of("select1", "select2", "select3", "select4", "select5"));
         List<String> directories = List.of(
-                "random/aggregates/", "random/groupby/", "random/select/", "index/view/10/", "index/delete/10/",
-                "index/random/10/", "index/orderby_nosort/10/", "random/expr/", "index/between/100/", "index/in/100/",
-                "index/commute/100/", "index/orderby/100/", "evidence/in");
+                "random/aggregates/",
+                "random/groupby/",
+                "random/select/",
+                "index/view/10/",
+                "index/delete/10/",
+                "index/random/10/",
+                "index/orderby_nosort/10/",
+                "random/expr/",
+                "index/between/100/",
+                "index/in/100/",
+                "index/commute/100/",
+                "index/orderby/100/",
+                "evidence/in");
         for (int i = 0; i < OTHER_FILES; i++) {
             String directory = directories.get(i % directories.size());
-            List<String> choice = names.stream().filter(name -> name.startsWith(directory)).toList();
+            List<String> choice =
+                    names.stream().filter(name -> name.startsWith(directory)).toList();
             files.add(choice.get(random.nextInt(choice.size())));
         }
         return files;
@@ -78,12 +89,17 @@ class SqlLogicTest {
                     }
                     undistributed.clear();
                 }
-                Outcome expected = entry.isQuery() ? Outcome.within(ORACLE_SECONDS, both.oracle(), sql) : Outcome.of(both.oracle(), sql);
+                Outcome expected = entry.isQuery()
+                        ? Outcome.within(ORACLE_SECONDS, both.oracle(), sql)
+                        : Outcome.of(both.oracle(), sql);
                 if (expected.error() != null) {
                     continue;
                 }
                 if (entry.isQuery()) {
-                    failures.check(name, () -> Outcome.within(ATOLL_SECONDS, both.atoll(), sql).assertSameAs(expected, entry.ordered(), sql));
+                    failures.check(
+                            name,
+                            () -> Outcome.within(ATOLL_SECONDS, both.atoll(), sql)
+                                    .assertSameAs(expected, entry.ordered(), sql));
                     if (++compared == QUERIES_PER_FILE) {
                         break;
                     }

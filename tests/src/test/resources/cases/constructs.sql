@@ -1,0 +1,126 @@
+-- Forms of query that the generator does not write, over tables that are not co-located.
+CREATE TABLE dept (dept_id INT PRIMARY KEY, title VARCHAR(10), parent INT);
+CREATE TABLE staff (id INT PRIMARY KEY, dept_id INT, name VARCHAR(10), pay DECIMAL(7,2), hired DATE, active BOOLEAN);
+CREATE TABLE shift (id INT, starts TIMESTAMP(3), hours SMALLINT, code CHAR(3));
+DISTRIBUTE TABLE dept BY ROWS (WHERE (dept_id < 3) AT c, OTHERWISE AT b COPIES (home));
+DISTRIBUTE TABLE staff BY COLUMNS ((pay) AT b, OTHERWISE BY HASH (id) (AT home, AT b, AT c));
+DISTRIBUTE TABLE shift BY HASH (hours) (AT b, AT c);
+INSERT INTO dept VALUES (1, 'board', NULL), (2, 'field', 1), (3, 'press', 2), (4, 'cellar', 2), (5, 'idle', 1);
+INSERT INTO staff VALUES (1, 1, 'ann', 90.00, DATE '2019-01-31', TRUE), (2, 2, 'bo', 40.50, DATE '2020-02-29', TRUE),
+  (3, 2, 'cy', 40.50, DATE '2021-07-01', FALSE), (4, 3, 'di', NULL, DATE '2021-07-02', NULL),
+  (5, NULL, 'ed', 12.25, NULL, TRUE), (6, 4, 'flo', 55.10, DATE '2023-12-31', FALSE);
+INSERT INTO shift VALUES (2, TIMESTAMP '2024-03-31 02:30:00.125', 8, 'a'), (2, TIMESTAMP '2024-03-31 02:30:00.125', 8, 'a'),
+  (3, TIMESTAMP '2024-04-01 06:00:00', 4, 'ab'), (6, NULL, NULL, NULL), (9, TIMESTAMP '1999-12-31 23:59:59.999', 1, 'abc');
+
+-- case: stars-and-common-columns
+SELECT * FROM staff JOIN dept USING (dept_id);
+SELECT * FROM staff NATURAL JOIN dept;
+SELECT title, name FROM dept LEFT JOIN staff USING (dept_id);
+SELECT d.*, s.name, s.* FROM dept d, staff s WHERE s.dept_id = d.parent;
+SELECT s.id, h.id, h.* FROM staff s JOIN shift h ON h.id = s.id;
+
+-- case: full-join-merges-common-columns [postgresql]
+SELECT * FROM staff FULL JOIN shift USING (id);
+
+-- case: nested-joins
+SELECT d.title, s.name, h.hours FROM dept d LEFT JOIN (staff s JOIN shift h ON h.id = s.id) ON s.dept_id = d.dept_id;
+SELECT d.title, s.name, h.hours FROM dept d LEFT JOIN staff s LEFT JOIN shift h ON h.id = s.id ON s.dept_id = d.dept_id;
+
+-- case: order-and-group-by-what-is-not-selected
+SELECT name FROM staff ORDER BY pay * -1, id DESC;
+SELECT COUNT(*) FROM staff GROUP BY dept_id ORDER BY SUM(pay), MIN(id);
+SELECT id AS pay FROM staff ORDER BY pay DESC LIMIT 2;
+SELECT EXTRACT(YEAR FROM hired) AS y, COUNT(*) FROM staff GROUP BY y ORDER BY y;
+SELECT name FROM staff s ORDER BY (SELECT COUNT(*) FROM shift h WHERE h.id = s.id) DESC, id;
+
+-- case: columns-that-depend-on-the-grouped-key [mysql postgresql]
+SELECT s.id, s.name, s.pay, COUNT(h.id) FROM staff s LEFT JOIN shift h ON h.id = s.id GROUP BY s.id;
+
+-- case: row-values
+SELECT id FROM staff WHERE (id, dept_id) IN ((2, 2), (4, 3), (5, 1));
+SELECT id FROM staff WHERE (id, dept_id) NOT IN (SELECT id, hours FROM shift);
+SELECT id FROM staff WHERE (pay, id) > (40.50, 2) ORDER BY pay, id;
+
+-- case: types-survive-the-journey
+SELECT s.active, s.hired, h.starts, h.code, h.hours FROM staff s RIGHT JOIN shift h ON h.id = s.id;
+SELECT active, MAX(hired), MIN(pay) FROM staff GROUP BY active;
+SELECT code, MIN(starts), SUM(hours), AVG(hours) FROM shift GROUP BY code;
+SELECT id FROM shift WHERE code = 'ab ';
+SELECT id FROM staff WHERE active;
+SELECT id, pay > 40 AS well_paid, NULL AS nothing, 'x' AS letter FROM staff;
+
+-- case: subquery-of-several-rows-as-a-value
+-- fails
+SELECT (SELECT hours FROM shift h WHERE h.id = s.id) FROM staff s;
+SELECT id, (SELECT hours FROM shift h WHERE h.id = s.id) AS hours FROM staff s WHERE id > 2;
+SELECT id, (SELECT starts FROM shift h WHERE h.id = s.id ORDER BY starts LIMIT 1) AS earliest FROM staff s;
+
+-- case: guarded-division [h2 postgresql]
+SELECT s.id, CASE WHEN s.id = 3 THEN 0 ELSE 60 / (h.id - 3) END FROM staff s JOIN shift h ON h.id = s.id;
+-- fails
+SELECT 60 / (id - 3) FROM staff;
+
+-- case: mistakes-get-the-usual-error
+-- fails
+SELECT wage FROM staff;
+-- fails
+SELECT id FROM staff, shift;
+-- fails
+SELECT id FROM staff UNION SELECT id, hours FROM shift;
+-- fails
+SELECT * FROM staff JOIN absent ON 1 = 1;
+
+-- case: tree
+WITH RECURSIVE below (dept_id, steps) AS (
+  SELECT dept_id, 0 FROM dept WHERE parent IS NULL
+  UNION ALL SELECT d.dept_id, b.steps + 1 FROM below b JOIN dept d ON d.parent = b.dept_id)
+SELECT b.steps, SUM(s.pay) FROM below b LEFT JOIN staff s ON s.dept_id = b.dept_id GROUP BY b.steps;
+
+-- case: cte-hides-a-table [mysql postgresql]
+WITH staff AS (SELECT id + 1 AS id FROM staff WHERE pay > 40) SELECT a.id FROM staff a JOIN shift h ON h.id = a.id;
+
+-- case: limits-inside-set-operations
+(SELECT id FROM staff ORDER BY id DESC LIMIT 2) UNION ALL (SELECT id FROM shift ORDER BY id LIMIT 1) ORDER BY id;
+SELECT id FROM staff UNION SELECT pay FROM staff WHERE id < 3 UNION SELECT hours FROM shift ORDER BY 1 LIMIT 4 OFFSET 5;
+
+-- case: windows-over-groups
+SELECT dept_id, SUM(pay), SUM(SUM(pay)) OVER (ORDER BY dept_id) FROM staff GROUP BY dept_id;
+SELECT id, NTILE(2) OVER w, FIRST_VALUE(name) OVER w FROM staff WINDOW w AS (PARTITION BY active ORDER BY id);
+
+-- case: rarer-aggregates
+SELECT ROUND(CAST(STDDEV_POP(pay) AS DECIMAL(12,4)), 2), COUNT(DISTINCT pay), COUNT(DISTINCT dept_id) FROM staff;
+
+-- case: lateral [mysql postgresql]
+SELECT d.title, best.name FROM dept d
+LEFT JOIN LATERAL (SELECT name FROM staff s WHERE s.dept_id = d.dept_id ORDER BY pay DESC, id LIMIT 1) best ON TRUE;
+
+-- case: standard-forms [h2 postgresql]
+SELECT COUNT(*) FILTER (WHERE active), BOOL_OR(active), ARRAY_AGG(id ORDER BY id DESC) FROM staff;
+SELECT pay FROM staff WHERE pay > 20 ORDER BY pay FETCH FIRST 1 ROW WITH TIES;
+SELECT DISTINCT ON (dept_id) dept_id, id, name FROM staff ORDER BY dept_id, id DESC;
+SELECT s.id, d.title FROM staff s JOIN dept d ON s.dept_id IS NOT DISTINCT FROM d.parent;
+SELECT v.label, s.name FROM (VALUES (1, 'one'), (6, 'six')) v (id, label) JOIN staff s ON s.id = v.id;
+SELECT PERCENTILE_DISC(0.5) WITHIN GROUP (ORDER BY pay) FROM staff;
+SELECT name || '@' || title FROM staff s JOIN dept d ON d.dept_id = s.dept_id WHERE name ILIKE '%O';
+
+-- case: postgresql-forms [postgresql]
+SELECT dept_id, active, GROUPING(active), SUM(pay) FROM staff GROUP BY ROLLUP (dept_id, active);
+SELECT string_agg(name, ',' ORDER BY pay, id), json_agg(id ORDER BY id)::text FROM staff;
+SELECT n, s.name FROM generate_series(5, 7) n LEFT JOIN staff s ON s.id = n;
+SELECT id, hired + INTERVAL '1 month', date_trunc('year', hired)::date FROM staff WHERE id = ANY (ARRAY[1, 2, 5]);
+SELECT row_to_json(d)::text FROM dept d JOIN staff s ON s.dept_id = d.dept_id;
+SELECT id, ARRAY(SELECT hours FROM shift h WHERE h.id = s.id ORDER BY 1) FROM staff s;
+
+-- case: mysql-forms [mysql]
+SELECT dept_id, SUM(pay) FROM staff GROUP BY dept_id WITH ROLLUP;
+SELECT GROUP_CONCAT(DISTINCT name ORDER BY name DESC SEPARATOR '+'), COUNT(DISTINCT dept_id, pay) FROM staff;
+SELECT id, IF(active, 'yes', 'no'), DATE_FORMAT(hired, '%y%m'), pay DIV 7 FROM staff ORDER BY id LIMIT 1, 3;
+SELECT s.id, d.title FROM staff s STRAIGHT_JOIN dept d ON s.dept_id <=> d.parent;
+SELECT dept_id, SUM(pay) AS total FROM staff GROUP BY dept_id HAVING total > 50;
+SELECT id FROM staff WHERE id = '2abc' OR name = 'ANN';
+
+-- case: parameters-everywhere
+-- bind: decimal:40.5, date:2021-01-01, string:%o%
+SELECT id FROM staff WHERE pay = ? AND hired > ? OR name LIKE ?;
+-- bind: int:3, long:1
+SELECT d.title, COUNT(*) FROM dept d JOIN staff s ON s.dept_id = d.dept_id AND s.id <> ? GROUP BY d.title HAVING COUNT(*) >= ?;
