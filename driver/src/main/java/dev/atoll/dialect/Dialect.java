@@ -53,4 +53,7 @@ public interface Dialect {
 
     /** The state of a connection, and the habits of the driver. */
     SessionRules sessions();
+
+    /** Planning and running queries. */
+    Queries queries();
 }

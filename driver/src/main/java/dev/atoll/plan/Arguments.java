@@ -10,6 +10,24 @@ public interface Arguments {
     /** Stands for a value that cannot be looked at or whose meaning the site decides, such as a stream. */
     Object OPAQUE = new Object();
 
+    /** For SQL that has no parameters of the application's. */
+    Arguments NONE = new Arguments() {
+        @Override
+        public int size() {
+            return 0;
+        }
+
+        @Override
+        public Object value(int index) {
+            throw new IndexOutOfBoundsException(index);
+        }
+
+        @Override
+        public void bind(int index, PreparedStatement target, int position) {
+            throw new IndexOutOfBoundsException(index);
+        }
+    };
+
     int size();
 
     /** The value in one of the classes of {@link ColumnType.Kind}, or {@link #OPAQUE}. */

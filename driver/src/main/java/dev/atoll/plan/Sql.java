@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** SQL for one site, kept together with what belongs in its gaps. */
 public record Sql(List<Piece> pieces) {
-    public sealed interface Piece {}
+    public interface Piece {}
 
     public record Text(String text) implements Piece {}
 
@@ -18,6 +18,12 @@ public record Sql(List<Piece> pieces) {
 
     /** A value of Atoll's own, bound as a parameter. */
     public record Value(ColumnType type, @Nullable Object value) implements Piece {}
+
+    /** The value of one of the {@link Arguments}, bound as a {@link Value}: a foreign site cannot take the setter. */
+    public record ArgumentValue(int index, ColumnType type) implements Piece {}
+
+    /** The type that a column of an earlier step turned out to have. */
+    public record TypeOf(int step, String column) implements Piece {}
 
     /** A JDBC object that the site's driver takes as it is, such as the array behind an inline relation. */
     public record Bound(Binding binding) implements Piece {}

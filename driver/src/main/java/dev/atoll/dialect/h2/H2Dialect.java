@@ -4,6 +4,7 @@ import dev.atoll.catalog.Dbms;
 import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Lexicon;
+import dev.atoll.dialect.Queries;
 import dev.atoll.dialect.Schemas;
 import dev.atoll.dialect.SessionRules;
 import dev.atoll.dialect.ValueCodec;
@@ -58,5 +59,10 @@ public final class H2Dialect implements Dialect {
     @Override
     public SessionRules sessions() {
         return H2Sessions.INSTANCE;
+    }
+
+    @Override
+    public Queries queries() {
+        return H2Queries.INSTANCE;
     }
 }

@@ -4,6 +4,7 @@ import dev.atoll.catalog.Dbms;
 import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Lexicon;
+import dev.atoll.dialect.Queries;
 import dev.atoll.dialect.Schemas;
 import dev.atoll.dialect.SessionRules;
 import dev.atoll.dialect.ValueCodec;
@@ -60,5 +61,10 @@ public final class PostgreSqlDialect implements Dialect {
     @Override
     public SessionRules sessions() {
         return PostgreSqlSessions.INSTANCE;
+    }
+
+    @Override
+    public Queries queries() {
+        return PostgreSqlQueries.INSTANCE;
     }
 }

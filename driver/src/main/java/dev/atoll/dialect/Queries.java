@@ -1,0 +1,115 @@
+package dev.atoll.dialect;
+
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.plan.Sql;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * What planning and running a query must know of a DBMS. In templates, <code>{0}</code>, <code>{1}</code> and so on
+ * stand for operands.
+ */
+public interface Queries {
+    /** Whether ascending order puts NULL first when the query does not say. */
+    boolean sortsNullsFirst();
+
+    /** Whether two values of the type that compare as equal are the same value: not so for 'a' and 'A', or 1.0 and 1. */
+    default boolean equalIsSame(ColumnType type) {
+        return switch (type.kind()) {
+            case BOOLEAN, INTEGER, BINARY, DATE, TIME, TIMESTAMP, UUID -> true;
+            case DECIMAL -> type.scale() >= 0 && type.precision() > 0;
+            case CHAR, TEXT -> comparesTextExactly(type);
+            default -> false;
+        };
+    }
+
+    /** Whether text of this type is equal only to the same characters, apart from the padding of {@code CHAR}. */
+    boolean comparesTextExactly(ColumnType type);
+
+    /** Whether text of this type is sorted by code point. */
+    boolean sortsTextByCodePoint(ColumnType type);
+
+    /** Turns <code>{0}</code>, a sum of partial counts, into what {@code COUNT} gives. */
+    String countTemplate();
+
+    /** Turns <code>{0}</code>, a sum of partial sums of the type <code>{1}</code>, into what {@code SUM} gives. */
+    String sumTemplate();
+
+    /**
+     * What {@code AVG} gives, from the sum <code>{0}</code> and the count <code>{1}</code>. If it uses <code>{2}</code>,
+     * that is the type of {@code AVG} itself.
+     */
+    String averageTemplate();
+
+    /** What to sum, in place of <code>{0}</code>, to get the sum that {@code AVG} keeps internally. */
+    default String averagedTemplate() {
+        return "{0}";
+    }
+
+    /** Whether a quotient has more digits inside an expression than it shows as a column. */
+    default boolean hidesDigitsOfQuotients() {
+        return false;
+    }
+
+    /** How a grouped query may use a column that is not a key, where the DBMS cannot see that the keys determine it. */
+    DependentColumns dependentColumns();
+
+    enum DependentColumns {
+        AS_THEY_ARE,
+        AS_KEYS,
+        IN_ANY_VALUE
+    }
+
+    /** This DBMS's nearest equivalent, which is at least as strong, of any dialect's {@code FOR ...} clause. */
+    String lockClause(String clause);
+
+    /** Whether {@code FOR UPDATE OF} names tables. If not, every table of the block is locked. */
+    default boolean locksByTable() {
+        return true;
+    }
+
+    /** The fetch size that makes the site's driver hold only some rows at a time; 0 if it always does. */
+    int streamingFetchSize();
+
+    /** Whether a connection can run another statement while a result streams. */
+    default boolean streamsSideBySide() {
+        return true;
+    }
+
+    /** Prepares a query so that {@link PreparedStatement#getMetaData()} asks the site about it, and runs nothing. */
+    default PreparedStatement prepareToDescribe(Connection connection, String sql) throws SQLException {
+        return connection.prepareStatement(sql);
+    }
+
+    /** Makes the site plan each execution from its parameters, which is how it learns an inline relation's size. */
+    default void planEachTime(PreparedStatement statement) throws SQLException {}
+
+    /** An inline relation in a form that the site reads once, however often the query consults it. */
+    default Sql readOnce(Sql relation) {
+        return relation;
+    }
+
+    /**
+     * The number of rows from which a temporary table serves a query better than an inline relation.
+     *
+     * @param probed whether a correlated subquery looks rows up in it
+     */
+    int temporaryTableFrom(boolean probed);
+
+    /**
+     * How to make a temporary table; empty if the connection's transaction could not commit afterwards.
+     *
+     * @param columns the column definitions
+     * @param indexes the quoted columns of each index
+     * @param probed whether a correlated subquery looks rows up in it
+     */
+    Optional<TemporaryTable> temporaryTable(
+            String name, List<String> columns, List<String> indexes, boolean probed, boolean inTransaction);
+
+    /** The statements to run before the rows are inserted, after that, and when the query has ended. */
+    record TemporaryTable(List<String> before, List<String> after, List<String> drop) {}
+}

@@ -1,0 +1,85 @@
+package dev.atoll.dialect.h2;
+
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.dialect.Queries;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+final class H2Queries implements Queries {
+    static final Queries INSTANCE = new H2Queries();
+
+    @Override
+    public boolean sortsNullsFirst() {
+        return true;
+    }
+
+    @Override
+    public boolean comparesTextExactly(ColumnType type) {
+        return type.collation() == null && !type.ignoresCase();
+    }
+
+    /** H2 sorts by UTF-16 unit, which puts emoji before the end of the basic plane. */
+    @Override
+    public boolean sortsTextByCodePoint(ColumnType type) {
+        return false;
+    }
+
+    @Override
+    public String countTemplate() {
+        return "CAST(COALESCE({0}, 0) AS BIGINT)";
+    }
+
+    @Override
+    public String sumTemplate() {
+        return "CAST({0} AS {1})";
+    }
+
+    /** {@code AVG} rounds a tie towards zero and {@code CAST} away from it, so the quotient is shrunk by a trifle. */
+    @Override
+    public String averageTemplate() {
+        return "CAST(CAST({0} AS NUMERIC(800, 400)) / CAST({1} AS BIGINT) * (1 - CAST(1E-390 AS NUMERIC(391, 390))) AS {2})";
+    }
+
+    @Override
+    public DependentColumns dependentColumns() {
+        return DependentColumns.AS_THEY_ARE;
+    }
+
+    @Override
+    public String lockClause(String clause) {
+        return clause.replaceFirst("FOR (NO KEY UPDATE|KEY SHARE|SHARE)", "FOR UPDATE");
+    }
+
+    @Override
+    public int streamingFetchSize() {
+        return 0;
+    }
+
+    /** H2 has no hash join: without an index, it reads one input once for each row of the other. */
+    @Override
+    public int temporaryTableFrom(boolean probed) {
+        return 32;
+    }
+
+    /**
+     * {@code CREATE INDEX} and {@code DROP TABLE} commit. A unique constraint does not, and is a plain index when one of
+     * its columns is always NULL.
+     */
+    @Override
+    public Optional<TemporaryTable> temporaryTable(
+            String name, List<String> columns, List<String> indexes, boolean probed, boolean inTransaction) {
+        List<String> parts = new ArrayList<>(columns);
+        parts.add("atoll_null BOOLEAN INVISIBLE");
+        indexes.forEach(index -> parts.add("UNIQUE NULLS DISTINCT (" + index + ", atoll_null)"));
+        String create = "CREATE CACHED LOCAL TEMPORARY TABLE " + name + " (" + String.join(", ", parts) + ")"
+                + (inTransaction ? " ON COMMIT DROP" : "") + " TRANSACTIONAL";
+        return Optional.of(new TemporaryTable(
+                List.of(create), List.of(), inTransaction ? List.of() : List.of("DROP TABLE IF EXISTS " + name)));
+    }
+
+    @Override
+    public boolean locksByTable() {
+        return false;
+    }
+}

@@ -1,0 +1,123 @@
+package dev.atoll.dialect.mysql;
+
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.dialect.Queries;
+import dev.atoll.plan.Sql;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+final class MySqlQueries implements Queries {
+    static final Queries INSTANCE = new MySqlQueries();
+
+    /** An index key is at most 3,072 bytes, and a character may take four. */
+    private static final Pattern UNINDEXABLE =
+            Pattern.compile("` (\\w*(text|blob)|json|var(char|binary)\\((\\d{4,}|[7-9]\\d\\d)\\))");
+
+    @Override
+    public boolean sortsNullsFirst() {
+        return true;
+    }
+
+    /** The other binary collations ignore trailing spaces. */
+    @Override
+    public boolean comparesTextExactly(ColumnType type) {
+        return "utf8mb4_0900_bin".equals(type.collation());
+    }
+
+    /** MySQL sorts on the first {@code max_sort_length} bytes only, 1,024 by default. */
+    @Override
+    public boolean sortsTextByCodePoint(ColumnType type) {
+        return comparesTextExactly(type) && type.precision() > 0 && type.precision() <= 256;
+    }
+
+    @Override
+    public String countTemplate() {
+        return "CAST(COALESCE({0}, 0) AS SIGNED)";
+    }
+
+    @Override
+    public String sumTemplate() {
+        return "{0}";
+    }
+
+    @Override
+    public String averageTemplate() {
+        return "({0} / {1})";
+    }
+
+    @Override
+    public boolean hidesDigitsOfQuotients() {
+        return true;
+    }
+
+    /** More keys would be wrong where {@code ONLY_FULL_GROUP_BY} is off and the keys do not determine the column. */
+    @Override
+    public DependentColumns dependentColumns() {
+        return DependentColumns.IN_ANY_VALUE;
+    }
+
+    @Override
+    public String lockClause(String clause) {
+        return clause.replace("FOR NO KEY UPDATE", "FOR UPDATE")
+                .replace("FOR KEY SHARE", "FOR SHARE")
+                .replaceFirst(" WAIT [\\d.]+", "");
+    }
+
+    @Override
+    public int streamingFetchSize() {
+        return Integer.MIN_VALUE;
+    }
+
+    @Override
+    public boolean streamsSideBySide() {
+        return false;
+    }
+
+    /** A statement that is prepared in the client finds its metadata by running, with empty strings as parameters. */
+    @Override
+    public PreparedStatement prepareToDescribe(Connection connection, String sql) throws SQLException {
+        return connection.unwrap(com.mysql.cj.jdbc.JdbcConnection.class).serverPrepareStatement(sql);
+    }
+
+    /** A limit keeps MySQL from merging the derived table; it then stores it, and indexes it where that helps. */
+    @Override
+    public Sql readOnce(Sql relation) {
+        return new Sql.Builder()
+                .add("(SELECT * FROM ")
+                .add(relation)
+                .add(" AS r LIMIT " + Long.MAX_VALUE + ")")
+                .build();
+    }
+
+    /** The optimizer takes every {@code JSON_TABLE} for two rows. */
+    @Override
+    public int temporaryTableFrom(boolean probed) {
+        return 500;
+    }
+
+    /** An XA branch may not touch a temporary table (error 4091). */
+    @Override
+    public Optional<TemporaryTable> temporaryTable(
+            String name, List<String> columns, List<String> indexes, boolean probed, boolean inTransaction) {
+        if (inTransaction) {
+            return Optional.empty();
+        }
+        List<String> parts = new ArrayList<>(columns);
+        for (String index : indexes) {
+            if (columns.stream()
+                    .noneMatch(column -> column.startsWith(index)
+                            && UNINDEXABLE.matcher(column).find())) {
+                parts.add("KEY (" + index + ")");
+            }
+        }
+        return Optional.of(new TemporaryTable(
+                List.of("CREATE TEMPORARY TABLE " + name + " (" + String.join(", ", parts) + ")"),
+                List.of(),
+                List.of("DROP TEMPORARY TABLE IF EXISTS " + name)));
+    }
+}

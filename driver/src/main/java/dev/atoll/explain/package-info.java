@@ -1,0 +1,5 @@
+/** Shows plans. */
+@NullMarked
+package dev.atoll.explain;
+
+import org.jspecify.annotations.NullMarked;

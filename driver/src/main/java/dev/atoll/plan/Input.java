@@ -1,0 +1,39 @@
+package dev.atoll.plan;
+
+import dev.atoll.catalog.Table;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The place in a site's query for rows of an earlier step.
+ *
+ * @param columns those that the query uses
+ * @param joined those of them that it joins on
+ * @param distinct whether duplicates need not be sent
+ * @param probed whether a correlated subquery reads it, once for each outer row
+ * @param slice null if the site gets every row
+ * @param bytes an estimate
+ */
+public record Input(
+        int step,
+        List<String> columns,
+        List<String> joined,
+        boolean distinct,
+        boolean probed,
+        @Nullable Slice slice,
+        double bytes)
+        implements Sql.Piece {
+    /**
+     * Only those rows that can join a row in some fragments of a table.
+     *
+     * @param columns the input's columns that equal the table's {@code keys}
+     * @param required whether the site's query gives nothing without such a row, and so need not run
+     */
+    public record Slice(
+            Table table, List<String> keys, List<String> columns, Set<String> fragments, boolean required) {}
+
+    public Input withSlice(Slice replaced) {
+        return new Input(step, columns, joined, distinct, probed, replaced, bytes);
+    }
+}

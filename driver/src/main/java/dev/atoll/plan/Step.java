@@ -1,0 +1,58 @@
+package dev.atoll.plan;
+
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Site;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Site queries that run in parallel, and whose rows, taken together, are one relation.
+ *
+ * @param rows an estimate, as is {@code bytes}
+ */
+public record Step(int id, List<Task> tasks, List<Output> outputs, double rows, double bytes) {
+    /**
+     * One site's query.
+     *
+     * @param fragments those that it reads, as {@code table.fragment}
+     */
+    public record Task(Site site, Sql sql, List<String> fragments) {
+        public List<Input> inputs() {
+            return sql.pieces().stream()
+                    .filter(Input.class::isInstance)
+                    .map(Input.class::cast)
+                    .toList();
+        }
+    }
+
+    /**
+     * A column of the result.
+     *
+     * @param type null for a computed column, whose type a site of the dialect reports with the rows
+     * @param collation what a computed column has if it turns out to be text and the site does not say
+     */
+    public record Output(
+            String name,
+            @Nullable ColumnType type,
+            @Nullable String collation) {}
+
+    /** The steps that must have finished before this one starts. */
+    public Set<Integer> needs() {
+        return tasks.stream()
+                .flatMap(task -> task.inputs().stream())
+                .map(Input::step)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    public int indexOf(String column) {
+        for (int i = 0; i < outputs.size(); i++) {
+            if (outputs.get(i).name().equals(column)) {
+                return i;
+            }
+        }
+        throw new IllegalArgumentException(column);
+    }
+}

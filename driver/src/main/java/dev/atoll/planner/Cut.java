@@ -1,0 +1,88 @@
+package dev.atoll.planner;
+
+import dev.atoll.planner.analysis.Blocks;
+import dev.atoll.planner.analysis.Names;
+import dev.atoll.planner.analysis.Region;
+import dev.atoll.sql.Contents;
+import dev.atoll.sql.Expr;
+import dev.atoll.sql.From;
+import dev.atoll.sql.Query;
+import dev.atoll.sql.Trees;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntFunction;
+
+/**
+ * A block cut in two: some of its sources become a step of their own, and the rest of the block reads that step's
+ * result in their place.
+ *
+ * @param partial whether the step removes duplicates or aggregates, which the rest of the block completes
+ * @param rest makes the rest of the block from the step's id
+ */
+record Cut(Query.Select step, boolean partial, IntFunction<Query.Select> rest) {
+    /**
+     * What is being cut.
+     *
+     * @param input the {@code FROM} and {@code WHERE} of the step
+     * @param remainder the block without those, but for the first source, which marks where the step's rows will go
+     * @param whole whether the remainder has no other source and no filter
+     */
+    record Section(Query.Select input, Query.Select remainder, boolean whole) {
+        String alias() {
+            return Trees.sources(input.from()).get(0).alias();
+        }
+
+        Set<String> aliases() {
+            return Region.of(input).aliases();
+        }
+    }
+
+    /** All the sources of a block. */
+    static Section whole(Query.Select block) {
+        From.Source first = Trees.sources(block.from()).get(0);
+        return new Section(
+                Blocks.select(List.of(), block.from(), block.where()),
+                Blocks.withInput(block, List.of(new From.Shipped(first.alias(), -1)), List.of()),
+                true);
+    }
+
+    /** The step gives every row, with the columns that the rest reads. */
+    static Cut plain(Section section) {
+        Map<Expr, String> items = new LinkedHashMap<>();
+        Names names = new Names();
+        for (Expr.ColumnRef column : columnsRead(section.remainder(), section.aliases())) {
+            items.put(column, names.fresh(column.name()));
+        }
+        Query.Select step = Blocks.withItems(
+                section.input(), items.isEmpty() ? List.of(new Query.Item(Trees.number(1), "one")) : items(items));
+        return new Cut(step, false, id -> connect(section.remainder(), section.alias(), id, items));
+    }
+
+    Cut distinct() {
+        return new Cut(Blocks.withDistinct(step, true), true, rest);
+    }
+
+    static List<Expr.ColumnRef> columnsRead(Query.Select block, Set<String> aliases) {
+        return Contents.of(block).columns().stream()
+                .filter(column -> aliases.contains(column.source()))
+                .toList();
+    }
+
+    static List<Query.Item> items(Map<Expr, String> names) {
+        return names.entrySet().stream()
+                .map(entry -> new Query.Item(entry.getKey(), entry.getValue()))
+                .toList();
+    }
+
+    /** Makes a block read a step under an alias, and these columns from it. */
+    static Query.Select connect(Query.Select block, String alias, int step, Map<Expr, String> columns) {
+        Query placed = Blocks.replaceSources(
+                block, source -> source.alias().equals(alias) ? new From.Shipped(alias, step) : null);
+        return (Query.Select) Trees.replace(placed, part -> {
+            String name = part instanceof Expr.ColumnRef ? columns.get(part) : null;
+            return name == null ? null : Trees.column(alias, name);
+        });
+    }
+}

@@ -1,0 +1,170 @@
+package dev.atoll.planner;
+
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.plan.Gather;
+import dev.atoll.planner.analysis.Blocks;
+import dev.atoll.planner.analysis.Facts;
+import dev.atoll.planner.analysis.Kinds;
+import dev.atoll.planner.analysis.Limits;
+import dev.atoll.planner.analysis.Names;
+import dev.atoll.planner.rewrite.Rule;
+import dev.atoll.sql.Expr;
+import dev.atoll.sql.From;
+import dev.atoll.sql.Query;
+import dev.atoll.sql.Trees;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Makes one result of a block that runs in several shares: by the driver where it can, and else by a last step. */
+final class Finisher {
+    private final Planner planner;
+    private final Drafts drafts;
+    private final Environment environment;
+    private final Spread spread;
+    private final boolean answer;
+
+    Finisher(Planner planner, Drafts drafts, Spread spread, boolean answer) {
+        this.planner = planner;
+        this.drafts = drafts;
+        this.environment = drafts.environment();
+        this.spread = spread;
+        this.answer = answer;
+    }
+
+    Draft finish(Query.Select block) {
+        Facts facts = drafts.facts(block);
+        Predicate<List<Expr>> confined = spread.confining(facts, environment.catalog());
+        if (!Blocks.groupsWithin(block, confined)) {
+            Cut.Section section = Cut.whole(block);
+            Cut cut = (environment.allows(Rule.AGGREGATE_EARLY)
+                                    && !drafts.scans().locksAny()
+                            ? AggregateEarly.cut(section, facts, environment.dialect(), confined)
+                            : Optional.<Cut>empty())
+                    .orElseGet(() -> Cut.plain(section));
+            return then(cut.rest()
+                    .apply(drafts.draft(cut.step(), spread, Gather.ALL, role(cut.partial()))
+                            .id()));
+        }
+        Query.Tail tail = block.tail();
+        boolean distinctWithin = Blocks.staysWithin(Blocks.withTail(block, Query.Tail.NONE), confined);
+        if (distinctWithin && tail.equals(Query.Tail.NONE)) {
+            return drafts.draft(block, spread, Gather.ALL, Planner.role(answer));
+        }
+        Query.Select share = topOfShare(withSortKeys(block));
+        if (answer && distinctWithin && canMerge(tail, facts)) {
+            return drafts.draft(share, spread, gather(share, tail), Draft.Role.ANSWER);
+        }
+        if (!share.tail().isLimited() && share.distinctOn().isEmpty()) {
+            share = Blocks.withTail(share, Query.Tail.NONE);
+        }
+        return then(last(
+                block,
+                share,
+                drafts.draft(
+                        share,
+                        spread,
+                        Gather.ALL,
+                        role(!distinctWithin && !share.tail().isLimited())),
+                distinctWithin));
+    }
+
+    private static Draft.Role role(boolean partial) {
+        return partial ? Draft.Role.PARTIAL : Draft.Role.INPUT;
+    }
+
+    private Draft then(Query rest) {
+        return answer ? planner.candidates(rest, true).get(0).last() : planner.plan(rest);
+    }
+
+    /** The block with further items for whatever it sorts by but does not show. */
+    private static Query.Select withSortKeys(Query.Select block) {
+        List<Query.Item> items = new ArrayList<>(block.items());
+        Names names = new Names(block.names());
+        Stream.concat(
+                        block.distinctOn().stream(),
+                        block.tail().orderBy().stream().map(Query.Order::expr))
+                .filter(key -> indexOf(items, key) < 0)
+                .forEachOrdered(key -> items.add(new Query.Item(key, names.fresh("sort_key"))));
+        return Blocks.withItems(block, items);
+    }
+
+    /** Any share could have all the rows up to the end of the page, but none beyond that is needed. */
+    private static Query.Select topOfShare(Query.Select block) {
+        Query.Tail tail = block.tail();
+        OptionalLong rows = Limits.rowsNeeded(tail);
+        Expr limit = rows.isPresent() ? Trees.number(rows.getAsLong()) : null;
+        return Blocks.withTail(block, Blocks.tail(tail.orderBy(), limit, null, limit != null && tail.withTies()));
+    }
+
+    private boolean canMerge(Query.Tail tail, Facts facts) {
+        // A foreign site cannot give final rows, but it can give its top N to a last step.
+        return environment.allows(Rule.MERGE_SORTED)
+                && (!tail.isLimited() || spread.shares().stream().noneMatch(Spread.Share::isRelayed))
+                && !tail.withTies()
+                && Limits.limit(tail).isPresent()
+                && Limits.offset(tail).isPresent()
+                && tail.orderBy().stream().allMatch(key -> comparesInDriver(key.expr(), facts));
+    }
+
+    private boolean comparesInDriver(Expr key, Facts facts) {
+        ColumnType type = Kinds.ofColumnOrExtreme(key, facts);
+        if (type == null) {
+            return Kinds.isNumber(key, facts);
+        }
+        return switch (type.kind()) {
+            case BOOLEAN, INTEGER, DECIMAL, DOUBLE, DATE, TIMESTAMP, INSTANT -> true;
+            case TEXT -> environment.dialect().queries().sortsTextByCodePoint(type);
+            default -> false;
+        };
+    }
+
+    private Gather gather(Query.Select share, Query.Tail tail) {
+        boolean nullsLow = environment.dialect().queries().sortsNullsFirst();
+        List<Gather.Key> order = tail.orderBy().stream()
+                .map(key -> new Gather.Key(
+                        indexOf(share.items(), key.expr()),
+                        key.descending(),
+                        Objects.requireNonNullElse(key.nullsFirst(), nullsLow != key.descending())))
+                .toList();
+        return new Gather(
+                order, Limits.offset(tail).orElseThrow(), Limits.limit(tail).orElseThrow());
+    }
+
+    /** The query that sorts, limits and removes duplicates over all the shares' rows. */
+    private static Query.Select last(Query.Select block, Query.Select share, Draft step, boolean distinctWithin) {
+        String alias = Trees.sources(block.from()).get(0).alias();
+        UnaryOperator<Expr> shipped = expr -> Trees.column(
+                alias, share.items().get(indexOf(share.items(), expr)).name());
+        List<Query.Item> items = block.items().stream()
+                .map(item -> new Query.Item(Trees.column(alias, item.name()), item.name()))
+                .toList();
+        Query.Tail tail = block.tail();
+        List<Query.Order> order = tail.orderBy().stream()
+                .map(key -> new Query.Order(shipped.apply(key.expr()), key.descending(), key.nullsFirst()))
+                .toList();
+        Query.Select last = Blocks.withTail(
+                Blocks.select(items, List.of(new From.Shipped(alias, step.id())), List.of()),
+                Blocks.tail(order, tail.limit(), tail.offset(), tail.withTies()));
+        return distinctWithin
+                ? last
+                : Blocks.withDistinct(
+                        last,
+                        block.distinct(),
+                        block.distinctOn().stream().map(shipped).toList());
+    }
+
+    private static int indexOf(List<Query.Item> items, Expr expr) {
+        for (int i = 0; i < items.size(); i++) {
+            if (items.get(i).expr().equals(expr)) {
+                return i;
+            }
+        }
+        return -1;
+    }
+}

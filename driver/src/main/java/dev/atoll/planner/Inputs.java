@@ -1,0 +1,85 @@
+package dev.atoll.planner;
+
+import dev.atoll.catalog.Placement;
+import dev.atoll.plan.Input;
+import dev.atoll.planner.analysis.Blocks;
+import dev.atoll.planner.analysis.Facts;
+import dev.atoll.planner.rewrite.Rule;
+import dev.atoll.sql.Expr;
+import dev.atoll.sql.From;
+import dev.atoll.sql.Query;
+import dev.atoll.sql.Trees;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Works out which rows and columns of earlier steps each share of a query must be sent. */
+final class Inputs {
+    private Inputs() {}
+
+    static Map<String, Input> of(Facts facts, Spread spread, Drafts drafts) {
+        Map<String, Input> inputs = new LinkedHashMap<>();
+        for (From.Source source : facts.contents().sources()) {
+            if (source instanceof From.Shipped shipped) {
+                inputs.computeIfAbsent(shipped.alias(), alias -> input(shipped, facts, spread, drafts));
+            }
+        }
+        return inputs;
+    }
+
+    private static Input input(From.Shipped shipped, Facts facts, Spread spread, Drafts drafts) {
+        Draft step = drafts.get(shipped.step());
+        Set<Expr.ColumnRef> used = facts.columns(shipped.alias());
+        List<String> columns = used.isEmpty()
+                ? step.query().names().subList(0, 1)
+                : used.stream().map(Expr.ColumnRef::name).toList();
+        Query.Select block = facts.place(shipped.alias()).block();
+        boolean distinct = block.distinct()
+                && block.from().equals(List.of(shipped))
+                && Blocks.isRowByRow(Blocks.withDistinct(block, false))
+                && block.items().stream().allMatch(item -> item.expr() instanceof Expr.ColumnRef);
+        boolean probed = !facts.isTested(block) && !Trees.sourcesUsed(block).isEmpty();
+        Input.Slice slice = slice(shipped.alias(), facts, spread, drafts.environment());
+        double bytes = step.estimate().bytes(columns, distinct)
+                / (slice == null ? 1 : spread.shares().size());
+        List<String> joined = used.stream()
+                .filter(column -> !distinct && isJoined(column, facts))
+                .map(Expr.ColumnRef::name)
+                .toList();
+        return new Input(shipped.step(), columns, joined, distinct, probed, slice, bytes);
+    }
+
+    private static boolean isJoined(Expr.ColumnRef column, Facts facts) {
+        return !facts.partners(column).isEmpty()
+                || facts.contents().exprs().stream()
+                        .anyMatch(expr -> expr instanceof Expr.Node node
+                                && node.name().equals("=")
+                                && node.operands().contains(column)
+                                && node.operands().stream().noneMatch(Blocks::isConstant));
+    }
+
+    /** A shipped row whose partner is a row of the anchor is of use only in the share where that row would be. */
+    private static Input.@Nullable Slice slice(String alias, Facts facts, Spread spread, Environment environment) {
+        Spread.Anchor anchor = spread.anchor();
+        if (anchor == null || spread.isWhole()) {
+            return null;
+        }
+        List<String> placing = Placement.placingColumns(anchor.table());
+        if (alias.equals(anchor.alias())) {
+            return new Input.Slice(anchor.placed(), placing, placing, Set.of(), true);
+        }
+        Facts.Pairs pairs = facts.pairs(alias, anchor.alias());
+        if (!environment.allows(Rule.ROUTE_SHIPPED_ROWS)
+                || placing.isEmpty()
+                || !pairs.partners().containsAll(placing)) {
+            return null;
+        }
+        List<String> columns = placing.stream()
+                .map(key -> pairs.columns().get(pairs.partners().indexOf(key)))
+                .toList();
+        boolean required = !facts.pairs(anchor.alias(), alias).columns().isEmpty();
+        return new Input.Slice(anchor.placed(), placing, columns, Set.of(), required);
+    }
+}

@@ -1,0 +1,105 @@
+package dev.atoll.planner;
+
+import dev.atoll.planner.analysis.Facts;
+import dev.atoll.planner.analysis.Kinds;
+import dev.atoll.planner.rewrite.Rule;
+import dev.atoll.sql.Contents;
+import dev.atoll.sql.From;
+import dev.atoll.sql.Query;
+import dev.atoll.sql.Rewriter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Finds the parts of a query that a spread's sites lack. */
+final class MissingParts {
+    private final Query query;
+    private final Facts facts;
+    private final Spread target;
+    private final Drafts drafts;
+    private final Environment environment;
+    private final Set<From.Scan> missing = new LinkedHashSet<>();
+    private final List<Part> parts = new ArrayList<>();
+
+    MissingParts(Query query, Facts facts, Spread target, Drafts drafts) {
+        this.query = query;
+        this.facts = facts;
+        this.target = target;
+        this.drafts = drafts;
+        this.environment = drafts.environment();
+    }
+
+    List<Part> find() {
+        facts.contents().scans().stream()
+                .filter(scan -> !target.holds(scan, drafts.scans()))
+                .forEach(missing::add);
+        if (facts.contents().queries().size() > 1) {
+            findSubqueries();
+        }
+        List<From.Scan> seeds = new ArrayList<>(missing);
+        if (seeds.size() > 1) {
+            seeds.sort(Comparator.comparingDouble(
+                            (From.Scan scan) -> drafts.unfiltered(scan).rows())
+                    .reversed());
+        }
+        for (From.Scan seed : seeds) {
+            if (missing.contains(seed)) {
+                Spread spread = Spread.around(seed, facts, drafts.scans(), environment);
+                Query.Select join = LocalJoin.around(seed, spread, missing::contains, facts, drafts);
+                join.from().forEach(missing::remove);
+                parts.add(new Part(join, new Part.Join(seed, spread)));
+            }
+        }
+        return parts;
+    }
+
+    private void findSubqueries() {
+        new Rewriter() {
+            @Override
+            public Query query(Query nested) {
+                if (!nested.equals(query) && !(nested instanceof Query.Values)) {
+                    Contents contents = Contents.of(nested);
+                    if (runsFirst(nested, contents)) {
+                        contents.scans().forEach(missing::remove);
+                        parts.add(new Part(nested, null));
+                        return nested;
+                    }
+                }
+                return super.query(nested);
+            }
+        }.query(query);
+    }
+
+    private boolean runsFirst(Query subquery, Contents contents) {
+        Spread.Anchor anchor = target.anchor();
+        if (!isClosed(contents)
+                || contents.sources().stream()
+                        .anyMatch(source -> anchor != null && source.alias().equals(anchor.alias()))) {
+            return false;
+        }
+        if (Repeatability.differsBySite(contents, target, environment.dialect())) {
+            return true;
+        }
+        List<From.Scan> scans = contents.scans();
+        return environment.allows(Rule.RUN_SUBQUERIES_FIRST)
+                && scans.stream().anyMatch(missing::contains)
+                && scans.stream().noneMatch(scan -> target.aligned().contains(scan.alias()))
+                && !(environment.dialect().queries().hidesDigitsOfQuotients() && Kinds.givesQuotient(subquery));
+    }
+
+    /** Whether it can run on its own: it uses no column and no CTE of an enclosing query. */
+    static boolean isClosed(Contents contents) {
+        Set<String> ctes = new HashSet<>();
+        for (Query nested : contents.queries()) {
+            if (nested instanceof Query.With with) {
+                with.ctes().forEach(cte -> ctes.add(cte.name()));
+            }
+        }
+        return contents.freeSources().isEmpty()
+                && contents.sources().stream()
+                        .allMatch(source -> !(source instanceof From.CteRef use) || ctes.contains(use.cte()));
+    }
+}

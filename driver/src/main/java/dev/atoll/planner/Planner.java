@@ -1,0 +1,227 @@
+package dev.atoll.planner;
+
+import dev.atoll.catalog.Site;
+import dev.atoll.plan.Gather;
+import dev.atoll.plan.Input;
+import dev.atoll.planner.analysis.Blocks;
+import dev.atoll.planner.analysis.Facts;
+import dev.atoll.planner.analysis.Region;
+import dev.atoll.planner.analysis.Volatility;
+import dev.atoll.planner.rewrite.HoistClock;
+import dev.atoll.planner.rewrite.Rule;
+import dev.atoll.sql.Contents;
+import dev.atoll.sql.Expr;
+import dev.atoll.sql.From;
+import dev.atoll.sql.Query;
+import dev.atoll.sql.Trees;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Chooses where a query runs. Each candidate is a {@link Spread}: the fragments of one of its large tables, or one
+ * assembly site. For each it ships what is missing there, finishes the result, and adds up the cost.
+ */
+final class Planner {
+    /** Shipping any of the smaller tables is cheap anyway, so only the largest are tried as the anchor. */
+    private static final int MAX_ANCHORS = 3;
+
+    /** A last step that shrinks its input by less than this is cheaper done by whoever reads it. */
+    private static final double SHRINKAGE_WORTH_A_STEP = 1.5;
+
+    /** A route that was weighed. */
+    record Candidate(Spread spread, Draft last, double cost) {}
+
+    private final Drafts drafts;
+    private final Environment environment;
+    private final Scans scans;
+    private final Map<Query, Draft> planned = new HashMap<>();
+
+    Planner(Drafts drafts) {
+        this.drafts = drafts;
+        this.environment = drafts.environment();
+        this.scans = drafts.scans();
+    }
+
+    /** The last step of the cheapest route, whose rows in any order are the query's; in order if it has one task. */
+    Draft plan(Query query) {
+        Draft known = planned.get(query);
+        if (known == null) {
+            known = candidates(query, false).get(0).last();
+            planned.put(query, known);
+        }
+        return known;
+    }
+
+    /**
+     * The routes, cheapest first.
+     *
+     * @param answer whether the rows go to the application, in which case the driver may merge and limit them
+     */
+    List<Candidate> candidates(Query original, boolean answer) {
+        Facts facts = drafts.facts(original);
+        Spread assembly = assembly(facts);
+        String site = assembly.shares().get(0).site();
+        if (facts.contents().scans().stream().allMatch(scan -> scans.isWholeAt(scan, site))) {
+            return List.of(new Candidate(assembly, drafts.draft(original, assembly, Gather.ALL, role(answer)), 0));
+        }
+        Query query = RunCtesFirst.apply(HoistClock.apply(original), this);
+        if (!query.equals(original)) {
+            return candidates(query, answer);
+        }
+        List<Candidate> candidates = new ArrayList<>();
+        for (Spread spread : anchored(query, facts)) {
+            Query local = new Shipper(this, drafts, spread).shipMissing(query);
+            candidates.add(candidate(spread, local, answer));
+            if (local.equals(query)) {
+                return candidates.subList(candidates.size() - 1, candidates.size());
+            }
+        }
+        candidates.add(candidate(assembly, new Shipper(this, drafts, assembly).shipMissing(query), answer));
+        Repartition.of(query, facts, this, drafts)
+                .ifPresent(repartition -> candidates.add(candidate(repartition.spread(), repartition.query(), answer)));
+        candidates.sort(Comparator.comparingDouble(Candidate::cost));
+        return candidates;
+    }
+
+    /** A step whose shares each run the query as it is, at the fragments of one of its scans. */
+    Draft planAround(Query query, From.Scan seed, boolean partial) {
+        Spread spread = Spread.around(seed, drafts.facts(query), scans, environment);
+        return drafts.draft(
+                new Shipper(this, drafts, spread).shipMissing(query),
+                spread,
+                Gather.ALL,
+                partial ? Draft.Role.PARTIAL : Draft.Role.INPUT);
+    }
+
+    /** A query without scans that gives what a subquery does, from the step that was planned for it. */
+    Query read(Draft step, Query subquery) {
+        Contents contents = Contents.of(step.query());
+        double inputs = step.inputs().mapToDouble(Input::bytes).sum();
+        if (contents.scans().isEmpty()
+                && step.spread().isWhole()
+                && !contents.isVolatile(environment.dialect())
+                && !Repeatability.breaksTies(contents)
+                && inputs < SHRINKAGE_WORTH_A_STEP * step.estimate().bytes() + Drafts.TASK_COST) {
+            return step.query();
+        }
+        String alias = drafts.alias("step", step.id());
+        List<Query.Item> items = new ArrayList<>();
+        for (int i = 0; i < subquery.names().size(); i++) {
+            String name = subquery.names().get(i);
+            // A bare NULL or 'text' takes its type from where it is used, which a shipped column would not.
+            Expr own = subquery instanceof Query.Select block
+                    ? block.items().get(i).expr()
+                    : null;
+            items.add(new Query.Item(own instanceof Expr.Literal ? own : Trees.column(alias, name), name));
+        }
+        return Blocks.select(items, List.of(new From.Shipped(alias, step.id())), List.of());
+    }
+
+    private Candidate candidate(Spread spread, Query local, boolean answer) {
+        Draft last = spread.isWhole()
+                ? drafts.draft(local, spread, Gather.ALL, role(answer))
+                : new Finisher(this, drafts, spread, answer).finish((Query.Select) local);
+        return new Candidate(spread, last, drafts.totalCost(last));
+    }
+
+    static Draft.Role role(boolean answer) {
+        return answer ? Draft.Role.ANSWER : Draft.Role.INPUT;
+    }
+
+    /** The site of the dialect that already has most of the rows. */
+    private Spread assembly(Facts facts) {
+        if (Volatility.needsHome(facts.contents(), environment.dialect(), true)) {
+            return Spread.at(Site.HOME);
+        }
+        List<From.Scan> all = facts.contents().scans();
+        Set<String> sites = new LinkedHashSet<>(environment.assemblySites());
+        String best = sites.iterator().next();
+        all.forEach(scan -> scans.sites(scan, scans.fragments(scan).get(0)).stream()
+                .filter(environment.catalog()::speaksDialect)
+                .forEach(sites::add));
+        sites.removeAll(environment.down());
+        for (String site : sites) {
+            if (all.stream().allMatch(scan -> scans.isWholeAt(scan, site))) {
+                return Spread.at(site);
+            }
+        }
+        double most = 0;
+        for (String site : sites) {
+            double held = all.stream()
+                    .filter(scan -> scans.isWholeAt(scan, site))
+                    .mapToDouble(scan -> drafts.unfiltered(scan).bytes())
+                    .sum();
+            if (held > most) {
+                best = site;
+                most = held;
+            }
+        }
+        return Spread.at(best);
+    }
+
+    private List<Spread> anchored(Query query, Facts facts) {
+        if (!(query instanceof Query.Select block)
+                || !environment.allows(Rule.RUN_AT_FRAGMENTS)
+                || !canRunAnywhere(query)) {
+            return List.of();
+        }
+        List<From.Scan> anchors = anchors(block);
+        if (anchors.size() > 1) {
+            anchors.sort(Comparator.comparingDouble(
+                            (From.Scan scan) -> drafts.unfiltered(scan).bytes())
+                    .reversed());
+        }
+        List<Spread> spreads = new ArrayList<>();
+        for (From.Scan anchor : anchors) {
+            if (spreads.size() < MAX_ANCHORS && spreads.stream().noneMatch(spread -> spread.holds(anchor, scans))) {
+                Spread spread = Spread.around(anchor, facts, scans, environment);
+                if (spread.isWhole() || staysInShares(block, anchor, spread)) {
+                    spreads.add(spread);
+                }
+            }
+        }
+        return spreads;
+    }
+
+    /** Whether all that only {@code home} can evaluate is in subqueries that can run there beforehand. */
+    boolean canRunAnywhere(Query query) {
+        Query withoutClosed = Trees.replace(
+                query,
+                part -> part instanceof Expr.Subquery && MissingParts.isClosed(Contents.of(part)) ? Trees.NULL : null);
+        return !Volatility.needsHome(Contents.of(withoutClosed), environment.dialect(), false);
+    }
+
+    /** The scans of which every row of the result comes from exactly one row, or one group. */
+    private static List<From.Scan> anchors(Query.Select block) {
+        List<From.Scan> anchors = new ArrayList<>();
+        for (From.Source source : Region.of(block).sources()) {
+            if (source instanceof From.Scan scan) {
+                anchors.add(scan);
+            } else if (source instanceof From.Derived derived
+                    && !derived.lateral()
+                    && derived.query() instanceof Query.Select inner) {
+                anchors.addAll(anchors(inner));
+            }
+        }
+        return anchors;
+    }
+
+    /** Whether each derived table between the block and the anchor can be computed share by share. */
+    private boolean staysInShares(Query.Select block, From.Scan anchor, Spread spread) {
+        for (From.Source source : Region.of(block).sources()) {
+            if (source instanceof From.Derived derived
+                    && derived.query() instanceof Query.Select inner
+                    && anchors(inner).contains(anchor)) {
+                return inner.tail().orderBy().isEmpty()
+                        && Blocks.staysWithin(inner, spread.confining(drafts.facts(inner), environment.catalog()))
+                        && staysInShares(inner, anchor, spread);
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,76 @@
+package dev.atoll.planner;
+
+import dev.atoll.catalog.Site;
+import dev.atoll.catalog.Table;
+import dev.atoll.catalog.TableName;
+import dev.atoll.plan.Gather;
+import dev.atoll.plan.Input;
+import dev.atoll.plan.Plan;
+import dev.atoll.plan.Sql;
+import dev.atoll.plan.Step;
+import dev.atoll.sql.Expr;
+import dev.atoll.sql.Query;
+import dev.atoll.sql.Trees;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** The search for one execution's plan, which can go on once some steps have run. Not thread-safe. */
+public final class Planning {
+    private final Query query;
+    private final Drafts drafts;
+
+    Planning(Query query, Drafts drafts) {
+        this.query = query;
+        this.drafts = drafts;
+    }
+
+    /**
+     * The cheapest plan from here.
+     *
+     * @param finished the number of rows of each step that has run. The plan may use those steps, under the same ids.
+     */
+    public Plan plan(Map<Integer, Long> finished) {
+        drafts.finished(finished);
+        List<Planner.Candidate> candidates = new Planner(drafts).candidates(query, true);
+        Draft last = candidates.get(0).last();
+        List<Step> steps = drafts.leadingTo(last).stream()
+                .map(draft -> StepWriter.write(drafts, draft, draft.id() == last.id()))
+                .toList();
+        return new Plan(steps, last.gather(), Reasons.of(query, candidates, drafts), wholeTableBytes());
+    }
+
+    /**
+     * For text that Atoll could not parse: the query's items are subqueries, and each gets a step. The last step runs
+     * at {@code home}, and is made from the steps' relations in the items' order.
+     */
+    public Plan assemble(Function<List<Sql>, Sql> text) {
+        Planner planner = new Planner(drafts);
+        Map<Integer, Step> steps = new TreeMap<>();
+        List<Sql> relations = new ArrayList<>();
+        for (Query.Item item : ((Query.Select) query).items()) {
+            Draft table = planner.plan(((Expr.Subquery) item.expr()).query());
+            drafts.leadingTo(table).forEach(draft -> steps.put(draft.id(), StepWriter.write(drafts, draft, false)));
+            double bytes = table.estimate().bytes();
+            relations.add(new Sql(
+                    List.of(new Input(table.id(), table.query().names(), List.of(), false, false, null, bytes))));
+        }
+        Step.Task task =
+                new Step.Task(drafts.environment().catalog().site(Site.HOME), text.apply(relations), List.of());
+        steps.put(Integer.MAX_VALUE, new Step(Integer.MAX_VALUE, List.of(task), List.of(), 1, 0));
+        return new Plan(List.copyOf(steps.values()), Gather.ALL, List.of(), wholeTableBytes());
+    }
+
+    private double wholeTableBytes() {
+        Map<TableName, Table> tables = new HashMap<>();
+        Trees.scans(query)
+                .forEach(scan -> tables.put(scan.table().name(), drafts.scans().stored(scan)));
+        return tables.values().stream()
+                .mapToDouble(table ->
+                        ScanEstimator.wholeBytes(table, drafts.environment().estimates()))
+                .sum();
+    }
+}

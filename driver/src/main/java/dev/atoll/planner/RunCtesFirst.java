@@ -1,0 +1,42 @@
+package dev.atoll.planner;
+
+import dev.atoll.planner.analysis.Blocks;
+import dev.atoll.planner.analysis.Names;
+import dev.atoll.sql.Contents;
+import dev.atoll.sql.From;
+import dev.atoll.sql.Query;
+import dev.atoll.sql.Trees;
+import java.util.List;
+
+/** Gives each CTE that is used several times a step of its own, so that it is evaluated once and is cheap to send. */
+final class RunCtesFirst {
+    private RunCtesFirst() {}
+
+    static Query apply(Query query, Planner planner) {
+        if (!(query instanceof Query.With with)) {
+            return query;
+        }
+        Query.Cte first = with.ctes().get(0);
+        // A recursive CTE is run as a query of its own; but once it is that, one site must have all that it reads.
+        Query alone = with.recursive() ? new Query.With(true, List.of(first), everything(first)) : first.query();
+        if (alone.equals(query) || !MissingParts.isClosed(Contents.of(alone))) {
+            return query;
+        }
+        int step = planner.plan(alone).id();
+        List<Query.Cte> others = with.ctes().subList(1, with.ctes().size());
+        Query rest = others.isEmpty() ? with.body() : new Query.With(with.recursive(), others, with.body());
+        return Blocks.replaceSources(
+                rest,
+                source -> source instanceof From.CteRef use && use.cte().equals(first.name())
+                        ? new From.Shipped(use.alias(), step)
+                        : null);
+    }
+
+    private static Query everything(Query.Cte cte) {
+        String alias = Names.ofSources(cte.query()).fresh("cte");
+        List<Query.Item> items = cte.query().names().stream()
+                .map(name -> new Query.Item(Trees.column(alias, name), name))
+                .toList();
+        return Blocks.select(items, List.of(new From.CteRef(alias, cte.name())), List.of());
+    }
+}

@@ -1,0 +1,138 @@
+package dev.atoll.planner;
+
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.planner.analysis.Blocks;
+import dev.atoll.planner.analysis.Facts;
+import dev.atoll.planner.analysis.Region;
+import dev.atoll.planner.rewrite.Rule;
+import dev.atoll.sql.Expr;
+import dev.atoll.sql.From;
+import dev.atoll.sql.Query;
+import dev.atoll.sql.Trees;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Brings to a spread's sites what a query lacks there. It ships the smallest missing part first, so that its keys can
+ * reduce the larger ones. Each shipment leaves a query that means the same, with one step's result in place of the part.
+ */
+final class Shipper {
+    /** Early aggregation and DISTINCT must remove at least this share of the rows to be worth their work. */
+    private static final double WORTHWHILE = 0.25;
+
+    private final Planner planner;
+    private final Drafts drafts;
+    private final Environment environment;
+    private final Spread target;
+
+    Shipper(Planner planner, Drafts drafts, Spread target) {
+        this.planner = planner;
+        this.drafts = drafts;
+        this.environment = drafts.environment();
+        this.target = target;
+    }
+
+    Query shipMissing(Query query) {
+        Query current = query;
+        while (true) {
+            Facts facts = drafts.facts(current);
+            List<Part> parts = new MissingParts(current, facts, target, drafts).find();
+            if (parts.isEmpty()) {
+                return current;
+            }
+            Semijoins semijoins = new Semijoins(planner, drafts, facts, target);
+            Part next = parts.size() == 1 ? parts.get(0) : smallest(parts, semijoins);
+            current = next.join() == null
+                    ? shipSubquery(current, next.query(), facts, semijoins)
+                    : shipJoin(current, next, next.join(), facts, semijoins);
+        }
+    }
+
+    private Part smallest(List<Part> parts, Semijoins semijoins) {
+        Part smallest = parts.get(0);
+        double least = Double.MAX_VALUE;
+        for (Part part : parts) {
+            double bytes = environment
+                    .tuning()
+                    .disturb(drafts.estimate(part.query()).bytes() * semijoins.shareKeptByShipped(part.query()));
+            if (bytes < least) {
+                smallest = part;
+                least = bytes;
+            }
+        }
+        return smallest;
+    }
+
+    private Query shipSubquery(Query query, Query subquery, Facts facts, Semijoins semijoins) {
+        Query wanted = subquery;
+        if (facts.isTested(subquery)
+                && subquery instanceof Query.Select block
+                && canDropDuplicates(block, block, facts)) {
+            wanted = Blocks.withDistinct(block, true);
+        }
+        Draft step = planner.plan(semijoins.reduce(wanted, null));
+        return Blocks.replace(query, subquery, planner.read(step, subquery));
+    }
+
+    private Query shipJoin(Query query, Part part, Part.Join join, Facts facts, Semijoins semijoins) {
+        Query.Select input = (Query.Select) part.query();
+        Facts.Place place = facts.place(join.seed().alias());
+        Cut.Section section = new Cut.Section(input, remainder(place, input), false);
+        Cut cut = Cut.plain(section);
+        if (environment.allows(Rule.AGGREGATE_EARLY) && !drafts.scans().locksAny()) {
+            Optional<Cut> smaller = AggregateEarly.cut(section, facts, environment.dialect(), keys -> false);
+            boolean duplicatesCount =
+                    !facts.isTested(place.block()) && !place.block().distinct();
+            if (smaller.isEmpty() && !duplicatesCount && canDropDuplicates(place.block(), cut.step(), facts)) {
+                smaller = Optional.of(cut.distinct());
+            }
+            if (smaller.isPresent() && isWorthwhile(smaller.get(), cut)) {
+                cut = smaller.get();
+            }
+        }
+        Query reduced = semijoins.reduce(cut.step(), join.spread());
+        Draft step = planner.planAround(reduced, join.seed(), cut.partial());
+        return Blocks.replace(query, place.block(), cut.rest().apply(step.id()));
+    }
+
+    private boolean isWorthwhile(Cut smaller, Cut plain) {
+        return environment.tuning().disturb(drafts.estimate(smaller.step()).rows())
+                < (1 - WORTHWHILE) * drafts.estimate(plain.step()).rows();
+    }
+
+    /** Whether a block whose own duplicates do not count can do without those among a step's items. */
+    private boolean canDropDuplicates(Query.Select block, Query.Select step, Facts facts) {
+        Dialect dialect = environment.dialect();
+        return !drafts.scans().locksAny()
+                && block.tail().equals(Query.Tail.NONE)
+                && Blocks.isRowByRow(Blocks.withDistinct(block, false))
+                && !Trees.isVolatile(block, dialect)
+                && step.items().stream().allMatch(item -> {
+                    ColumnType type = facts.type(item.expr());
+                    return type == null
+                            ? item.expr() instanceof Expr.Literal
+                            : dialect.queries().equalIsSame(type);
+                });
+    }
+
+    /** The block without the conjuncts that the step applies, and without its sources but the first. */
+    private static Query.Select remainder(Facts.Place place, Query.Select input) {
+        String alias = place.source().alias();
+        Set<From> removed = Set.copyOf(input.from().subList(1, input.from().size()));
+        Set<Expr> applied = Set.copyOf(input.where());
+        return Region.of(place.block())
+                .map(region -> region.hasMember(alias)
+                        ? new Region(
+                                region.members().stream()
+                                        .filter(member -> !removed.contains(member))
+                                        .toList(),
+                                region.conjuncts().stream()
+                                        .filter(conjunct -> !applied.contains(conjunct))
+                                        .toList(),
+                                region.optional())
+                        : region)
+                .into(place.block());
+    }
+}

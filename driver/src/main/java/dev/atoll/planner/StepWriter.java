@@ -1,0 +1,173 @@
+package dev.atoll.planner;
+
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Fragment;
+import dev.atoll.catalog.Site;
+import dev.atoll.catalog.Table;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.plan.Input;
+import dev.atoll.plan.Rows;
+import dev.atoll.plan.Sql;
+import dev.atoll.plan.Step;
+import dev.atoll.planner.analysis.Blocks;
+import dev.atoll.sql.Contents;
+import dev.atoll.sql.Expr;
+import dev.atoll.sql.From;
+import dev.atoll.sql.Query;
+import dev.atoll.sql.SqlPrinter;
+import dev.atoll.sql.Trees;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Writes the SQL that each site gets for a drafted step. */
+final class StepWriter {
+    private final Drafts drafts;
+    private final Scans scans;
+    private final Catalog catalog;
+    private final Draft draft;
+    private final boolean last;
+
+    private StepWriter(Drafts drafts, Draft draft, boolean last) {
+        this.drafts = drafts;
+        this.scans = drafts.scans();
+        this.catalog = drafts.environment().catalog();
+        this.draft = draft;
+        this.last = last;
+    }
+
+    static Step write(Drafts drafts, Draft draft, boolean last) {
+        StepWriter writer = new StepWriter(drafts, draft, last);
+        List<Step.Task> tasks = draft.works().stream().map(writer::task).toList();
+        return new Step(
+                draft.id(),
+                tasks,
+                draft.outputs(),
+                draft.estimate().rows(),
+                draft.estimate().bytes());
+    }
+
+    private Step.Task task(Draft.Work work) {
+        Site site = catalog.site(work.site());
+        Dialect dialect = Dialect.of(site.dbms());
+        Query query = work.query();
+        if (site.dbms() != catalog.dialect()) {
+            query = new Portable(drafts.environment(), drafts.facts(query)).translate((Query.Select) query);
+        }
+        Contents contents = Contents.of(query);
+        Set<String> stored = contents.scans().stream().map(From.Scan::alias).collect(Collectors.toSet());
+        Set<String> read = new LinkedHashSet<>();
+        SqlPrinter printer = new SqlPrinter(
+                dialect,
+                source -> source instanceof From.Scan scan
+                        ? relation(scan, work, contents, dialect, read)
+                        : input(source, work),
+                column -> stored.contains(column.source())
+                        ? dialect.columnAt(column.name(), catalog.dialect())
+                        : dialect.quote(column.name()));
+        Sql sql = printer.print(scans.locksAny() ? withLocks(exact(query, dialect), dialect) : exact(query, dialect));
+        return new Step.Task(site, sql, List.copyOf(read));
+    }
+
+    /** Rows that travel on must be read with all their digits. */
+    private Query exact(Query query, Dialect dialect) {
+        if (last || !(query instanceof Query.Select block)) {
+            return query;
+        }
+        List<Query.Item> items = new ArrayList<>();
+        for (Query.Item item : block.items()) {
+            ColumnType type = draft.outputs().get(items.size()).type();
+            Expr expr =
+                    type == null ? item.expr() : Blocks.format(dialect.values().exact("{0}", type), item.expr());
+            items.add(new Query.Item(expr, item.name()));
+        }
+        return Blocks.withItems(block, items);
+    }
+
+    private Query withLocks(Query query, Dialect dialect) {
+        return Blocks.map(query, block -> {
+            List<String> locked = Trees.sources(block.from()).stream()
+                    .filter(source -> source instanceof From.Scan
+                            && !scans.lock(source.alias()).isEmpty())
+                    .map(From.Source::alias)
+                    .toList();
+            if (locked.isEmpty()) {
+                return block;
+            }
+            Query.Tail tail = block.tail();
+            String clause = dialect.queries().lockClause(scans.lock(locked.get(0)));
+            List<String> of = dialect.queries().locksByTable()
+                            && Trees.sources(block.from()).size() > 1
+                    ? locked
+                    : List.of();
+            return Blocks.withTail(
+                    block, new Query.Tail(tail.orderBy(), tail.limit(), tail.offset(), tail.withTies(), clause, of));
+        });
+    }
+
+    private Sql relation(From.Scan scan, Draft.Work work, Contents contents, Dialect dialect, Set<String> read) {
+        boolean typesOnly = draft.spread().anchor() != null && work.numbers().isEmpty();
+        List<Fragment> fragments = draft.spread().aligned().contains(scan.alias())
+                ? numbered(scan.table(), work.numbers())
+                : scans.fragments(scan);
+        if (!typesOnly) {
+            fragments.forEach(fragment -> read.add(scan.table().name() + "." + fragment.name()));
+            if (fragments.size() == 1) {
+                return Sql.of(nameAt(fragments.get(0), work.site()));
+            }
+        }
+        List<String> columns = contents.columns().stream()
+                .filter(column -> column.source().equals(scan.alias()))
+                .map(Expr.ColumnRef::name)
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (columns.isEmpty()) {
+            columns.add(scans.fragments(scan).get(0).columns().get(0));
+        }
+        if (typesOnly) {
+            List<ColumnType> types = columns.stream()
+                    .map(name -> scan.table().column(name).type())
+                    .toList();
+            return dialect.values().relation(new Rows(columns, types, List.of()));
+        }
+        String select = columns.stream()
+                .map(name -> dialect.columnAt(name, catalog.dialect()))
+                .collect(Collectors.joining(", ", "SELECT ", " FROM "));
+        return Sql.of(union(fragments.stream()
+                .map(fragment -> select + nameAt(fragment, work.site()))
+                .toList()));
+    }
+
+    /** Balanced, because H2 and MySQL recurse once for each branch of a chain. */
+    private static String union(List<String> branches) {
+        int half = branches.size() / 2;
+        return branches.size() <= 32
+                ? "(" + String.join(" UNION ALL ", branches) + ")"
+                : "(" + union(branches.subList(0, half)) + " UNION ALL "
+                        + union(branches.subList(half, branches.size())) + ")";
+    }
+
+    private static String nameAt(Fragment fragment, String site) {
+        return fragment.copyAt(site).orElseThrow().fencedName();
+    }
+
+    private Sql input(From.Source source, Draft.Work work) {
+        Input input = Objects.requireNonNull(work.inputs().get(source.alias()));
+        Input.Slice slice = input.slice();
+        if (slice != null) {
+            Table table = Objects.requireNonNull(draft.spread().anchor()).table();
+            Set<String> fragments =
+                    numbered(table, work.numbers()).stream().map(Fragment::name).collect(Collectors.toSet());
+            input = input.withSlice(
+                    new Input.Slice(slice.table(), slice.keys(), slice.columns(), fragments, slice.required()));
+        }
+        return new Sql(List.of(input));
+    }
+
+    private static List<Fragment> numbered(Table table, List<Integer> numbers) {
+        return numbers.stream().map(table.layout().fragments()::get).toList();
+    }
+}
