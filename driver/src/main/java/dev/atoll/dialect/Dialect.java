@@ -56,4 +56,7 @@ public interface Dialect {
 
     /** Planning and running queries. */
     Queries queries();
+
+    /** Transactions, prepared branches and lock waits. */
+    TransactionSyntax transactions();
 }

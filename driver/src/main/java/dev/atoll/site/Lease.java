@@ -20,14 +20,17 @@ public final class Lease {
     private final SitePool pool;
     private final Connection connection;
     private final @Nullable Overdraft overdraft;
+    private final boolean dedicated;
     private volatile @Nullable Cleanup cleanup;
+    private volatile boolean broke;
 
     /** Undoes what the holder did to the connection. If it throws, the connection is not used again. */
     public interface Cleanup {
         void run() throws SQLException;
     }
 
-    Lease(SitePool pool, Connection connection, @Nullable Overdraft overdraft) {
+    Lease(SitePool pool, Connection connection, @Nullable Overdraft overdraft, boolean dedicated) {
+        this.dedicated = dedicated;
         this.pool = pool;
         this.connection = connection;
         this.overdraft = overdraft;
@@ -35,6 +38,16 @@ public final class Lease {
 
     public Connection connection() {
         return connection;
+    }
+
+    /** Whether the connection is outside the pool, and so is never taken back. */
+    public boolean isDedicated() {
+        return dedicated;
+    }
+
+    /** Whether the connection had broken when the pool took it back. */
+    public boolean broke() {
+        return broke;
     }
 
     /** Sets what runs, on any thread, just before the connection goes back to the pool. */
@@ -64,13 +77,23 @@ public final class Lease {
         }
     }
 
+    /** Gives up a parked lease. */
+    public void end() {
+        if (dedicated) {
+            discard();
+        } else {
+            reclaim();
+        }
+    }
+
     /** Gives the connection back to the pool if it is parked. */
-    public boolean reclaim() {
-        if (!state.compareAndSet(LONG_PARKED, ENDED) && !state.compareAndSet(PARKED, ENDED)) {
+    boolean reclaim() {
+        if (dedicated || !(state.compareAndSet(LONG_PARKED, ENDED) || state.compareAndSet(PARKED, ENDED))) {
             return false;
         }
         boolean clean = false;
         try {
+            broke = connection.isClosed();
             Cleanup action = cleanup;
             if (action != null) {
                 action.run();
@@ -86,7 +109,7 @@ public final class Lease {
 
     /** Notes that a sweep has passed; true if the lease has been parked since the one before. */
     boolean agesParked() {
-        return !state.compareAndSet(PARKED, LONG_PARKED) && state.get() == LONG_PARKED;
+        return !dedicated && !state.compareAndSet(PARKED, LONG_PARKED) && state.get() == LONG_PARKED;
     }
 
     /** Notes that a sweep has passed; true if the lease has been in use since the one before. */

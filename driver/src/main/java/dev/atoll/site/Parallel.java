@@ -10,6 +10,7 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** Runs work for several sites at once. The threads are daemons, and end when idle or when the last instance closes. */
 public final class Parallel {
@@ -75,6 +76,15 @@ public final class Parallel {
             action.run(item);
             return true;
         });
+    }
+
+    /** As {@link #forEach}, for work that throws nothing checked. */
+    public static <T> void each(List<T> items, Consumer<T> action) {
+        try {
+            forEach(items, action::accept);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     /** Starts work that nobody waits for. */

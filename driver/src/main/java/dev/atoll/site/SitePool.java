@@ -83,7 +83,7 @@ final class SitePool implements AutoCloseable {
         Overdraft drawn = admit(site, overdraft, holder, deadline) ? null : overdraft;
         boolean leased = false;
         try {
-            Lease lease = new Lease(this, take(site, deadline), drawn);
+            Lease lease = new Lease(this, take(site, deadline), drawn, false);
             leases.add(lease);
             leased = true;
             return lease;
@@ -91,6 +91,17 @@ final class SitePool implements AutoCloseable {
             if (!leased) {
                 release(drawn);
             }
+        }
+    }
+
+    Lease dedicate(String site) throws SQLException {
+        try {
+            endpoint.requireAnswer();
+            Lease lease = new Lease(this, endpoint.connect(), null, true);
+            leases.add(lease);
+            return lease;
+        } catch (SQLException e) {
+            throw explain(site, e);
         }
     }
 
@@ -167,16 +178,20 @@ final class SitePool implements AutoCloseable {
 
     void end(Lease lease, @Nullable Overdraft drawn, boolean reusable) {
         leases.remove(lease);
-        try {
-            if (!reusable) {
-                abort(lease.connection());
-                connections.evictConnection(lease.connection());
+        Connection connection = lease.connection();
+        try (connection) {
+            if (!reusable && !connection.isClosed()) {
+                // Closed beneath HikariCP, whose rollback would undo a branch that H2 has prepared.
+                abort(connection);
+                connection.unwrap(Connection.class).close();
+                connections.evictConnection(connection);
             }
-            lease.connection().close();
         } catch (SQLException ignored) {
             // HikariCP has evicted it.
         } finally {
-            release(drawn);
+            if (!lease.isDedicated()) {
+                release(drawn);
+            }
         }
     }
 
@@ -247,6 +262,7 @@ final class SitePool implements AutoCloseable {
     @Override
     public void close() {
         leases.forEach(Lease::reclaim);
+        leases.forEach(Lease::discard);
         connections.close();
         endpoint.close();
     }

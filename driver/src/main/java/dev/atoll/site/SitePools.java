@@ -119,6 +119,11 @@ public final class SitePools implements AutoCloseable {
         return pool(site).lease(site.name(), overdraft, holder);
     }
 
+    /** A connection outside the pool, for a logical connection that keeps state in it. */
+    public Lease dedicate(Site site) throws SQLException {
+        return pool(site).dedicate(site.name());
+    }
+
     /** False if the site is known not to answer. Costs no I/O; such a site is tried again in the background. */
     public boolean isUp(Site site) {
         SitePool pool = pools.get(Key.of(site));

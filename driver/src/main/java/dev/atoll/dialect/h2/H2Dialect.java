@@ -7,6 +7,7 @@ import dev.atoll.dialect.Lexicon;
 import dev.atoll.dialect.Queries;
 import dev.atoll.dialect.Schemas;
 import dev.atoll.dialect.SessionRules;
+import dev.atoll.dialect.TransactionSyntax;
 import dev.atoll.dialect.ValueCodec;
 import java.sql.SQLException;
 import java.util.Locale;
@@ -64,5 +65,10 @@ public final class H2Dialect implements Dialect {
     @Override
     public Queries queries() {
         return H2Queries.INSTANCE;
+    }
+
+    @Override
+    public TransactionSyntax transactions() {
+        return H2Transactions.INSTANCE;
     }
 }

@@ -7,6 +7,7 @@ import dev.atoll.dialect.Lexicon;
 import dev.atoll.dialect.Queries;
 import dev.atoll.dialect.Schemas;
 import dev.atoll.dialect.SessionRules;
+import dev.atoll.dialect.TransactionSyntax;
 import dev.atoll.dialect.ValueCodec;
 import java.sql.SQLException;
 
@@ -66,5 +67,10 @@ public final class MySqlDialect implements Dialect {
     @Override
     public Queries queries() {
         return MySqlQueries.INSTANCE;
+    }
+
+    @Override
+    public TransactionSyntax transactions() {
+        return MySqlTransactions.INSTANCE;
     }
 }

@@ -1,0 +1,144 @@
+package dev.atoll.dialect.h2;
+
+import static dev.atoll.dialect.TransactionSyntax.execute;
+import static dev.atoll.dialect.TransactionSyntax.query;
+
+import dev.atoll.dialect.TransactionSyntax;
+import dev.atoll.error.Errors;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Transactions on H2, in plain SQL, because its {@code XAResource} rolls back prepared work when it is closed. */
+final class H2Transactions implements TransactionSyntax {
+    static final TransactionSyntax INSTANCE = new H2Transactions();
+
+    /** H2's own level. Its {@code REPEATABLE READ} takes a snapshot of each table when that is first read. */
+    private static final int SNAPSHOT = 6;
+
+    private static final int DEADLOCK = 40001;
+    private static final int LOCK_TIMEOUT = 50200;
+    private static final int UNKNOWN_SAVEPOINT = 90063;
+
+    @Override
+    public int defaultIsolation() {
+        return Connection.TRANSACTION_READ_COMMITTED;
+    }
+
+    @Override
+    public int isolationFor(int level) {
+        return level == Connection.TRANSACTION_REPEATABLE_READ ? SNAPSHOT : level;
+    }
+
+    @Override
+    public boolean writesUseSnapshot() {
+        return true;
+    }
+
+    @Override
+    public boolean serializesByLocks() {
+        return false;
+    }
+
+    @Override
+    public boolean enforcesReadOnly() {
+        return false;
+    }
+
+    @Override
+    public boolean rolledBack(SQLException error) {
+        return error.getErrorCode() == DEADLOCK;
+    }
+
+    @Override
+    public boolean isLockTimeout(SQLException error) {
+        return error.getErrorCode() == LOCK_TIMEOUT;
+    }
+
+    @Override
+    public SQLException unknownSavepoint(String name) {
+        return Errors.of("90063", UNKNOWN_SAVEPOINT, "Savepoint is invalid or does not exist: " + name, null);
+    }
+
+    @Override
+    public List<String> prepare(String name) {
+        return List.of("PREPARE COMMIT " + H2Dialect.INSTANCE.quote(name));
+    }
+
+    @Override
+    public void finish(Statement statement, String name, boolean commit) throws SQLException {
+        statement.execute((commit ? "COMMIT" : "ROLLBACK") + " TRANSACTION " + H2Dialect.INSTANCE.quote(name));
+    }
+
+    @Override
+    public List<String> prepared(Connection connection) throws SQLException {
+        return query(connection, "SELECT TRANSACTION_NAME FROM INFORMATION_SCHEMA.IN_DOUBT", row -> row.getString(1));
+    }
+
+    @Override
+    public Optional<String> obstacle(Connection connection) throws SQLException {
+        String sql = "SELECT IS_ADMIN FROM INFORMATION_SCHEMA.USERS WHERE UPPER(USER_NAME) = UPPER(CURRENT_USER)";
+        return query(connection, sql, row -> row.getBoolean(1)).contains(true)
+                ? Optional.empty()
+                : Optional.of("H2 shows prepared branches only to administrators; run ALTER USER ... ADMIN TRUE there");
+    }
+
+    @Override
+    public void createTable(Statement statement, String name, String columns) throws SQLException {
+        statement.execute("CREATE TABLE IF NOT EXISTS " + name + " (" + columns.replace("TEXT", "VARCHAR") + ")");
+        statement.execute("GRANT SELECT ON " + name + " TO PUBLIC");
+    }
+
+    @Override
+    public String qualifier(Connection connection, String table) throws SQLException {
+        return H2Dialect.INSTANCE.quote(connection.getSchema()) + ".";
+    }
+
+    @Override
+    public long sessionId(Connection connection) throws SQLException {
+        return query(connection, "SELECT SESSION_ID()", row -> row.getLong(1)).get(0);
+    }
+
+    /** The sessions that are not listed have closed, and can only have left a prepared branch behind. */
+    @Override
+    public List<Wait> waits(Connection connection, String markerTable) throws SQLException {
+        String sql = """
+                SELECT w.SESSION_ID, b.SESSION_ID FROM INFORMATION_SCHEMA.SESSIONS w
+                LEFT JOIN INFORMATION_SCHEMA.SESSIONS b ON b.SESSION_ID = w.BLOCKER_ID
+                WHERE w.SESSION_STATE = 'BLOCKED'""";
+        return query(connection, sql, row -> new Wait(row.getLong(1), row.getLong(2), row.getLong(2) == 0));
+    }
+
+    @Override
+    public boolean cancelsWaits() {
+        return false;
+    }
+
+    @Override
+    public String cancel(long session) {
+        return "CALL CANCEL_SESSION(" + session + ")";
+    }
+
+    @Override
+    public int deadlockCode() {
+        return DEADLOCK;
+    }
+
+    @Override
+    public String terminate(long session) {
+        return "CALL ABORT_SESSION(" + session + ")";
+    }
+
+    /** The first call keeps the session's own value in a variable, for H2 has no word for the default. */
+    @Override
+    public void setLockTimeout(Connection connection, @Nullable Duration timeout) throws SQLException {
+        execute(
+                connection,
+                "SET @atoll_lock_timeout = COALESCE(@atoll_lock_timeout, LOCK_TIMEOUT()); SET LOCK_TIMEOUT "
+                        + (timeout == null ? "@atoll_lock_timeout" : timeout.toMillis()));
+    }
+}

@@ -1,0 +1,546 @@
+package dev.atoll.transaction;
+
+import dev.atoll.catalog.Site;
+import dev.atoll.dialect.OuterXid;
+import dev.atoll.error.SiteDownException;
+import dev.atoll.error.TransactionErrors;
+import dev.atoll.site.Parallel;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The transactions of one logical connection. One thread drives it; within a statement, {@link #acquire} may be called
+ * from several, and {@link #cancel} from any.
+ */
+public final class Coordinator implements AutoCloseable {
+    /** The work of one statement. */
+    public interface Work<T> {
+        T run() throws SQLException;
+    }
+
+    /** Brings a site connection into the state that the application has set up. */
+    public interface Hook {
+        void accept(Site site, Connection connection) throws SQLException;
+    }
+
+    private final Transactions instance;
+    private final Links links;
+    private @Nullable Hook hook;
+    private boolean autoCommit = true;
+    private boolean begun;
+    private boolean readOnly;
+    private int isolation = Connection.TRANSACTION_NONE;
+    private @Nullable OuterXid outer;
+    private volatile @Nullable Transaction transaction;
+    private int atomicDepth;
+
+    private long statement;
+    private Object statementKey = "";
+    private Object firstStatementKey = "";
+    private @Nullable Duration gateTime;
+    private volatile boolean cancelled;
+    private volatile @Nullable SQLException interruption;
+
+    Coordinator(Transactions instance) {
+        this.instance = instance;
+        links = new Links(instance);
+    }
+
+    /**
+     * Marks the start of a statement, and throws if the transaction is aborted.
+     *
+     * @param key equal for executions of the same statement with other values
+     */
+    public void startStatement(Object key) throws SQLException {
+        statement++;
+        statementKey = key;
+        gateTime = null;
+        if (cancelled || interruption != null) {
+            cancelled = false;
+            interruption = null;
+        }
+        Transaction current = transaction;
+        if (current != null && current.isAborted()) {
+            throw TransactionErrors.aborted();
+        }
+    }
+
+    /** A connection to the site, in the current transaction if there is one. */
+    public Agent acquire(Site site, Access access) throws SQLException {
+        if (access == Access.WRITE && readOnly && !instance.enforcesReadOnly(site)) {
+            throw TransactionErrors.readOnly();
+        }
+        return inTransaction() ? acquireInTransaction(site, access) : acquireAlone(site, access);
+    }
+
+    private Agent acquireAlone(Site site, Access access) throws SQLException {
+        beforeUse(site);
+        int level = isolation();
+        Link link = links.take(site);
+        boolean commitsOnClose = access == Access.WRITE && link.commitsInTurn();
+        try {
+            link.configure(!commitsOnClose, level, readOnly);
+            link.limitLockWaits(Transaction.lockTimeoutAt(link, instance.catalog()));
+        } catch (SQLException e) {
+            links.release(link);
+            throw e;
+        }
+        return handOut(link, null, access, commitsOnClose);
+    }
+
+    private synchronized Agent acquireInTransaction(Site site, Access access) throws SQLException {
+        Transaction current = Objects.requireNonNull(transaction());
+        if (current.modes().isolation() >= Connection.TRANSACTION_REPEATABLE_READ
+                && (access == Access.READ || instance.state(site).syntax().writesUseSnapshot())) {
+            if (!current.modes().implicit()) {
+                readRepeatably(current, List.of(site));
+            } else if (gateTime != null) {
+                // The last attempt at this statement found its snapshots in disagreement.
+                var unused = readRepeatably(current, List.of(site));
+            }
+        }
+        return join(current, site, access);
+    }
+
+    synchronized Agent join(Transaction current, Site site, Access access) throws SQLException {
+        Branch branch = enlist(current, site);
+        current.use(branch, access, statement);
+        links.use(branch.link());
+        return handOut(branch.link(), current, access, false);
+    }
+
+    synchronized Branch enlist(Transaction current, Site site) throws SQLException {
+        current.throwIfVictim();
+        if (current.isAborted()) {
+            throw TransactionErrors.aborted();
+        }
+        beforeUse(site);
+        return current.enlist(site);
+    }
+
+    /** Takes over one use of the link. */
+    Agent handOut(Link link, @Nullable Transaction current, Access access, boolean commitsOnClose) throws SQLException {
+        Agent agent = new Agent(links, link, current, access, commitsOnClose);
+        try {
+            if (hook != null) {
+                hook.accept(link.site(), link.connection());
+            }
+        } catch (SQLException e) {
+            agent.close();
+            throw e;
+        }
+        return agent;
+    }
+
+    void beforeUse(Site site) throws SQLException {
+        SiteState state = instance.state(site);
+        if (!state.unfinished().isEmpty()) {
+            Recovery.finishAcknowledged(state);
+        }
+    }
+
+    /** Adds these sites to the transaction's snapshot. If they disagree with it, only an implicit one gets false. */
+    synchronized boolean readRepeatably(Transaction current, List<Site> sites) throws SQLException {
+        List<Branch> wanted = new ArrayList<>(sites.size());
+        for (Site site : sites) {
+            wanted.add(enlist(current, site));
+        }
+        if (current.modes().isolation() == Connection.TRANSACTION_SERIALIZABLE) {
+            requireSerializable(current, wanted);
+            return true;
+        }
+        boolean first = true;
+        boolean others = sites.size() > 1;
+        for (Branch branch : current.branches()) {
+            first &= !branch.readsSnapshot();
+            others |= branch.readsSnapshot() && !branch.isUnused() && !wanted.contains(branch);
+        }
+        if (!current.modes().implicit() && others) {
+            instance.activity().readSeveralSites(firstStatementKey);
+        }
+        if (first && (current.modes().implicit() ? gateTime != null : instance.activity().opensAll(firstStatementKey))) {
+            enlistAll(current, wanted);
+        }
+        boolean agree = RepeatableRead.extend(instance, current, wanted, this::checkCancelled);
+        if (!agree && !current.modes().implicit()) {
+            current.condemn(TransactionErrors.snapshotsDisagree(
+                    current.branches().stream().map(branch -> branch.site().name()).toList()));
+            current.throwIfVictim();
+        }
+        return agree;
+    }
+
+    private void enlistAll(Transaction current, List<Branch> wanted) throws SQLException {
+        for (SiteState site : instance.sites()) {
+            try {
+                Branch branch = site.isUp() ? enlist(current, site.site()) : null;
+                if (branch != null && !wanted.contains(branch)) {
+                    wanted.add(branch);
+                }
+            } catch (SiteDownException ignored) {
+                // The transaction may never need that site.
+            }
+        }
+    }
+
+    private static void requireSerializable(Transaction current, List<Branch> wanted) throws SQLException {
+        List<Branch> members = current.branches().stream()
+                .filter(branch -> branch.readsSnapshot() || branch.access() != Access.READ || wanted.contains(branch))
+                .toList();
+        if (members.size() > 1 && !members.stream().allMatch(branch -> branch.link().syntax().serializesByLocks())) {
+            throw TransactionErrors.notSerializable(wanted.get(wanted.size() - 1).site().name());
+        }
+        wanted.forEach(branch -> branch.setSnapshot(null));
+    }
+
+    /**
+     * Begins a query of several steps or sites.
+     *
+     * @param sites those whose tables it reads
+     * @param streaming whether rows will still be fetched from the sites after validation
+     */
+    public ReadScope read(Set<Site> sites, boolean streaming) throws SQLException {
+        if (!inTransaction() && isolation() == Connection.TRANSACTION_SERIALIZABLE && sites.size() > 1) {
+            for (Site site : sites) {
+                if (!instance.state(site).syntax().serializesByLocks()) {
+                    throw TransactionErrors.notSerializable(site.name());
+                }
+            }
+        }
+        return new ReadScope(instance, this, sites, streaming);
+    }
+
+    /** How long the next attempt at this statement should hold up writers; null if none has failed. */
+    @Nullable Duration gateTime() {
+        return gateTime;
+    }
+
+    void noteRead(boolean valid, Duration took) {
+        if (!valid) {
+            gateTime = Collections.max(List.of(Duration.ofMillis(200), took.multipliedBy(2)));
+        }
+    }
+
+    /**
+     * Runs one statement that consists of several at the sites, so that it fails whole: as a transaction of its own
+     * under auto-commit, and otherwise from a savepoint. Calls may nest.
+     */
+    public <T> T atomically(Work<T> work) throws SQLException {
+        boolean own = !inTransaction();
+        Transaction current = own ? start(true) : Objects.requireNonNull(transaction());
+        Savepoints.Point start = own ? null : current.setSavepoint(null, false);
+        T result;
+        atomicDepth++;
+        try {
+            result = work.run();
+        } catch (SQLException e) {
+            throw undo(current, start, e);
+        } catch (RuntimeException | Error e) {
+            var unused = undo(current, start, TransactionErrors.aborted());
+            throw e;
+        } finally {
+            atomicDepth--;
+            if (own) {
+                transaction = null;
+            }
+        }
+        if (start == null) {
+            new Commit(instance, current).run();
+        } else {
+            current.savepoints().removeFrom(start.id());
+        }
+        return result;
+    }
+
+    private SQLException undo(Transaction current, Savepoints.@Nullable Point start, SQLException error) {
+        SQLException result = Fallout.assess(instance, links, current, error);
+        if (start == null) {
+            current.rollback();
+        } else if (!current.isDead()) {
+            try {
+                current.rollbackTo(start);
+                current.savepoints().removeFrom(start.id());
+            } catch (SQLException e) {
+                result.addSuppressed(e);
+            }
+        }
+        return result;
+    }
+
+    boolean isInsideAtomically() {
+        return atomicDepth > 0;
+    }
+
+    /**
+     * Must be told of every statement that failed. Does to the transaction what one database would have done, and
+     * gives the error to throw.
+     */
+    public SQLException failed(SQLException error) {
+        Transaction current = transaction;
+        SQLException result = Fallout.assess(instance, links, current, error);
+        boolean abortsOnError = instance.dialect().abortsOnError();
+        if (current != null && current.isDead() && !abortsOnError && outer == null && current.mayStartAfresh()) {
+            transaction = null;
+            begun = false;
+        } else if (abortsOnError && inTransaction()) {
+            (current == null ? start(false, Connection.TRANSACTION_NONE) : current).abort();
+        }
+        SQLException cause = interruption;
+        interruption = null;
+        return cause != null ? cause : result;
+    }
+
+    /** Instead of {@link #failed}: whether the transaction is fit to run the failed statement again. */
+    public boolean retryable() throws SQLException {
+        Transaction current = transaction;
+        if (current == null) {
+            return true;
+        }
+        for (Branch branch : current.branches()) {
+            Link link = branch.link();
+            if (link.syntax().isAborted(link.connection())) {
+                if (!branch.servedOnly(statement)) {
+                    return false;
+                }
+                branch.restart();
+            }
+        }
+        return !current.isAborted() && current.verdict() == null;
+    }
+
+    /** Whether statements now belong to a transaction that outlasts them, though it may not have touched a site. */
+    public boolean inTransaction() {
+        return !autoCommit || begun || transaction != null;
+    }
+
+    /** The current transaction, which begins now if need be. Null under auto-commit. */
+    @Nullable Transaction transaction() throws SQLException {
+        Transaction current = transaction;
+        return current != null || !inTransaction() ? current : start(false);
+    }
+
+    private Transaction start(boolean implicit) throws SQLException {
+        return start(implicit, isolation());
+    }
+
+    private Transaction start(boolean implicit, int level) {
+        Transaction fresh = new Transaction(instance, links, new Transaction.Modes(level, readOnly, implicit, outer));
+        firstStatementKey = statementKey;
+        transaction = fresh;
+        return fresh;
+    }
+
+    /** Suspends auto-commit until the next commit or rollback. */
+    public void begin() {
+        begun = true;
+    }
+
+    /** If this throws, the transaction was rolled back, unless the state is 08007. */
+    public void commit() throws SQLException {
+        Transaction current = detach();
+        if (current != null) {
+            new Commit(instance, current).run();
+        }
+    }
+
+    public void rollback() throws SQLException {
+        Transaction current = detach();
+        if (current != null) {
+            current.rollback();
+        }
+    }
+
+    private @Nullable Transaction detach() throws SQLException {
+        if (outer != null) {
+            throw TransactionErrors.outerDecides();
+        }
+        return leaveOuter();
+    }
+
+    /** Makes the statements from now on part of an outer transaction. */
+    void enterOuter(OuterXid xid) {
+        outer = xid;
+        begun = true;
+    }
+
+    /** Hands over the current transaction, for the caller to end. */
+    @Nullable Transaction leaveOuter() {
+        Transaction current = transaction;
+        transaction = null;
+        outer = null;
+        begun = false;
+        return current;
+    }
+
+    /** Carries on with a transaction that {@link #leaveOuter} handed over. */
+    void resumeOuter(OuterXid xid, @Nullable Transaction suspended) {
+        enterOuter(xid);
+        transaction = suspended;
+    }
+
+    public boolean autoCommit() {
+        return autoCommit && outer == null;
+    }
+
+    /** Turning it on commits. */
+    public void setAutoCommit(boolean on) throws SQLException {
+        if (on && !autoCommit()) {
+            commit();
+        }
+        if (outer == null) {
+            autoCommit = on;
+        }
+    }
+
+    /** A JDBC level; at first the one that the dialect's sites give a connection. */
+    public int isolation() throws SQLException {
+        if (isolation == Connection.TRANSACTION_NONE) {
+            isolation = instance.defaultIsolation();
+        }
+        return isolation;
+    }
+
+    /** Holds from the next transaction on, or from now if the current one has touched no site. */
+    public void setIsolation(int level) throws SQLException {
+        if (level != isolation()) {
+            changeModes("the isolation level");
+            isolation = level;
+            adoptModes();
+        }
+    }
+
+    public boolean readOnly() {
+        return readOnly;
+    }
+
+    /** Takes effect as {@link #setIsolation} does. */
+    public void setReadOnly(boolean on) throws SQLException {
+        if (on != readOnly) {
+            changeModes("the read-only mode");
+            readOnly = on;
+            adoptModes();
+        }
+    }
+
+    private void changeModes(String what) throws SQLException {
+        if (hasBranches() && instance.dialect().abortsOnError()) {
+            throw TransactionErrors.active(what);
+        }
+    }
+
+    private void adoptModes() throws SQLException {
+        Transaction current = transaction;
+        if (current != null && !hasBranches()) {
+            current.setModes(new Transaction.Modes(isolation(), readOnly, current.modes().implicit(), outer));
+        }
+    }
+
+    /** Whether a transaction is open at any site. */
+    public boolean hasBranches() {
+        Transaction current = transaction;
+        return current != null && !current.branches().isEmpty();
+    }
+
+    /** Names are compared exactly, so fold them first. */
+    public Savepoint setSavepoint(@Nullable String name) throws SQLException {
+        Transaction current = transaction();
+        if (current == null) {
+            throw TransactionErrors.noTransaction();
+        } else if (current.isAborted()) {
+            throw TransactionErrors.aborted();
+        }
+        return current.setSavepoint(name, instance.dialect().replacesSavepoints());
+    }
+
+    /** The newest savepoint of that name. */
+    public Savepoint savepoint(String name) throws SQLException {
+        Transaction current = transaction;
+        Savepoint found = current == null ? null : current.savepoints().named(name);
+        if (found == null) {
+            throw instance.dialect().unknownSavepoint(name);
+        }
+        return found;
+    }
+
+    public void rollback(Savepoint savepoint) throws SQLException {
+        Savepoints.Point point = live(savepoint);
+        Objects.requireNonNull(transaction).rollbackTo(point);
+    }
+
+    public void release(Savepoint savepoint) throws SQLException {
+        Savepoints.Point point = live(savepoint);
+        if (Objects.requireNonNull(transaction).isAborted()) {
+            throw TransactionErrors.aborted();
+        }
+        point.owner().removeFrom(point.id());
+    }
+
+    private Savepoints.Point live(Savepoint savepoint) throws SQLException {
+        Transaction current = transaction;
+        if (savepoint instanceof Savepoints.Point point && current != null && current.savepoints().contains(point)) {
+            return point;
+        }
+        throw instance.dialect()
+                .unknownSavepoint(savepoint instanceof Savepoints.Point point && point.name() != null ? point.name() : "?");
+    }
+
+    /**
+     * Keeps one connection to the site, outside its pool, until this one closes: for temporary tables, variables and
+     * locks. A transaction that is already open there ends on the connection that it has.
+     */
+    public void pin(Site site) {
+        links.pin(site);
+    }
+
+    /** Pins every site, and runs the hook whenever an agent is handed out. */
+    public void onAcquire(Hook replay) {
+        links.pinAll();
+        hook = replay;
+    }
+
+    /** Stops the current statement, where its sites can, and any waiting on its behalf. */
+    public void cancel() {
+        cancelled = true;
+        Parallel.each(links.all().stream().filter(link -> link.users() > 0).toList(), Link::cancel);
+    }
+
+    void checkCancelled() throws SQLException {
+        if (cancelled) {
+            throw TransactionErrors.cancelled();
+        }
+    }
+
+    /** Ends a wait from outside, so that the statement fails with this error. */
+    void interrupt(Link link, SQLException reason) {
+        interruption = reason;
+        link.cancel();
+    }
+
+    Links links() {
+        return links;
+    }
+
+    /** For the watchdog; begins none. */
+    @Nullable Transaction current() {
+        return transaction;
+    }
+
+    /** Rolls back. */
+    @Override
+    public void close() {
+        Transaction current = leaveOuter();
+        if (current != null) {
+            current.rollback();
+        }
+        links.close();
+        instance.closed(this);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.atoll.transaction;
+
+import dev.atoll.error.SiteDownException;
+import dev.atoll.error.StaleCatalogException;
+import dev.atoll.error.TransactionErrors;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what a statement's failure at one site means for the transaction at the others. */
+final class Fallout {
+    private Fallout() {}
+
+    /**
+     * Kills the transaction if any site has lost its part, and gives the error for the application. Harmless to call
+     * again with that error.
+     */
+    static SQLException assess(
+            Transactions instance, Links links, @Nullable Transaction transaction, SQLException error) {
+        SQLException result = error;
+        boolean lostBranch = false;
+        for (Link link : links.discardBroken(error)) {
+            instance.pools().suspect(link.site());
+            lostBranch |= link.owner() instanceof Branch;
+            if (instance.catalog().version() > 0 && isFromDriver(result)) {
+                result = TransactionErrors.connectionLost(link.site().name(), error);
+            }
+        }
+        if (transaction == null || transaction.isEnding()) {
+            return result;
+        }
+        SQLException verdict = transaction.verdict();
+        if (verdict == null && !lostBranch) {
+            verdict = siteVerdict(instance, transaction, error);
+        }
+        if (verdict != null || lostBranch) {
+            transaction.kill(!lostBranch);
+        }
+        return verdict != null ? verdict : result;
+    }
+
+    private static boolean isFromDriver(SQLException error) {
+        return !(error instanceof SiteDownException)
+                && !"08007".equals(error.getSQLState())
+                && !TransactionErrors.isConnectionLost(error);
+    }
+
+    /** The error to report if a site has given up the whole transaction, or should have. */
+    private static @Nullable SQLException siteVerdict(
+            Transactions instance, Transaction transaction, SQLException error) {
+        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+            if (!(cause instanceof SQLException original)) {
+                continue;
+            }
+            for (Branch branch : transaction.branches()) {
+                Link link = branch.link();
+                if (link.syntax().rolledBack(original)) {
+                    return error;
+                } else if (link.syntax().isLockTimeout(original) && transaction.presumesDeadlockAt(link)) {
+                    return TransactionErrors.presumedDeadlock(link.site().name(), error);
+                }
+            }
+        }
+        // In the other dialects a deadlock or conflict ends the transaction, also where a PostgreSQL site reports it.
+        boolean conflict = !(error instanceof StaleCatalogException) && String.valueOf(error.getSQLState()).matches("40001|40P01");
+        if (conflict && !instance.dialect().abortsOnError() && !instance.dialect().isLockTimeout(error)) {
+            return "40001".equals(error.getSQLState())
+                    ? error
+                    : TransactionErrors.deadlock(instance.dialect().deadlockCode());
+        }
+        return null;
+    }
+}

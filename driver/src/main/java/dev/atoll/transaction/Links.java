@@ -1,0 +1,176 @@
+package dev.atoll.transaction;
+
+import dev.atoll.catalog.Site;
+import dev.atoll.error.SiteErrors;
+import dev.atoll.site.SitePools;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** The site connections of one logical connection. Those not in use stay parked, with their prepared statements. */
+final class Links {
+    /** Open results beyond this many at one site share a connection, so that forgetting to close them drains no pool. */
+    private static final int MOST_PER_SITE = 4;
+
+    private final Transactions instance;
+    private final Map<String, List<Link>> bySite = new HashMap<>();
+    private final List<Link> all = new CopyOnWriteArrayList<>();
+    private final Set<String> pinned = new HashSet<>();
+    private boolean allPinned;
+    private boolean closed;
+
+    Links(Transactions instance) {
+        this.instance = instance;
+    }
+
+    /** Safe to read from any thread. */
+    List<Link> all() {
+        return all;
+    }
+
+    synchronized void pin(Site site) {
+        pinned.add(site.name());
+    }
+
+    synchronized void pinAll() {
+        allPinned = true;
+    }
+
+    synchronized boolean hasPins() {
+        return allPinned || !pinned.isEmpty();
+    }
+
+    synchronized boolean isPinned(Site site) {
+        return allPinned || (!pinned.isEmpty() && pinned.contains(site.name()));
+    }
+
+    /** A link with no transaction open, and with one use counted for the caller. */
+    synchronized Link take(Site site) throws SQLException {
+        if (closed) {
+            throw SiteErrors.closed();
+        }
+        boolean pin = isPinned(site);
+        Link link = find(site, pin);
+        if (link == null) {
+            boolean holdsOthers = all.stream().anyMatch(other -> !other.isIdle());
+            SitePools pools = instance.pools();
+            link = new Link(instance.state(site), pin ? pools.dedicate(site) : pools.lease(site, holdsOthers ? this : null));
+            bySite.computeIfAbsent(site.name(), name -> new ArrayList<>()).add(link);
+            all.add(link);
+        }
+        link.addUser();
+        return link;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Nearly always the same object; a different one only costs a look-up.
+    private @Nullable Link find(Site site, boolean pin) {
+        List<Link> links = bySite.getOrDefault(site.name(), List.of());
+        Link shared = null;
+        int busy = 0;
+        for (int i = 0; i < links.size(); i++) {
+            Link link = links.get(i);
+            boolean fits = link.lease().isDedicated() == pin && link.site().url().equals(site.url());
+            if (link.isDiscarded() || (link.isIdle() && !(fits && resume(link)))) {
+                link.lease().end();
+                links.remove(i--);
+                all.remove(link);
+            } else if (fits) {
+                if (link.site() != site) {
+                    link.describe(instance.state(site));
+                }
+                Link.Owner owner = link.owner();
+                if (link.isIdle() || (pin && (owner == null || giveWay(link, owner)))) {
+                    return link;
+                } else if (owner == null) {
+                    shared = link;
+                    busy++;
+                }
+            }
+        }
+        return busy >= MOST_PER_SITE ? shared : null;
+    }
+
+    private static boolean resume(Link link) {
+        if (!link.lease().resume()) {
+            return false;
+        } else if (link.isBroken()) {
+            link.discard();
+        }
+        return !link.isDiscarded();
+    }
+
+    private static boolean giveWay(Link link, Link.Owner owner) {
+        // The extra use keeps the link from being parked in between.
+        link.addUser();
+        boolean free = owner.giveWay();
+        link.removeUser();
+        return free && !link.isDiscarded();
+    }
+
+    /** Counts a further use of a link that the caller holds. */
+    synchronized void use(Link link) {
+        link.addUser();
+    }
+
+    /** Ends one use. */
+    synchronized void release(Link link) {
+        link.removeUser();
+        parkIfIdle(link);
+    }
+
+    /** Turns the use that {@link #take} counted into a transaction's hold on the link. */
+    synchronized void own(Link link, Link.Owner owner) {
+        link.setOwner(owner);
+        link.removeUser();
+    }
+
+    /** Says that the link's transaction has ended. */
+    synchronized void disown(Link link) {
+        link.setOwner(null);
+        parkIfIdle(link);
+    }
+
+    private static void parkIfIdle(Link link) {
+        if (link.isIdle()) {
+            link.lease().park();
+        }
+    }
+
+    /** Forgets the connections that have broken, and gives those among them that the error may be about. */
+    synchronized List<Link> discardBroken(SQLException error) {
+        List<Link> lost = new ArrayList<>();
+        for (Link link : all) {
+            // One that the pool took back is closed too, but has not broken.
+            boolean held = !link.isIdle() || link.lease().resume();
+            if (!held || link.isBroken()) {
+                if (link.owner() instanceof Branch || (link.state().isLost(error) && (held || link.lease().broke()))) {
+                    lost.add(link);
+                }
+                link.discard();
+                all.remove(link);
+            } else {
+                parkIfIdle(link);
+            }
+        }
+        return lost;
+    }
+
+    synchronized void close() {
+        closed = true;
+        for (Link link : all) {
+            if (link.isIdle()) {
+                link.lease().end();
+            } else {
+                link.discard();
+            }
+        }
+        all.clear();
+        bySite.clear();
+    }
+}

@@ -1,0 +1,228 @@
+package dev.atoll.transaction;
+
+import dev.atoll.catalog.Site;
+import dev.atoll.site.Parallel;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The reading of one query that has several steps or sites. Run every step, open the final result sets, and call
+ * {@link #validate} before releasing a row: what was read then holds all of any transaction, or none of it.
+ */
+public final class ReadScope implements AutoCloseable {
+    /** A branch at {@code READ COMMITTED}, which shows each statement the latest state. */
+    private record LiveView(Branch branch) implements Views.View {
+        @Override
+        public SiteState site() {
+            return branch.site();
+        }
+
+        @Override
+        public Markers look() throws SQLException {
+            return Views.read(branch.link(), "");
+        }
+
+        @Override
+        public boolean canAdvance() {
+            return true;
+        }
+
+        @Override
+        public void advance() {}
+    }
+
+    private final Transactions instance;
+    private final Coordinator coordinator;
+    private final Links links;
+    private final List<Site> sites;
+    private final boolean streaming;
+    private final @Nullable Transaction transaction;
+
+    /** Whether the transaction's own level already gives repeatable reads. */
+    private final boolean repeatable;
+
+    private final Map<String, Snapshot> snapshots = new LinkedHashMap<>();
+    private final List<LiveView> live = new ArrayList<>();
+    private final List<Agent> agents = new ArrayList<>();
+    private Views.@Nullable Agreement agreement;
+    private boolean open;
+    private boolean spoilt;
+    private long startNanos;
+
+    ReadScope(Transactions instance, Coordinator coordinator, Set<Site> sites, boolean streaming) throws SQLException {
+        this.instance = instance;
+        this.coordinator = coordinator;
+        this.links = coordinator.links();
+        // In one order, so that readers do not wait for each other's connections in a circle.
+        this.sites = sites.stream().sorted(Comparator.comparing(Site::name)).toList();
+        this.streaming = streaming;
+        transaction = coordinator.transaction();
+        repeatable = transaction != null
+                && transaction.modes().isolation() >= Connection.TRANSACTION_REPEATABLE_READ;
+        if (!repeatable) {
+            // Before any locking read, which does not pass through this scope.
+            open();
+        }
+    }
+
+    /** A new agent, which closes with the scope at the latest. The site need not be one whose tables are read. */
+    public synchronized Agent agent(Site site) throws SQLException {
+        open();
+        Snapshot snapshot = snapshots.get(site.name());
+        if (snapshot == null && transaction == null) {
+            snapshot = addSnapshot(site, false);
+        }
+        Agent agent;
+        if (snapshot == null) {
+            agent = coordinator.join(Objects.requireNonNull(transaction), site, Access.READ);
+        } else {
+            links.use(snapshot.link());
+            agent = coordinator.handOut(snapshot.link(), null, Access.READ, false);
+            agents.add(agent);
+            snapshot.begin();
+            return agent;
+        }
+        agents.add(agent);
+        return agent;
+    }
+
+    /**
+     * Whether all statements at the site see one state. If not, transactions that wrote at that site alone may show in
+     * one statement and not in the one before, and {@link #validate} does not notice.
+     */
+    public synchronized boolean holdsSnapshot(Site site) {
+        return repeatable || !needsOwnBranch(site);
+    }
+
+    /** Whether other statements may use this scope's connections while its results are open. */
+    public boolean isShared() {
+        return transaction != null || links.hasPins();
+    }
+
+    /** The transaction's changes, locks and temporary tables are to be seen on its own connection only. */
+    private boolean needsOwnBranch(Site site) {
+        if (transaction == null || snapshots.containsKey(site.name())) {
+            return false;
+        }
+        Branch branch = transaction.branchAt(site);
+        return coordinator.isInsideAtomically()
+                || (branch != null && branch.access() != Access.READ)
+                || (links.isPinned(site) && (branch != null || streaming));
+    }
+
+    private void open() throws SQLException {
+        if (open) {
+            return;
+        }
+        open = true;
+        startNanos = System.nanoTime();
+        try {
+            if (repeatable) {
+                spoilt = !coordinator.readRepeatably(Objects.requireNonNull(transaction), sites);
+            } else {
+                openViews();
+            }
+        } catch (SQLException | RuntimeException e) {
+            end();
+            throw e;
+        }
+    }
+
+    private void openViews() throws SQLException {
+        List<Views.View> views = new ArrayList<>();
+        for (Site site : sites) {
+            if (transaction != null && needsOwnBranch(site)) {
+                LiveView view = new LiveView(coordinator.enlist(transaction, site));
+                live.add(view);
+                views.add(view);
+            } else {
+                views.add(addSnapshot(site, true));
+            }
+        }
+        if (views.size() > 1) {
+            Duration hold = live.isEmpty() ? null : coordinator.gateTime();
+            agreement = Objects.requireNonNull(Views.agree(instance, views, hold, coordinator::checkCancelled));
+            startNanos = System.nanoTime();
+            if (live.isEmpty()) {
+                agreement.openGate();
+            }
+        }
+    }
+
+    private Snapshot addSnapshot(Site site, boolean readsTables) throws SQLException {
+        coordinator.beforeUse(site);
+        Snapshot snapshot = new Snapshot(links, site, readsTables, coordinator.isolation(), coordinator.readOnly());
+        snapshots.put(site.name(), snapshot);
+        return snapshot;
+    }
+
+    /**
+     * False if the steps may have seen part of a transaction. They must then run again, in this scope or a new one;
+     * inside {@link Coordinator#atomically}, all of its work must. The next attempt holds up the writers.
+     */
+    public synchronized boolean validate() throws SQLException {
+        boolean valid = !spoilt && (agreement == null || live.isEmpty() || nothingCommitted(agreement));
+        coordinator.noteRead(valid, Duration.ofNanos(System.nanoTime() - startNanos));
+        if (!valid) {
+            end();
+            coordinator.checkCancelled();
+        } else if (!streaming) {
+            snapshots.values().forEach(Snapshot::setDispensable);
+        }
+        return valid;
+    }
+
+    /** The steps ran between two readings of the markers, so if those are equal they saw the same transactions. */
+    private boolean nothingCommitted(Views.Agreement before) throws SQLException {
+        try {
+            Map<SiteState, Markers> readings = before.readings();
+            return !Parallel.map(live, view -> Objects.requireNonNull(readings.get(view.site()))
+                            .sameFor(readings.keySet(), view.look()))
+                    .contains(false);
+        } finally {
+            before.openGate();
+        }
+    }
+
+    @Override
+    public synchronized void close() throws SQLException {
+        end();
+    }
+
+    private void end() throws SQLException {
+        if (agreement != null) {
+            agreement.openGate();
+        }
+        SQLException failure = null;
+        for (Agent agent : agents) {
+            try {
+                agent.close();
+            } catch (SQLException e) {
+                failure = e;
+            }
+        }
+        if (snapshots.size() <= 2) {
+            snapshots.values().forEach(Snapshot::end);
+        } else {
+            Parallel.each(List.copyOf(snapshots.values()), Snapshot::end);
+        }
+        agents.clear();
+        snapshots.clear();
+        live.clear();
+        agreement = null;
+        open = false;
+        spoilt = false;
+        if (failure != null) {
+            throw failure;
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.atoll.transaction;
+
+import dev.atoll.catalog.Site;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+/** A short transaction that only serves one {@link ReadScope} at one site. */
+final class Snapshot implements Views.View, Link.Owner {
+    private final Links links;
+    private final Link link;
+    private final String begin;
+    private boolean begun;
+    private boolean dispensable;
+    private boolean ended;
+
+    /** {@code repeatable} is false at a site whose tables are not read, where the transaction only keeps cursors. */
+    Snapshot(Links links, Site site, boolean repeatable, int isolation, boolean readOnly) throws SQLException {
+        this.links = links;
+        link = links.take(site);
+        begin = repeatable ? link.syntax().beginSnapshot().orElse("") : "";
+        try {
+            int level = repeatable && begin.isEmpty() ? Connection.TRANSACTION_REPEATABLE_READ : isolation;
+            link.configure(false, level, readOnly);
+        } catch (SQLException e) {
+            links.release(link);
+            throw e;
+        }
+        links.own(link, this);
+    }
+
+    Link link() {
+        return link;
+    }
+
+    @Override
+    public SiteState site() {
+        return link.state();
+    }
+
+    /** For a reader that needs no markers. */
+    void begin() throws SQLException {
+        if (!begun && !begin.isEmpty()) {
+            link.execute(List.of(begin));
+        }
+        begun = true;
+    }
+
+    @Override
+    public Markers look() throws SQLException {
+        begun = true;
+        return Views.read(link, begin);
+    }
+
+    @Override
+    public boolean canAdvance() {
+        return true;
+    }
+
+    @Override
+    public void advance() throws SQLException {
+        begun = false;
+        link.rollback();
+    }
+
+    /** Says that the results are complete on this side, and no longer need the transaction. */
+    void setDispensable() {
+        dispensable = true;
+    }
+
+    @Override
+    public boolean giveWay() {
+        if (dispensable) {
+            end();
+        }
+        return dispensable;
+    }
+
+    /** Commits, because a query may have called a function that writes. */
+    void end() {
+        if (!ended) {
+            ended = true;
+            try {
+                link.commit();
+            } catch (SQLException e) {
+                link.discard();
+            }
+            links.disown(link);
+        }
+    }
+}

@@ -1,0 +1,290 @@
+package dev.atoll.transaction;
+
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.Site;
+import dev.atoll.dialect.OuterXid;
+import dev.atoll.site.Parallel;
+import dev.atoll.site.Setting;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** One transaction: its branches and savepoints, and whether it can still commit. */
+final class Transaction {
+    /** What a transaction is fixed to when it begins. */
+    record Modes(int isolation, boolean readOnly, boolean implicit, @Nullable OuterXid outer) {}
+
+    /** H2's own limit of two seconds would fail waits that the other dialects sit out. This is MySQL's. */
+    private static final Duration FOREIGN_LOCK_TIMEOUT = Duration.ofSeconds(50);
+
+    private final Transactions instance;
+    private final Links links;
+    private Modes modes;
+    private final Catalog catalog;
+    private final long slotClock;
+    private boolean mayStartAfresh;
+    private final long startMillis = System.currentTimeMillis();
+    private final List<Branch> branches = new CopyOnWriteArrayList<>();
+    private final Savepoints savepoints = new Savepoints();
+    private @Nullable Branch anchor;
+    private Slots.@Nullable Slot slot;
+    private boolean aborted;
+    private boolean dead;
+
+    // The watchdog's side. Its actions hold this object's monitor, so none outlasts the start of commit or rollback.
+    private volatile @Nullable SQLException verdict;
+    private volatile boolean ending;
+
+    Transaction(Transactions instance, Links links, Modes modes) {
+        this.instance = instance;
+        this.links = links;
+        this.modes = modes;
+        catalog = instance.catalog();
+        slotClock = instance.slots().clock();
+    }
+
+    Modes modes() {
+        return modes;
+    }
+
+    /** Only before the first branch. */
+    void setModes(Modes changed) {
+        modes = changed;
+    }
+
+    long startMillis() {
+        return startMillis;
+    }
+
+    List<Branch> branches() {
+        return branches;
+    }
+
+    Savepoints savepoints() {
+        return savepoints;
+    }
+
+    /** The first branch at a site that cannot promote a transaction. Later ones there name it as the commit point. */
+    @Nullable Branch anchor() {
+        return anchor;
+    }
+
+    @Nullable Branch branchAt(Site site) {
+        for (Branch branch : branches) {
+            if (branch.site().name().equals(site.name())) {
+                return branch;
+            }
+        }
+        return null;
+    }
+
+    /** The branch at the site, which begins now if need be. */
+    Branch enlist(Site site) throws SQLException {
+        Branch known = branchAt(site);
+        if (known != null) {
+            return known;
+        }
+        Link link = links.take(site);
+        try {
+            link.configure(false, modes.isolation(), modes.readOnly());
+            if (branches.size() == 1) {
+                limitLockWaits(branches.get(0).link(), true);
+            }
+            limitLockWaits(link, !branches.isEmpty());
+            Branch branch = new Branch(link, nameAtStart(link));
+            branch.begin();
+            links.own(link, branch);
+            anchor = anchor == null && !link.syntax().promotes() ? branch : anchor;
+            branches.add(branch);
+            return branch;
+        } catch (SQLException e) {
+            links.release(link);
+            throw e;
+        }
+    }
+
+    private @Nullable String nameAtStart(Link link) {
+        if (link.syntax().promotes()) {
+            return null;
+        } else if (anchor != null) {
+            return id(anchor).branchAt(link.state());
+        }
+        return modes.outer() == null ? null : modes.outer().name();
+    }
+
+    /** Where deadlocks cannot be seen, only a time-out ends one that crosses sites. */
+    private void limitLockWaits(Link link, boolean crossesSites) throws SQLException {
+        if (crossesSites && !link.state().seesWaits()) {
+            link.limitLockWaits(instance.pools().settings().get(Setting.LOCK_TIMEOUT));
+        } else {
+            link.limitLockWaits(lockTimeoutAt(link, catalog));
+        }
+    }
+
+    /** Whether a lock time-out on the link is the one that stands in for deadlock detection. */
+    boolean presumesDeadlockAt(Link link) {
+        return branches.size() > 1 && !Objects.equals(link.lockTimeout(), lockTimeoutAt(link, catalog));
+    }
+
+    static @Nullable Duration lockTimeoutAt(Link link, Catalog catalog) {
+        return link.site().dbms() != catalog.dialect() && !link.syntax().cancelsWaits() ? FOREIGN_LOCK_TIMEOUT : null;
+    }
+
+    /** Readies the branch for one statement. */
+    void use(Branch branch, Access access, long statement) throws SQLException {
+        Link link = branch.link();
+        if (!savepoints.ids().isEmpty() && (access != Access.READ || link.syntax().abortsOnError())) {
+            branch.catchUp(savepoints.ids());
+        }
+        branch.use(access, statement);
+        link.guard(!modes.implicit() && link.site().dbms() != catalog.dialect());
+    }
+
+    Savepoints.Point setSavepoint(@Nullable String name, boolean replace) throws SQLException {
+        Savepoints.Point point = savepoints.add(name, replace);
+        for (Branch branch : branches) {
+            // An agent that is already open may write without passing through use() again.
+            if (branch.link().writers().get() > 0) {
+                branch.catchUp(savepoints.ids());
+            }
+        }
+        return point;
+    }
+
+    /** If a site fails to undo its part, the whole transaction is lost. */
+    void rollbackTo(Savepoints.Point point) throws SQLException {
+        for (Branch branch : branches) {
+            try {
+                branch.rollbackTo(point.id());
+            } catch (SQLException e) {
+                kill(false);
+                throw e;
+            }
+        }
+        savepoints.removeFrom(point.id() + 1);
+        aborted = false;
+    }
+
+    Slots.Slot slot() {
+        if (slot == null) {
+            boolean snapshot = modes.isolation() >= Connection.TRANSACTION_REPEATABLE_READ;
+            slot = instance.slots().take(snapshot ? slotClock : Long.MAX_VALUE);
+        }
+        return slot;
+    }
+
+    /** Says that the slot's rows may not be what it believes. */
+    void abandonSlot() {
+        slot = null;
+    }
+
+    TransactionId id(Branch commitPoint) {
+        return new TransactionId(instance.databaseTag(), commitPoint.site().tag(), slot().id(), slot().sequence());
+    }
+
+    /** Makes statements fail until a rollback, of the whole or to a savepoint. */
+    void abort() {
+        aborted = true;
+    }
+
+    boolean isAborted() {
+        return aborted || dead;
+    }
+
+    /**
+     * Rolls back now, and makes statements fail until the application rolls back too.
+     *
+     * @param conflict whether it was for a deadlock or the like, after which H2 and MySQL begin a new transaction
+     */
+    void kill(boolean conflict) {
+        mayStartAfresh = conflict;
+        rollback();
+        dead = true;
+        verdict = null;
+    }
+
+    boolean isDead() {
+        return dead;
+    }
+
+    boolean mayStartAfresh() {
+        return mayStartAfresh;
+    }
+
+    /** Makes the current statement, and the commit, fail with this error. */
+    synchronized void condemn(SQLException reason) {
+        verdict = verdict == null ? reason : verdict;
+    }
+
+    /** Chooses this transaction as a victim and ends its waits. Called by the watchdog. */
+    synchronized void sacrifice(SQLException reason, Set<Link> waiting) {
+        if (ending) {
+            return;
+        }
+        condemn(reason);
+        waiting.forEach(Link::cancel);
+        if (waiting.stream().anyMatch(link -> !link.syntax().cancelsWaits())) {
+            // The wait cannot be ended, but the others can go on once this transaction's other locks are gone.
+            for (Branch branch : branches) {
+                if (!waiting.contains(branch.link())) {
+                    branch.endQuietly(false);
+                }
+            }
+        }
+    }
+
+    @Nullable SQLException verdict() {
+        return verdict;
+    }
+
+    void throwIfVictim() throws SQLException {
+        SQLException reason = verdict;
+        if (reason != null && !ending) {
+            throw reason;
+        }
+    }
+
+    boolean isEnding() {
+        return ending;
+    }
+
+    /** From here on the watchdog leaves the transaction alone. Gives its verdict, if it came first. */
+    synchronized @Nullable SQLException beginEnding() {
+        ending = true;
+        return verdict;
+    }
+
+    void rollback() {
+        var unused = beginEnding();
+        endQuietly(branches, false);
+        release();
+    }
+
+    /** Ends branches whose outcome matters to no one. */
+    static void endQuietly(List<Branch> branches, boolean commit) {
+        if (branches.size() <= 2) {
+            // Waking a thread costs about as much as one more round trip.
+            branches.forEach(branch -> branch.endQuietly(commit));
+        } else {
+            Parallel.each(branches, branch -> branch.endQuietly(commit));
+        }
+    }
+
+    /** Frees the links and the slot, once every branch has ended or been left to recovery. */
+    void release() {
+        for (Branch branch : branches) {
+            links.disown(branch.link());
+        }
+        branches.clear();
+        savepoints.removeFrom(0);
+        if (slot != null) {
+            instance.slots().release(slot);
+            slot = null;
+        }
+    }
+}
