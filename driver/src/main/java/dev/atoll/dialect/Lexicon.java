@@ -40,9 +40,9 @@ public interface Lexicon {
         GROUP_BY_POSITION,
         /** In {@code GROUP BY}, an item's alias hides a column of the same name. */
         GROUP_BY_PREFERS_ALIAS,
-        /** {@code HAVING} sees items' aliases, and needs them to reach a grouped expression. */
+        /** {@code HAVING} sees items' aliases. */
         ALIASES_IN_HAVING,
-        /** In {@code HAVING}, an alias hides any column that is not grouped. */
+        /** In {@code HAVING}, an alias hides any column that is not grouped, and only an alias reaches a key. */
         HAVING_PREFERS_ALIAS,
         /** Expressions in {@code GROUP BY} and {@code ORDER BY} see items' aliases. */
         ALIASES_IN_KEYS,
@@ -50,8 +50,18 @@ public interface Lexicon {
         PARAMETER_POSITIONS,
         /** A star lists the right side of a {@code RIGHT JOIN ... USING} first, and shared columns in table order. */
         MIRRORED_USING,
-        /** A CTE sees itself only after {@code WITH RECURSIVE}. */
-        EXPLICIT_RECURSION,
+        /** A name in {@code ORDER BY} is the first item that has this alias or is this column. */
+        FIRST_ITEM_WINS,
+        /** A join's condition sees the tables before a comma. */
+        COMMAS_JOIN,
+        /** {@code FROM DUAL} is no table. */
+        DUAL,
+        /** {@code * EXCEPT (columns)} leaves columns out. */
+        STAR_EXCEPT,
+        /** A unit such as {@code DAY} may follow a parameter or parentheses. */
+        INTERVAL_SUFFIXES,
+        /** {@code FOR UPDATE OF} locks all tables, whatever it lists. */
+        LOCKS_ALL_TABLES,
         /** A row of a {@code VALUES} query starts with {@code ROW}. */
         ROW_KEYWORD,
         NULLS_ORDERING,
@@ -100,6 +110,16 @@ public interface Lexicon {
 
     /** Whether the word is a call without parentheses, such as {@code CURRENT_DATE}. */
     boolean isNiladic(String word);
+
+    /** Whether the word, before a string, names its character set. */
+    default boolean isIntroducer(String word) {
+        return false;
+    }
+
+    /** The name of the column that {@code WITH ORDINALITY} adds. */
+    default String ordinalityColumn() {
+        return "ordinality";
+    }
 
     /** The position of the argument that is a keyword or a type, not an expression; or -1. */
     int keywordArgument(String function);

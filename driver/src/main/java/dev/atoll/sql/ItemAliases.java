@@ -10,8 +10,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Puts items' aliases back into {@code HAVING} and {@code ORDER BY}. MySQL and H2 accept {@code SELECT a / 10 AS x ...
- * GROUP BY x HAVING x > 1}, but not {@code HAVING a / 10 > 1}: they do not see that the column is only used as grouped.
+ * Puts items' aliases back into {@code HAVING} and {@code ORDER BY}. MySQL accepts {@code SELECT a / 10 AS x ...
+ * GROUP BY x HAVING x > 1}, but not {@code HAVING a / 10 > 1}: it does not see that the column is only used as grouped.
  */
 final class ItemAliases {
     private ItemAliases() {}
@@ -27,12 +27,10 @@ final class ItemAliases {
     }
 
     static List<Expr> inHaving(List<Expr> conjuncts, Query.Select select, Dialect dialect) {
-        if (conjuncts.isEmpty() || !dialect.lexicon().has(Trait.ALIASES_IN_HAVING)) {
+        if (conjuncts.isEmpty() || !dialect.lexicon().has(Trait.HAVING_PREFERS_ALIAS)) {
             return conjuncts;
         }
-        Set<String> hiding = dialect.lexicon().has(Trait.HAVING_PREFERS_ALIAS)
-                ? columnNames(select.grouping().keys().stream())
-                : allColumnNames(select);
+        Set<String> hiding = columnNames(select.grouping().keys().stream());
         return conjuncts.stream().map(conjunct -> aliased(conjunct, select, hiding, dialect)).toList();
     }
 

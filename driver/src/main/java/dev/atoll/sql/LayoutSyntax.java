@@ -20,7 +20,7 @@ public sealed interface LayoutSyntax {
 
     record With(List<String> parent, List<String> columns) implements LayoutSyntax {}
 
-    /** The predicate is text for {@code Conditions.parse}, or null for {@code OTHERWISE}, which comes last. */
+    /** The predicate is text for {@link Conditions#parse}, or null for {@code OTHERWISE}, which comes last. */
     record RowPart(@Nullable String predicate, LayoutSyntax layout) {}
 
     /** There are no columns for {@code OTHERWISE}, which comes last. */

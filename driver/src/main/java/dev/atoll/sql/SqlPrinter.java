@@ -194,7 +194,7 @@ public final class SqlPrinter {
             String suffix = select.grouping().suffix().strip();
             sql.add(suffix.isEmpty() ? "" : " " + suffix);
             conjuncts(" HAVING ", ItemAliases.inHaving(select.having(), select, dialect));
-            conjuncts(" QUALIFY ", ItemAliases.inHaving(select.qualify(), select, dialect));
+            conjuncts(" QUALIFY ", select.qualify());
             tail(select.tail(), select);
         }
 

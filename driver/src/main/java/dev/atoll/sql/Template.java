@@ -1,8 +1,12 @@
 package dev.atoll.sql;
 
 import dev.atoll.catalog.View;
+import dev.atoll.dialect.Dialect;
 import dev.atoll.plan.Sql;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** The user's exact text, with gaps for table names and for the literals that a {@link Shape} lifted out. */
@@ -26,6 +30,11 @@ public final class Template {
         this.parts = List.copyOf(parts);
     }
 
+    /** The template of a statement that {@link Parser} cannot read, found from its tokens alone. */
+    public static Template of(String text, Dialect dialect, Schema schema) throws SQLException {
+        return TableMentions.template(text, dialect, schema);
+    }
+
     /**
      * The text with each table renamed and each view written out. Its question marks are those of the parsed text.
      *
@@ -40,13 +49,11 @@ public final class Template {
         return write(scan -> scan.table().shell(), true);
     }
 
-    /** The tables that the text names itself, in order. */
+    /** The scans that {@link #fill} asks about, in the order of the text. */
     public List<From.Scan> scans() {
-        return parts.stream()
-                .filter(TableGap.class::isInstance)
-                .map(part -> ((TableGap) part).scan())
-                .distinct()
-                .toList();
+        Map<String, From.Scan> scans = new LinkedHashMap<>();
+        fill(scan -> scans.computeIfAbsent(scan.alias(), alias -> scan).alias());
+        return List.copyOf(scans.values());
     }
 
     private Filled write(Function<From.Scan, String> names, boolean shells) {

@@ -74,6 +74,11 @@ public final class TokenCursor {
         return slice(earlier, position);
     }
 
+    /** A cursor from here to the bracket that closes a later group. */
+    TokenCursor through(TokenCursor group) {
+        return slice(position, group.limit + 1);
+    }
+
     private TokenCursor slice(int from, int to) {
         return new TokenCursor(text, dialect, tokens, partners, from, to);
     }

@@ -5,6 +5,7 @@ import dev.atoll.dialect.StandardWords;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL with the default {@code sql_mode}. */
@@ -28,7 +29,7 @@ final class MySqlLexicon implements Lexicon {
             Trait.ALIASES_IN_KEYS,
             Trait.PARAMETER_POSITIONS,
             Trait.MIRRORED_USING,
-            Trait.EXPLICIT_RECURSION,
+            Trait.DUAL,
             Trait.ROW_KEYWORD,
             Trait.OFFSET_NEEDS_LIMIT,
             Trait.MODIFIERS,
@@ -53,6 +54,7 @@ final class MySqlLexicon implements Lexicon {
             UNCOMPRESS UNHEX UUID_TO_BIN WEEK WEEKDAY WEEKOFYEAR WEIGHT_STRING YEARWEEK
             """);
     private static final Set<String> NILADIC = StandardWords.niladic("UTC_DATE UTC_TIME UTC_TIMESTAMP");
+    private static final Pattern INTRODUCER = Pattern.compile("_(ASCII|BINARY|BIG5|GBK|[A-Z]*JIS|EUC\\w+|[A-Z]+\\d\\w*)");
 
     private MySqlLexicon() {}
 
@@ -89,6 +91,11 @@ final class MySqlLexicon implements Lexicon {
     @Override
     public boolean isNiladic(String word) {
         return NILADIC.contains(word);
+    }
+
+    @Override
+    public boolean isIntroducer(String word) {
+        return INTRODUCER.matcher(word).matches();
     }
 
     @Override

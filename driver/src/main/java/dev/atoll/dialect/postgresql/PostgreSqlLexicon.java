@@ -26,7 +26,6 @@ final class PostgreSqlLexicon implements Lexicon {
             Trait.TYPED_LITERALS,
             Trait.FUNCTION_LABELS,
             Trait.GROUP_BY_POSITION,
-            Trait.EXPLICIT_RECURSION,
             Trait.NULLS_ORDERING,
             Trait.INSERT_ALIAS,
             Trait.SHORT_ROWS);

@@ -1,0 +1,120 @@
+package dev.atoll.sql;
+
+import dev.atoll.dialect.Lexicon.Trait;
+import dev.atoll.error.UnparsedException;
+import dev.atoll.sql.Assignments.Target;
+import dev.atoll.sql.Namespace.Field;
+import dev.atoll.sql.Namespace.Relation;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Binds {@code INSERT}, {@code REPLACE} and {@code MERGE ... KEY}. */
+final class InsertBinder {
+    private final TokenCursor in;
+    private final WithBinder with;
+    private final Scope scope;
+    private final Target target;
+    private List<String> columns = List.of();
+
+    /** The cursor is after the target's name and alias. */
+    InsertBinder(TokenCursor in, WithBinder with, Target target) {
+        this.in = in;
+        this.with = with;
+        this.scope = with.scope();
+        this.target = target;
+    }
+
+    static Write insert(TokenCursor in, WithBinder with) throws SQLException {
+        boolean replace = in.next().is("REPLACE");
+        boolean ignore = Assignments.modifiers(in);
+        in.accept("INTO");
+        boolean aliasable = with.scope().has(Trait.INSERT_ALIAS);
+        SourceSyntax name = SourceSyntax.table(in, false);
+        Token alias = aliasable && in.at("AS") ? SourceSyntax.alias(in) : null;
+        SourceSyntax table = new SourceSyntax(false, name.name(), null, false, alias, null);
+        return new InsertBinder(in, with, Target.bind(table, aliasable, with.scope()))
+                .rest(ignore, replace ? Write.Resolution.REPLACE : null);
+    }
+
+    /** {@code implied} is what the verb itself says about conflicts. */
+    Write rest(boolean ignore, Write.@Nullable Resolution implied) throws SQLException {
+        if (in.at("(") && !QueryBinder.isQuery(in.copy().group())) {
+            columns = target.columns(in.group(), scope);
+        }
+        List<String> key = implied == Write.Resolution.MERGE_KEY && in.accept("KEY") ? target.columns(in.group(), scope) : List.of();
+        String overriding = Assignments.overriding(in);
+        in.accept("DIRECT");
+        Query source = source();
+        Write.Conflict conflict = implied == null
+                ? conflict()
+                : new Write.Conflict(implied, key, null, scope.binder().alias("excluded"), List.of(), List.of());
+        List<Query.Item> returning = Assignments.returning(in, scope.inner(target.names()));
+        return new Write.Insert(with.kept(false), target.scan(), columns, source, ignore, overriding, conflict, returning);
+    }
+
+    private Query source() throws SQLException {
+        if (in.accept("SET")) {
+            List<Write.Assignment> assignments = Assignments.read(in, target.names(), scope);
+            columns = assignments.stream().map(assignment -> assignment.column().name()).toList();
+            return new Query.Values(columns, List.of(assignments.stream().map(Write.Assignment::value).toList()), Query.Tail.NONE);
+        }
+        if (in.accept("DEFAULT", "VALUES")) {
+            return new Query.Values(List.of(), List.of(List.of()), Query.Tail.NONE);
+        }
+        TokenCursor start = in.copy();
+        Query source = (in.accept("VALUE") ? QueryBinder.values(in, scope) : QueryBinder.query(in, scope)).query();
+        columns = matched(columns, source.names().size(), target, start);
+        return source;
+    }
+
+    /** The columns that so many values go to. */
+    static List<String> matched(List<String> listed, int values, Target target, TokenCursor where) throws UnparsedException {
+        List<String> columns = listed.isEmpty() ? target.visibleColumns() : listed;
+        boolean mayBeShort = listed.isEmpty() && (values == 0 || where.dialect().lexicon().has(Trait.SHORT_ROWS));
+        if (values > columns.size() || (values < columns.size() && !mayBeShort)) {
+            throw where.error("There are " + columns.size() + " columns, but " + values + " values");
+        }
+        return columns.subList(0, values);
+    }
+
+    private Write.@Nullable Conflict conflict() throws SQLException {
+        if (in.accept("ON", "CONFLICT")) {
+            return onConflict();
+        }
+        Token rowAlias = in.at("AS") ? SourceSyntax.alias(in) : null;
+        List<String> columnAliases = rowAlias != null && in.at("(") ? in.names() : List.of();
+        if (!in.accept("ON", "DUPLICATE", "KEY", "UPDATE")) {
+            return null;
+        }
+        Relation row = newRow(rowAlias == null ? "excluded" : rowAlias.name(in.dialect()));
+        Namespace names = target.names();
+        if (rowAlias != null) {
+            List<Field> inserted = columns.stream().map(column -> new Field(column, new Expr.ColumnRef(row.alias(), column))).toList();
+            List<Field> fields = FromBinder.relabel(inserted, columnAliases, in);
+            Relation aliased = new Relation(row.name(), row.alias(), fields, false);
+            names = names.and(new Namespace(List.of(aliased), columnAliases.isEmpty() ? List.of() : fields));
+        }
+        List<Write.Assignment> assignments = Assignments.read(in, target.names(), scope.inner(names).withNewRow(row));
+        return new Write.Conflict(Write.Resolution.UPDATE, List.of(), null, row.alias(), assignments, List.of());
+    }
+
+    private Write.Conflict onConflict() throws SQLException {
+        List<String> key = in.at("(") ? target.columns(in.group(), scope) : List.of();
+        String constraint = key.isEmpty() && in.accept("ON", "CONSTRAINT") ? in.name() : null;
+        Relation row = newRow("excluded");
+        in.expect("DO");
+        if (in.accept("NOTHING")) {
+            return new Write.Conflict(Write.Resolution.NOTHING, key, constraint, row.alias(), List.of(), List.of());
+        }
+        in.expect("UPDATE", "SET");
+        Scope both = scope.inner(target.names().and(Namespace.of(row)));
+        List<Write.Assignment> assignments = Assignments.read(in, target.names(), both);
+        return new Write.Conflict(Write.Resolution.UPDATE, key, constraint, row.alias(), assignments, Assignments.where(in, both));
+    }
+
+    private Relation newRow(String name) throws UnparsedException {
+        String alias = scope.binder().alias(name);
+        return new Relation(name, alias, Binder.fields(target.scan().table(), alias), false);
+    }
+}

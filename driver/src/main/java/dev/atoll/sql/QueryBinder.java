@@ -1,0 +1,221 @@
+package dev.atoll.sql;
+
+import dev.atoll.dialect.Lexicon.Trait;
+import dev.atoll.error.UnparsedException;
+import dev.atoll.sql.Namespace.Field;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** Binds a query: its {@code WITH}, its set operations, and the clauses that follow them. */
+final class QueryBinder {
+    private static final Set<String> UNIONS = Set.of("UNION", "EXCEPT", "MINUS");
+    private static final Set<String> TAILS = Set.of("ORDER", "LIMIT", "OFFSET", "FETCH", "FOR", "LOCK");
+
+    /** A query, with its columns' labels as the DBMS would give them. */
+    record Bound(Query query, List<String> labels) {
+        /** Its columns as those of a source. */
+        List<Field> fields(String alias) {
+            List<String> names = query.names();
+            return fields(index -> new Expr.ColumnRef(alias, names.get(index)));
+        }
+
+        List<Field> fields(IntFunction<Expr> column) {
+            return IntStream.range(0, labels.size()).mapToObj(i -> new Field(labels.get(i), column.apply(i))).toList();
+        }
+    }
+
+    private final TokenCursor in;
+    private final Scope scope;
+    private final Consumer<Bound> firstBranch;
+    private int branches;
+
+    private QueryBinder(TokenCursor in, Scope scope, Consumer<Bound> firstBranch) {
+        this.in = in;
+        this.scope = scope;
+        this.firstBranch = firstBranch;
+    }
+
+    /** Whether these tokens, the contents of a pair of parentheses, are a query. */
+    static boolean isQuery(TokenCursor tokens) throws UnparsedException {
+        if (tokens.at("(")) {
+            TokenCursor after = tokens.copy();
+            TokenCursor inside = after.group();
+            return (after.atEnd() || atSetOperator(after) || after.peek().isAny(TAILS)) && isQuery(inside);
+        }
+        if (tokens.at("VALUES")) {
+            return !tokens.dialect().lexicon().has(Trait.ROW_KEYWORD) || tokens.peek(1).is("ROW");
+        }
+        return tokens.at("SELECT") || tokens.at("WITH") || (tokens.at("TABLE") && tokens.peek(1).isName());
+    }
+
+    /** Binds a query that takes up all the tokens, and leaves the cursor where it is. */
+    static Bound whole(TokenCursor tokens, Scope scope) throws SQLException {
+        return tokens.copy().all(in -> query(in, scope));
+    }
+
+    static Bound query(TokenCursor in, Scope scope) throws SQLException {
+        return query(in, scope, first -> {});
+    }
+
+    /** {@code firstBranch} learns the query's columns before any later branch is bound. */
+    static Bound query(TokenCursor in, Scope scope, Consumer<Bound> firstBranch) throws SQLException {
+        return body(in, new WithBinder(in, scope), firstBranch);
+    }
+
+    /** Binds what follows a {@code WITH} clause. */
+    static Bound body(TokenCursor in, WithBinder with, Consumer<Bound> firstBranch) throws SQLException {
+        Bound body = new QueryBinder(in, with.scope(), firstBranch).unions();
+        if (with.isEmpty()) {
+            return body;
+        }
+        Write.Ctes kept = with.kept(!tail(body.query()).lock().isEmpty());
+        return new Bound(kept.around(with.inliner().query(body.query())), body.labels());
+    }
+
+    private static boolean atSetOperator(TokenCursor in) {
+        return in.peek().isAny(UNIONS) || in.at("INTERSECT");
+    }
+
+    private Bound unions() throws SQLException {
+        Bound result = intersections();
+        while (in.peek().isAny(UNIONS)) {
+            result = combine(result, operator(), intersections());
+        }
+        return in.peek().isAny(TAILS) ? withTail(result) : result;
+    }
+
+    private Bound intersections() throws SQLException {
+        Bound result = branch();
+        while (in.at("INTERSECT")) {
+            result = combine(result, operator(), branch());
+        }
+        return result;
+    }
+
+    private String operator() {
+        Token word = in.next();
+        String operator = word.is("MINUS") ? "EXCEPT" : word.value();
+        return !in.accept("DISTINCT") && in.accept("ALL") ? operator + " ALL" : operator;
+    }
+
+    private Bound combine(Bound left, String operator, Bound right) throws UnparsedException {
+        if (left.labels().size() != right.labels().size()) {
+            throw in.error("The sides of " + operator + " differ in their number of columns");
+        }
+        return new Bound(new Query.SetOperation(operator, left.query(), right.query(), Query.Tail.NONE), left.labels());
+    }
+
+    private Bound branch() throws SQLException {
+        boolean first = branches++ == 0;
+        if (branches > Limits.DEPTH) {
+            throw Limits.tooDeep();
+        }
+        Consumer<Bound> listener = first ? firstBranch : bound -> {};
+        Bound branch;
+        if (in.at("(")) {
+            branch = in.group().all(inside -> query(inside, scope, listener));
+        } else if (in.accept("VALUES")) {
+            branch = values(in, scope);
+        } else if (in.accept("TABLE")) {
+            branch = SelectBinder.table(in, scope);
+        } else {
+            SelectBinder select = new SelectBinder(in, scope);
+            branch = select.bind(first && !atSetOperator(in));
+        }
+        listener.accept(branch);
+        return branch;
+    }
+
+    /** Reads the rows after {@code VALUES}. */
+    static Bound values(TokenCursor in, Scope scope) throws SQLException {
+        List<List<Expr>> rows = in.list(row -> Unbound.bindAll(row(row), scope));
+        int width = rows.get(0).size();
+        if (rows.stream().anyMatch(row -> row.size() != width)) {
+            throw in.error("The rows of VALUES differ in length");
+        }
+        List<String> names = IntStream.range(0, width).mapToObj(in.dialect().lexicon()::valuesColumn).toList();
+        return new Bound(new Query.Values(names, rows, Query.Tail.NONE), names);
+    }
+
+    /** H2 also takes a lone value for a row. */
+    private static List<Unbound> row(TokenCursor in) throws UnparsedException {
+        if (in.at("ROW", "(")) {
+            in.next();
+        }
+        return in.at("(") && !isQuery(in.copy().group()) ? Operands.expressions(in.group()) : List.of(Outline.expression(in));
+    }
+
+    /** Applies the clauses after a set operation, {@code VALUES} or a query in parentheses. */
+    private Bound withTail(Bound bound) throws SQLException {
+        Query.Tail inner = tail(bound.query());
+        boolean reorders = in.at("ORDER");
+        boolean onlyLocks = in.at("FOR") || in.at("LOCK");
+        if (inner.isLimited() && !onlyLocks) {
+            return wrapped(bound, reorders || inner.orderBy().isEmpty());
+        }
+        List<Field> outputs = core(bound.query()) instanceof Query.Select select
+                ? bound.fields(index -> select.items().get(index).expr())
+                : bound.fields(Expr.Position::new);
+        Query.Tail outer = Tails.read(in, outputs, scope.inner(Namespace.of(outputs)));
+        Query.Tail limiting = inner.isLimited() ? inner : outer;
+        Query.Tail locking = outer.lock().isEmpty() ? inner : outer;
+        Query.Tail merged = new Query.Tail(
+                (reorders ? outer : inner).orderBy(),
+                limiting.limit(),
+                limiting.offset(),
+                limiting.withTies(),
+                locking.lock(),
+                locking.locked());
+        return new Bound(withTail(bound.query(), merged), bound.labels());
+    }
+
+    /** Rows that are already limited are ordered and limited again as a derived table, which has no order itself. */
+    private Bound wrapped(Bound bound, boolean orderCanBeLost) throws SQLException {
+        if (!orderCanBeLost) {
+            throw in.error("Repeat the ORDER BY of a query that is limited twice");
+        }
+        String alias = scope.binder().alias("limited");
+        List<Field> outputs = bound.fields(alias);
+        Query.Tail tail = Tails.read(in, outputs, scope.inner(Namespace.of(outputs)));
+        return SelectBinder.plain(outputs, new From.Derived(alias, bound.query(), false), tail);
+    }
+
+    private static Query core(Query query) {
+        return query instanceof Query.With with ? core(with.body()) : query;
+    }
+
+    private static Query.Tail tail(Query query) {
+        Query core = core(query);
+        if (core instanceof Query.Select select) {
+            return select.tail();
+        }
+        return core instanceof Query.SetOperation set ? set.tail() : ((Query.Values) core).tail();
+    }
+
+    private static Query withTail(Query query, Query.Tail tail) {
+        if (query instanceof Query.With with) {
+            return new Query.With(with.recursive(), with.ctes(), withTail(with.body(), tail));
+        }
+        if (query instanceof Query.SetOperation set) {
+            return new Query.SetOperation(set.operator(), set.left(), set.right(), tail);
+        }
+        if (query instanceof Query.Values values) {
+            return new Query.Values(values.names(), values.rows(), tail);
+        }
+        Query.Select select = (Query.Select) query;
+        return new Query.Select(
+                select.distinct(),
+                select.distinctOn(),
+                select.items(),
+                select.from(),
+                select.where(),
+                select.grouping(),
+                select.having(),
+                select.qualify(),
+                tail);
+    }
+}

@@ -1,0 +1,192 @@
+package dev.atoll.sql;
+
+import dev.atoll.dialect.Lexicon.Trait;
+import dev.atoll.error.UnparsedException;
+import dev.atoll.sql.Namespace.Field;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A bound select list: stars are expanded, and each item has the label by which the DBMS would let names find it. */
+final class SelectList {
+    private static final int MAX_DERIVED_LABEL = 64;
+    private static final int MAX_LABEL = 255;
+
+    private final Scope scope;
+    private final List<Field> outputs = new ArrayList<>();
+    /** For each item, its alias and then, if it is an unqualified column, that column's name. */
+    private final List<Field> spellings = new ArrayList<>();
+
+    SelectList(List<Block.Item> items, List<Unbound> expressions, Scope scope) throws SQLException {
+        this.scope = scope;
+        for (int i = 0; i < items.size(); i++) {
+            Block.Item item = items.get(i);
+            if (item.star()) {
+                star(item);
+            } else {
+                add(item, expressions.get(i).bind(scope));
+            }
+        }
+    }
+
+    /** Items with unique names. Only a label that looks like a name is kept as one. */
+    static List<Query.Item> items(List<Field> outputs) {
+        UniqueNames names = new UniqueNames();
+        List<Query.Item> items = new ArrayList<>();
+        for (Field output : outputs) {
+            boolean plain = output.label().chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '_' || c == ' ');
+            items.add(new Query.Item(output.expr(), names.take(plain ? output.label() : "", "c" + (items.size() + 1))));
+        }
+        return List.copyOf(items);
+    }
+
+    List<Field> outputs() {
+        return outputs;
+    }
+
+    /** What a bare name in {@code ORDER BY} is looked up in first. */
+    List<Field> sortNames() {
+        if (!scope.has(Trait.FIRST_ITEM_WINS)) {
+            return outputs;
+        }
+        Set<String> seen = new HashSet<>();
+        return spellings.stream().filter(field -> seen.add(field.label())).toList();
+    }
+
+    /** Whether some item is this column, written without a qualifier. */
+    boolean lists(String name, Expr column) {
+        return spellings.contains(new Field(name, column));
+    }
+
+    private void add(Block.Item item, Expr expr) {
+        List<Token> tokens = item.tokens().remaining();
+        Field output = new Field(item.alias() != null ? item.alias() : label(item.tokens(), expr), expr);
+        outputs.add(output);
+        spellings.add(output);
+        if (tokens.size() == 1 && tokens.get(0).isName()) {
+            spellings.add(new Field(tokens.get(0).name(scope.binder().dialect()), expr));
+        }
+        if (item.alias() == null && scope.has(Trait.TEXT_LABELS) && !(Trees.unwrap(expr) instanceof Expr.ColumnRef)) {
+            keepLabel(tokens, output.label());
+        }
+    }
+
+    /** The label is the item's text, in which the template may change a table's name. */
+    private void keepLabel(List<Token> tokens, String label) {
+        TemplateBuilder template = scope.binder().template();
+        boolean outermost = scope.outer() == null || scope.outer().outer() == null;
+        if (template.renamesOnly(tokens) && (outermost || label.length() <= MAX_DERIVED_LABEL)) {
+            String kept = label.substring(0, Math.min(label.length(), MAX_LABEL));
+            template.append(tokens.get(tokens.size() - 1), " AS " + scope.binder().dialect().quote(kept) + " ");
+        }
+    }
+
+    private String label(TokenCursor tokens, Expr expr) {
+        Expr bare = Trees.unwrap(expr);
+        String column = columnLabel(bare);
+        if (column != null) {
+            return column;
+        }
+        if (scope.has(Trait.FUNCTION_LABELS)) {
+            return Objects.requireNonNullElse(derivedLabel(bare), Trees.is(bare, Expr.Kind.OTHER) ? weakLabel(bare) : "?column?");
+        }
+        return bare instanceof Expr.Literal literal && literal.value() instanceof String text && scope.has(Trait.TEXT_LABELS)
+                ? text
+                : tokens.text();
+    }
+
+    private @Nullable String columnLabel(Expr expr) {
+        boolean merged = expr instanceof Expr.Node node && node.name().equals("COALESCE");
+        if (!(expr instanceof Expr.ColumnRef) && !merged) {
+            return null;
+        }
+        for (Scope level = scope; level != null; level = level.outer()) {
+            // Resolving a name gives the field's own object, which tells a join's shared column from a call.
+            Optional<Field> field = Stream.concat(
+                            level.names().fields().stream(),
+                            level.names().relations().stream().flatMap(relation -> relation.fields().stream()))
+                    .filter(candidate -> candidate.expr() == expr)
+                    .findFirst();
+            if (field.isPresent()) {
+                return field.get().label();
+            }
+        }
+        return expr instanceof Expr.ColumnRef column ? column.name() : null;
+    }
+
+    /** PostgreSQL names an item after its column or function, also through a cast, a subscript or an {@code ELSE}. */
+    private @Nullable String derivedLabel(Expr wrapped) {
+        Expr expr = Trees.unwrap(wrapped);
+        String column = columnLabel(expr);
+        if (expr instanceof Expr.Subquery subquery) {
+            return subquery.query().names().get(0);
+        }
+        if (column != null || !(expr instanceof Expr.Node node)) {
+            return column;
+        }
+        int last = node.operands().size() - 1;
+        return switch (node.kind()) {
+            case CALL, AGGREGATE, DISTINCT_AGGREGATE, OTHER_AGGREGATE, WINDOW -> functionLabel(node);
+            case EXISTS -> node.name().isEmpty() ? "exists" : null;
+            case OTHER -> {
+                boolean suffixed = last == 0
+                        && node.text().get(0).isEmpty()
+                        && Stream.of("::", "[", " COLLATE").anyMatch(node.text().get(1)::startsWith);
+                boolean otherwise = node.name().equals("CASE") && node.text().get(last).equals(" ELSE ");
+                yield suffixed || otherwise || node.name().equals("CAST") ? derivedLabel(node.operands().get(last)) : null;
+            }
+            default -> null;
+        };
+    }
+
+    private static String functionLabel(Expr.Node call) {
+        String name = call.text().get(0).startsWith("EXTRACT(") ? "EXTRACT" : call.name();
+        return (name.equals("TRIM") ? "BTRIM" : name.substring(name.lastIndexOf('.') + 1)).toLowerCase(Locale.ROOT);
+    }
+
+    /** Failing that, after its type or its keyword. */
+    private static String weakLabel(Expr other) {
+        Expr.Node node = (Expr.Node) other;
+        String last = node.text().get(node.operands().size());
+        String label = last.startsWith("::") ? last.substring(2) : node.name().equals("CAST") ? last.substring(4, last.length() - 1) : node.name();
+        return label.isEmpty() ? "?column?" : label.toLowerCase(Locale.ROOT);
+    }
+
+    private void star(Block.Item item) throws UnparsedException {
+        List<Namespace.Relation> relations = scope.names().relations();
+        List<Field> fields = scope.names().fields();
+        if (!item.tokens().atEnd()) {
+            Namespace.Relation relation = qualifier(item.tokens());
+            relations = List.of(relation);
+            fields = relation.fields();
+        }
+        if (relations.stream().anyMatch(Namespace.Relation::open) || fields.isEmpty()) {
+            throw item.tokens().error("List the columns that the star stands for");
+        }
+        for (Field field : fields) {
+            if (field.visible() && !item.except().contains(field.label())) {
+                outputs.add(field);
+                spellings.add(field);
+            }
+        }
+    }
+
+    private Namespace.Relation qualifier(TokenCursor tokens) throws UnparsedException {
+        List<String> parts = tokens.copy().qualifiedName();
+        for (Scope level = scope; level != null; level = level.outer()) {
+            Namespace.Relation relation = level.relation(parts.get(parts.size() - 1), tokens);
+            if (relation != null) {
+                scope.binder().qualify(relation, tokens.remaining());
+                return relation;
+            }
+        }
+        throw tokens.error("Unknown table " + String.join(".", parts));
+    }
+}
