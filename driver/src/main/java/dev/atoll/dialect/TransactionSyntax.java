@@ -36,6 +36,11 @@ public interface TransactionSyntax {
 
     boolean enforcesReadOnly();
 
+    /** Whether a fetch size works only with auto-commit off. */
+    default boolean cursorsNeedTransaction() {
+        return false;
+    }
+
     /** Whether a failed statement aborts its transaction. */
     default boolean abortsOnError() {
         return false;

@@ -2,7 +2,6 @@ package dev.atoll.site;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import com.zaxxer.hikari.SQLExceptionOverride;
 import dev.atoll.dialect.JdbcUrl;
 import dev.atoll.error.SiteErrors;
 import java.sql.Connection;
@@ -56,13 +55,7 @@ final class SitePool implements AutoCloseable {
         config.setConnectionTimeout(BORROW_STEP_MILLIS);
         config.setValidationTimeout(TimeUnit.SECONDS.toMillis(1));
         config.setThreadFactory(Parallel.daemons("atoll-pool-" + name));
-        config.setExceptionOverride(new SQLExceptionOverride() {
-            /** An unsupported feature or a time-out must not cost the transaction its connection. */
-            @java.lang.Override
-            public Override adjudicate(SQLException error) {
-                return endpoint.isUnreachable(error) ? Override.MUST_EVICT : Override.DO_NOT_EVICT;
-            }
-        });
+        config.setExceptionOverride(new Eviction(endpoint));
         connections = new HikariDataSource(config);
     }
 

@@ -131,6 +131,7 @@ final class Commit {
             if (!others.isEmpty()) {
                 TransactionId id = transaction.id(decider);
                 List<SiteState> sites = voters.stream().map(Branch::site).toList();
+                transaction.slot().noticeSweep(instance);
                 for (Branch branch : voters) {
                     markers.put(branch, transaction.slot().marker(branch.site(), sites));
                 }
@@ -198,9 +199,10 @@ final class Commit {
     /** A site's verdict on the transaction's own work is passed on as it is. */
     private SQLException explain(Branch branch, SQLException error) {
         String state = String.valueOf(error.getSQLState());
-        String marker = markers.getOrDefault(branch, "");
-        if (state.equals("22012") || (state.startsWith("23") && error.getMessage().contains(SiteState.MARKERS))
-                || (state.startsWith("23") && marker.startsWith("INSERT") && !branch.link().syntax().defersChecks())) {
+        // The marker's statement divides by zero or meets a duplicate key if the slot was fenced.
+        boolean aboutMarker = !branch.link().syntax().defersChecks()
+                || String.valueOf(error.getMessage()).contains(SiteState.MARKERS);
+        if (state.equals("22012") || (state.startsWith("23") && aboutMarker)) {
             return TransactionErrors.tooSlow();
         }
         return state.matches("(23|40|P0).*") ? error : TransactionErrors.commitFailed(branch.site().name(), error);

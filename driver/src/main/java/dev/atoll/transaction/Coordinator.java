@@ -365,8 +365,9 @@ public final class Coordinator implements AutoCloseable {
         return leaveOuter();
     }
 
-    /** Makes the statements from now on part of an outer transaction. */
-    void enterOuter(OuterXid xid) {
+    /** Makes the statements from now on part of an outer transaction, which {@link #leaveOuter} may have suspended. */
+    void enterOuter(OuterXid xid, @Nullable Transaction suspended) {
+        transaction = suspended;
         outer = xid;
         begun = true;
     }
@@ -380,11 +381,7 @@ public final class Coordinator implements AutoCloseable {
         return current;
     }
 
-    /** Carries on with a transaction that {@link #leaveOuter} handed over. */
-    void resumeOuter(OuterXid xid, @Nullable Transaction suspended) {
-        enterOuter(xid);
-        transaction = suspended;
-    }
+    
 
     public boolean autoCommit() {
         return autoCommit && outer == null;
@@ -522,6 +519,10 @@ public final class Coordinator implements AutoCloseable {
     void interrupt(Link link, SQLException reason) {
         interruption = reason;
         link.cancel();
+    }
+
+    Transactions instance() {
+        return instance;
     }
 
     Links links() {

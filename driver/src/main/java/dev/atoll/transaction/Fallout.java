@@ -25,6 +25,11 @@ final class Fallout {
                 result = TransactionErrors.connectionLost(link.site().name(), error);
             }
         }
+        for (Link link : links.all()) {
+            if (link.state().hasUnstoppableWaits() && link.syntax().isLockTimeout(error)) {
+                result = TransactionErrors.blockedByInDoubt(link.site().name(), link.state().stuck());
+            }
+        }
         if (transaction == null || transaction.isEnding()) {
             return result;
         }

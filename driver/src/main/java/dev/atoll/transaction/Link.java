@@ -162,9 +162,7 @@ final class Link {
         }
     }
 
-    @Nullable Duration lockTimeout() {
-        return lockTimeout;
-    }
+    
 
     /** Null restores the site's own limit. */
     void limitLockWaits(@Nullable Duration timeout) throws SQLException {

@@ -145,7 +145,7 @@ final class Links {
     /** Forgets the connections that have broken, and gives those among them that the error may be about. */
     synchronized List<Link> discardBroken(SQLException error) {
         List<Link> lost = new ArrayList<>();
-        for (Link link : all) {
+        for (Link link : List.copyOf(all)) {
             // One that the pool took back is closed too, but has not broken.
             boolean held = !link.isIdle() || link.lease().resume();
             if (!held || link.isBroken()) {

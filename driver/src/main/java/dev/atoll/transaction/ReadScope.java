@@ -160,7 +160,7 @@ public final class ReadScope implements AutoCloseable {
 
     private Snapshot addSnapshot(Site site, boolean readsTables) throws SQLException {
         coordinator.beforeUse(site);
-        Snapshot snapshot = new Snapshot(links, site, readsTables, coordinator.isolation(), coordinator.readOnly());
+        Snapshot snapshot = new Snapshot(links, site, readsTables, streaming, coordinator.isolation(), coordinator.readOnly());
         snapshots.put(site.name(), snapshot);
         return snapshot;
     }

@@ -16,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -56,7 +55,6 @@ final class Recovery {
     void poll() {
         List<SiteState> sites = instance.sites();
         firstSeen.keySet().removeIf(branch -> !sites.contains(branch.site()));
-        stuck.retainAll(firstSeen.keySet());
         for (SiteState site : sites.size() > 1 ? sites : List.<SiteState>of()) {
             if (site.isUp()) {
                 once(scanning, site, () -> {
@@ -93,6 +91,7 @@ final class Recovery {
                 .toList();
         firstSeen.keySet().removeIf(branch -> branch.site().equals(site) && !branches.contains(branch));
         branches.forEach(branch -> firstSeen.putIfAbsent(branch, System.nanoTime()));
+        publishStuck(site);
         return branches;
     }
 
@@ -119,12 +118,13 @@ final class Recovery {
         } else {
             stuck.remove(branch);
         }
+        publishStuck(branch.site());
     }
 
     private void finish(Prepared branch, boolean commit) throws SQLException {
         finish(branch.site(), branch.name(), commit);
         firstSeen.remove(branch);
-        stuck.remove(branch);
+        publishStuck(branch.site());
         LOG.info("{} branch {} at site {}", commit ? "Committed" : "Rolled back", branch.id(), branch.site().name());
     }
 
@@ -196,12 +196,12 @@ final class Recovery {
         lag.behind().execute(MarkerTable.catchUp(lag, behind.row(lag.slot())));
     }
 
-    /** By site name, the xids whose branches hold locks with no end in sight. */
-    Map<String, List<String>> stuck() {
-        return stuck.stream()
-                .collect(Collectors.groupingBy(
-                        branch -> branch.site().name(),
-                        Collectors.mapping(branch -> branch.id().toString(), Collectors.toList())));
+    private synchronized void publishStuck(SiteState site) {
+        stuck.retainAll(firstSeen.keySet());
+        site.setStuck(stuck.stream()
+                .filter(branch -> branch.site().equals(site))
+                .map(branch -> branch.id().toString())
+                .toList());
     }
 
     /** Leaves out the branches of commits that are simply under way, by looking twice. */

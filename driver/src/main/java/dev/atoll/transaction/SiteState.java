@@ -22,8 +22,7 @@ final class SiteState {
     private static final Map<String, String> TABLES = Map.of(
             MARKERS, "slot BIGINT PRIMARY KEY, seq BIGINT NOT NULL, fenced INT NOT NULL, peers TEXT NOT NULL",
             WAITERS,
-                    "instance BIGINT, session_id BIGINT, waiter BIGINT NOT NULL, priority BIGINT NOT NULL,"
-                            + " beat BIGINT NOT NULL, PRIMARY KEY (instance, session_id)");
+                    "instance BIGINT PRIMARY KEY, beat BIGINT NOT NULL, waiters TEXT NOT NULL");
 
     /** One per H2 database, for all instances of this JVM. */
     private static final Map<String, Object> COMMIT_LOCKS = new ConcurrentHashMap<>();
@@ -35,6 +34,7 @@ final class SiteState {
     private final Set<String> unfinished = ConcurrentHashMap.newKeySet();
     private volatile @Nullable String qualifier;
     private volatile @Nullable Boolean seesWaits;
+    private volatile List<String> stuck = List.of();
     private volatile boolean canPrepare;
     private volatile int defaultIsolation;
 
@@ -77,6 +77,15 @@ final class SiteState {
     /** Branches that this instance has reported as committed but could not reach. */
     Set<String> unfinished() {
         return unfinished;
+    }
+
+    /** The xids whose branches hold locks here with no end in sight. */
+    List<String> stuck() {
+        return stuck;
+    }
+
+    void setStuck(List<String> xids) {
+        stuck = xids;
     }
 
     /** The level that connections come with. */
@@ -175,6 +184,16 @@ final class SiteState {
         return known;
     }
 
+    /** Whether {@link #seesWaits} has said no. */
+    boolean isBlind() {
+        return Boolean.FALSE.equals(seesWaits);
+    }
+
+    /** Whether a branch is stuck here, and only a time-out can end the waits for its locks. */
+    boolean hasUnstoppableWaits() {
+        return !stuck.isEmpty() && (!syntax.cancelsWaits() || isBlind());
+    }
+
     List<TransactionSyntax.Wait> waits() throws SQLException {
         try (Connection connection = borrow()) {
             return syntax.waits(connection, MARKERS);
@@ -188,10 +207,12 @@ final class SiteState {
         }
     }
 
-    /** Runs one statement on a side connection. */
-    void execute(String sql) throws SQLException {
-        try (Connection connection = borrow()) {
-            TransactionSyntax.execute(connection, sql);
+    /** Runs one statement on a side connection, and gives its update count. */
+    int execute(String sql) throws SQLException {
+        try (Connection connection = borrow();
+                Statement statement = connection.createStatement()) {
+            inTurn(commitLock(), () -> statement.execute(sql));
+            return statement.getUpdateCount();
         }
     }
 

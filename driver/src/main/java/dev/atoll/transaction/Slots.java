@@ -39,6 +39,17 @@ final class Slots {
             return sequence;
         }
 
+        /** A long transaction may have held the slot while its rows were swept, at all sites at once. */
+        void noticeSweep(Transactions instance) throws SQLException {
+            if (System.nanoTime() - usedAtNanos > IDLE_NANOS) {
+                for (SiteState site : instance.sites()) {
+                    if (shared.containsKey(site.tag()) && site.isUp() && MarkerTable.read(site).row(id).equals(Markers.NONE)) {
+                        shared.clear();
+                    }
+                }
+            }
+        }
+
         /** The statement that records, at one of its sites, that the current transaction committed at all of them. */
         String marker(SiteState site, List<SiteState> sites) throws SQLException {
             boolean first = !shared.containsKey(site.tag());

@@ -10,18 +10,21 @@ final class Snapshot implements Views.View, Link.Owner {
     private final Links links;
     private final Link link;
     private final String begin;
+    private final boolean transactional;
     private boolean begun;
     private boolean dispensable;
     private boolean ended;
 
-    /** {@code repeatable} is false at a site whose tables are not read, where the transaction only keeps cursors. */
-    Snapshot(Links links, Site site, boolean repeatable, int isolation, boolean readOnly) throws SQLException {
+    /** Without {@code repeatable} it only holds the connection, in a transaction if its cursors need one. */
+    Snapshot(Links links, Site site, boolean repeatable, boolean streaming, int isolation, boolean readOnly)
+            throws SQLException {
         this.links = links;
         link = links.take(site);
+        transactional = repeatable || (streaming && link.syntax().cursorsNeedTransaction());
         begin = repeatable ? link.syntax().beginSnapshot().orElse("") : "";
         try {
             int level = repeatable && begin.isEmpty() ? Connection.TRANSACTION_REPEATABLE_READ : isolation;
-            link.configure(false, level, readOnly);
+            link.configure(!transactional, level, readOnly);
         } catch (SQLException e) {
             links.release(link);
             throw e;
@@ -81,7 +84,9 @@ final class Snapshot implements Views.View, Link.Owner {
         if (!ended) {
             ended = true;
             try {
-                link.commit();
+                if (transactional) {
+                    link.commit();
+                }
             } catch (SQLException e) {
                 link.discard();
             }

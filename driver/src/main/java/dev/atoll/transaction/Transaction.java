@@ -9,7 +9,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +20,8 @@ final class Transaction {
 
     /** H2's own limit of two seconds would fail waits that the other dialects sit out. This is MySQL's. */
     private static final Duration FOREIGN_LOCK_TIMEOUT = Duration.ofSeconds(50);
+
+    private static final Duration IN_DOUBT_LOCK_TIMEOUT = Duration.ofMillis(800);
 
     private final Transactions instance;
     private final Links links;
@@ -119,7 +120,7 @@ final class Transaction {
 
     /** Where deadlocks cannot be seen, only a time-out ends one that crosses sites. */
     private void limitLockWaits(Link link, boolean crossesSites) throws SQLException {
-        if (crossesSites && !link.state().seesWaits()) {
+        if (crossesSites && !link.state().seesWaits() && link.state().stuck().isEmpty()) {
             link.limitLockWaits(instance.pools().settings().get(Setting.LOCK_TIMEOUT));
         } else {
             link.limitLockWaits(lockTimeoutAt(link, catalog));
@@ -128,10 +129,14 @@ final class Transaction {
 
     /** Whether a lock time-out on the link is the one that stands in for deadlock detection. */
     boolean presumesDeadlockAt(Link link) {
-        return branches.size() > 1 && !Objects.equals(link.lockTimeout(), lockTimeoutAt(link, catalog));
+        return branches.size() > 1 && link.state().isBlind() && link.state().stuck().isEmpty();
     }
 
+    /** Null where the site's own limit is right. */
     static @Nullable Duration lockTimeoutAt(Link link, Catalog catalog) {
+        if (link.state().hasUnstoppableWaits()) {
+            return IN_DOUBT_LOCK_TIMEOUT;
+        }
         return link.site().dbms() != catalog.dialect() && !link.syntax().cancelsWaits() ? FOREIGN_LOCK_TIMEOUT : null;
     }
 

@@ -8,7 +8,6 @@ import dev.atoll.error.SiteDownException;
 import dev.atoll.site.SitePools;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +37,9 @@ public final class Transactions {
         this.pools = pools;
         this.catalog = catalog;
         pools.every(Recovery.PERIOD, recovery::poll);
-        pools.every(Duration.ofMillis(100), gate::tick);
+        pools.every(Watchdog.TICK, gate::tick);
+        pools.every(Watchdog.TICK, new Watchdog(this)::tick);
+        pools.every(Sweeper.PERIOD, new Sweeper(this)::run);
     }
 
     /** The coordinator for a new logical connection. */

@@ -46,6 +46,11 @@ final class PostgreSqlTransactions implements TransactionSyntax {
     }
 
     @Override
+    public boolean cursorsNeedTransaction() {
+        return true;
+    }
+
+    @Override
     public boolean abortsOnError() {
         return true;
     }
