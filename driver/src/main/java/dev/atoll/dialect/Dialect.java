@@ -59,4 +59,7 @@ public interface Dialect {
 
     /** Transactions, prepared branches and lock waits. */
     TransactionSyntax transactions();
+
+    /** The catalog's tables, the identity of a database, and collations. */
+    CatalogSupport catalog();
 }

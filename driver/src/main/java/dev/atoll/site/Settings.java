@@ -54,7 +54,7 @@ public final class Settings {
     }
 
     /** The value of {@code atoll.site.NAME.key}. */
-    @Nullable String ofSite(String site, String key) {
+    public @Nullable String ofSite(String site, String key) {
         return ofSites.get("atoll.site." + site + "." + key);
     }
 

@@ -1,6 +1,7 @@
 package dev.atoll.dialect.h2;
 
 import dev.atoll.catalog.Dbms;
+import dev.atoll.dialect.CatalogSupport;
 import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Lexicon;
@@ -70,5 +71,10 @@ public final class H2Dialect implements Dialect {
     @Override
     public TransactionSyntax transactions() {
         return H2Transactions.INSTANCE;
+    }
+
+    @Override
+    public CatalogSupport catalog() {
+        return H2CatalogSupport.INSTANCE;
     }
 }

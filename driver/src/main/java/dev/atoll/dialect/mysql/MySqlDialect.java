@@ -1,6 +1,7 @@
 package dev.atoll.dialect.mysql;
 
 import dev.atoll.catalog.Dbms;
+import dev.atoll.dialect.CatalogSupport;
 import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Lexicon;
@@ -72,5 +73,10 @@ public final class MySqlDialect implements Dialect {
     @Override
     public TransactionSyntax transactions() {
         return MySqlTransactions.INSTANCE;
+    }
+
+    @Override
+    public CatalogSupport catalog() {
+        return MySqlCatalogSupport.INSTANCE;
     }
 }

@@ -1,0 +1,261 @@
+package dev.atoll.store;
+
+import dev.atoll.catalog.Site;
+import dev.atoll.dialect.CatalogSupport;
+import dev.atoll.error.CatalogErrors;
+import dev.atoll.site.SitePools;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** A site's ledger, in its tables {@code atoll_site} and {@code atoll_catalog}. */
+final class SiteLedger implements Ledger {
+    /** Documents are cut into rows of this many characters, so that no statement outgrows a packet. */
+    private static final int PART_LENGTH = 8_000;
+
+    private static final int PARTS_PER_BATCH = 100;
+    private static final int TIMEOUT_SECONDS = 5;
+    private static final String SITE_COLUMNS = """
+            id INT NOT NULL PRIMARY KEY, database_id VARCHAR(64) NOT NULL, site_name VARCHAR(1000) NOT NULL,
+            incarnation VARCHAR(64) NOT NULL, fingerprint VARCHAR(4000) NOT NULL,
+            version BIGINT NOT NULL, promised BIGINT NOT NULL, accepted BIGINT NOT NULL""";
+    private static final String CATALOG_COLUMNS =
+            "version BIGINT NOT NULL, part INT NOT NULL, body VARCHAR(" + PART_LENGTH + ") NOT NULL, PRIMARY KEY (version, part)";
+
+    private final SitePools pools;
+    private final Site site;
+
+    /**
+     * Which site a database says that it is.
+     *
+     * @param fingerprint that of the database when it became the site
+     */
+    record Identity(String databaseId, String name, String incarnation, String fingerprint) {}
+
+    SiteLedger(SitePools pools, Site site) {
+        this.pools = pools;
+        this.site = site;
+    }
+
+    /** Empty for an ordinary database. It provokes no error, which the site would log. */
+    Optional<Identity> identity() throws SQLException {
+        try (Connection connection = pools.borrow(site)) {
+            if (!hasTables(connection)) {
+                return Optional.empty();
+            }
+            List<Object> row = SideStatements.row(connection, "SELECT database_id, site_name, incarnation, fingerprint FROM atoll_site", List.of());
+            return row.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(new Identity((String) row.get(0), (String) row.get(1), (String) row.get(2), (String) row.get(3)));
+        }
+    }
+
+    private static boolean hasTables(Connection connection) throws SQLException {
+        DatabaseMetaData metadata = connection.getMetaData();
+        String name = metadata.storesUpperCaseIdentifiers() ? "ATOLL_SITE" : "atoll_site";
+        String catalog = connection.getCatalog();
+        String schema = connection.getSchema();
+        try (ResultSet tables = metadata.getTables(catalog, schema, name, null)) {
+            // The names are patterns, and an empty catalog matches all.
+            while (tables.next()) {
+                boolean here = schema == null
+                        ? Objects.equals(catalog, tables.getString("TABLE_CAT"))
+                        : schema.equals(tables.getString("TABLE_SCHEM"));
+                if (here && name.equalsIgnoreCase(tables.getString("TABLE_NAME"))) {
+                    return true;
+                }
+            }
+            return false;
+        }
+    }
+
+    /** See {@link CatalogSupport#fingerprintQuery}. */
+    String fingerprint() throws SQLException {
+        try (Connection connection = pools.borrow(site)) {
+            return SideStatements.row(connection, support().fingerprintQuery(), List.of()).get(0).toString();
+        }
+    }
+
+    /** Makes the database this site, knowing this version. False if it has become some site meanwhile. */
+    boolean create(String databaseId, Document complete) throws SQLException {
+        String fingerprint = fingerprint();
+        for (int attempt = 1; ; attempt++) {
+            try (Connection connection = pools.borrow(site)) {
+                for (String sql : support().createTable("atoll_catalog", CATALOG_COLUMNS)) {
+                    SideStatements.execute(connection, sql);
+                }
+                for (String sql : support().createTable("atoll_site", SITE_COLUMNS)) {
+                    SideStatements.execute(connection, sql);
+                }
+                connection.setAutoCommit(false);
+                SideStatements.execute(
+                        connection,
+                        "INSERT INTO atoll_site VALUES (1, ?, ?, ?, ?, 0, 0, 0)",
+                        databaseId, site.name(), site.incarnation(), fingerprint);
+                SideStatements.execute(connection, "DELETE FROM atoll_catalog");
+                Acceptor.learn(new LockedPage(connection, new State(0, 0, 0)), complete);
+                connection.commit();
+                return true;
+            } catch (SQLException e) {
+                // Two instances that create the same tables at once can fail each other.
+                Optional<Identity> identity = identity();
+                if (identity.isPresent()) {
+                    return identity.get().incarnation().equals(site.incarnation());
+                } else if (attempt == 3) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** Makes the site an ordinary database again. */
+    void drop() throws SQLException {
+        if (identity().filter(identity -> identity.incarnation().equals(site.incarnation())).isPresent()) {
+            try (Connection connection = pools.borrow(site)) {
+                SideStatements.execute(connection, "DROP TABLE atoll_site, atoll_catalog");
+            }
+        }
+    }
+
+    /** The cheapest way to see whether there is news. It does not check that the database is still this site. */
+    long version() throws SQLException {
+        try (Connection connection = pools.borrow(site)) {
+            List<Object> row = SideStatements.row(connection, "SELECT version FROM atoll_site", List.of());
+            return row.isEmpty() ? 0 : ((Number) row.get(0)).longValue();
+        }
+    }
+
+    /** One statement, so that it sees the row and the documents at one moment. */
+    @Override
+    public News since(long version) throws SQLException {
+        String query = """
+                SELECT s.version, c.version, c.body FROM atoll_site s
+                LEFT JOIN atoll_catalog c ON c.version > ? AND c.version <= s.version
+                WHERE s.incarnation = ? ORDER BY c.version, c.part""";
+        try (Connection connection = pools.borrow(site);
+                PreparedStatement statement = SideStatements.prepare(connection, query, List.of(version, site.incarnation()));
+                ResultSet parts = statement.executeQuery()) {
+            Map<Long, StringBuilder> texts = new LinkedHashMap<>();
+            long newest = 0;
+            while (parts.next()) {
+                newest = parts.getLong(1);
+                String body = parts.getString(3);
+                if (body != null) {
+                    texts.computeIfAbsent(parts.getLong(2), key -> new StringBuilder()).append(body);
+                }
+            }
+            if (newest == 0) {
+                throw CatalogErrors.replaced(site.name());
+            }
+            List<Document> documents = new ArrayList<>();
+            texts.forEach((number, text) -> documents.add(Document.parse(number, text.toString())));
+            return new News(newest, documents);
+        } catch (SQLException e) {
+            throw explain(e);
+        }
+    }
+
+    /** A database that is not this incarnation has forgotten its promises, and so must not vote. */
+    @Override
+    public <T> T locked(Work<T> work) throws SQLException {
+        String query = "SELECT version, promised, accepted FROM atoll_site WHERE id = 1 AND incarnation = ? FOR UPDATE";
+        try (Connection connection = pools.borrow(site)) {
+            // The pool rolls back whatever is not committed.
+            connection.setAutoCommit(false);
+            State state;
+            try (PreparedStatement statement = SideStatements.prepare(connection, query, List.of(site.incarnation()))) {
+                statement.setQueryTimeout(TIMEOUT_SECONDS);
+                try (ResultSet row = statement.executeQuery()) {
+                    if (!row.next()) {
+                        throw CatalogErrors.replaced(site.name());
+                    }
+                    state = new State(row.getLong(1), row.getLong(2), row.getLong(3));
+                } finally {
+                    // H2 keeps a time-out for the whole connection.
+                    statement.setQueryTimeout(0);
+                }
+            }
+            T result = work.run(new LockedPage(connection, state));
+            connection.commit();
+            return result;
+        } catch (SQLException e) {
+            throw explain(e);
+        }
+    }
+
+    private SQLException explain(SQLException error) {
+        return pools.dialect(site).isMissingTable(error) ? CatalogErrors.replaced(site.name()) : error;
+    }
+
+    private CatalogSupport support() {
+        return pools.dialect(site).catalog();
+    }
+
+    private static final class LockedPage implements Page {
+        private final Connection connection;
+        private State state;
+
+        LockedPage(Connection connection, State state) {
+            this.connection = connection;
+            this.state = state;
+        }
+
+        @Override
+        public State state() {
+            return state;
+        }
+
+        @Override
+        public void setState(State next) throws SQLException {
+            SideStatements.execute(
+                    connection,
+                    "UPDATE atoll_site SET version = ?, promised = ?, accepted = ? WHERE id = 1",
+                    next.version(), next.promised(), next.accepted());
+            state = next;
+        }
+
+        @Override
+        public Document document(long version) throws SQLException {
+            StringBuilder text = new StringBuilder();
+            String query = "SELECT body FROM atoll_catalog WHERE version = ? ORDER BY part";
+            try (PreparedStatement statement = SideStatements.prepare(connection, query, List.of(version));
+                    ResultSet parts = statement.executeQuery()) {
+                while (parts.next()) {
+                    text.append(parts.getString(1));
+                }
+            }
+            return Document.parse(version, text.toString());
+        }
+
+        @Override
+        public void put(Document document) throws SQLException {
+            SideStatements.execute(connection, "DELETE FROM atoll_catalog WHERE version = ?", document.version());
+            String text = document.text();
+            try (PreparedStatement insert = connection.prepareStatement("INSERT INTO atoll_catalog VALUES (?, ?, ?)")) {
+                for (int part = 0, from = 0; from < text.length(); part++, from += PART_LENGTH) {
+                    int to = Math.min(text.length(), from + PART_LENGTH);
+                    insert.setLong(1, document.version());
+                    insert.setInt(2, part);
+                    insert.setString(3, text.substring(from, to));
+                    insert.addBatch();
+                    if (to == text.length() || (part + 1) % PARTS_PER_BATCH == 0) {
+                        insert.executeBatch();
+                    }
+                }
+            }
+        }
+
+        @Override
+        public void discardBefore(long version) throws SQLException {
+            SideStatements.execute(connection, "DELETE FROM atoll_catalog WHERE version < ?", version);
+        }
+    }
+}
