@@ -6,7 +6,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -72,6 +71,14 @@ public interface Queries {
         return true;
     }
 
+    /**
+     * Whether a locking read sees the latest rows even where a plain read sees an older snapshot. A plain read then
+     * cannot tell which rows to lock.
+     */
+    default boolean locksLatestRows() {
+        return false;
+    }
+
     /** The fetch size that makes the site's driver hold only some rows at a time; 0 if it always does. */
     int streamingFetchSize();
 
@@ -100,15 +107,20 @@ public interface Queries {
      */
     int temporaryTableFrom(boolean probed);
 
+    /** Whether a transaction that has used a temporary table can still commit in two phases, or be read-only. */
+    default boolean allowsTemporaryTablesInTransactions() {
+        return false;
+    }
+
     /**
-     * How to make a temporary table; empty if the connection's transaction could not commit afterwards.
+     * How to make a temporary table without ending the connection's transaction.
      *
      * @param columns the column definitions
      * @param indexes the quoted columns of each index
      * @param probed whether a correlated subquery looks rows up in it
      */
-    Optional<TemporaryTable> temporaryTable(
-            String name, List<String> columns, List<String> indexes, boolean probed, boolean inTransaction);
+    TemporaryTable temporaryTable(
+            String name, List<String> columns, List<String> indexes, boolean probed, boolean autoCommit);
 
     /** The statements to run before the rows are inserted, after that, and when the query has ended. */
     record TemporaryTable(List<String> before, List<String> after, List<String> drop) {}

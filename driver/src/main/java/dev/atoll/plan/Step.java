@@ -18,8 +18,10 @@ public record Step(int id, List<Task> tasks, List<Output> outputs, double rows, 
      * One site's query.
      *
      * @param fragments those that it reads, as {@code table.fragment}
+     * @param locks whether it locks the rows that it reads
+     * @param repeatable whether it gives the same rows whenever the fragments are the same
      */
-    public record Task(Site site, Sql sql, List<String> fragments) {
+    public record Task(Site site, Sql sql, List<String> fragments, boolean locks, boolean repeatable) {
         public List<Input> inputs() {
             return sql.pieces().stream()
                     .filter(Input.class::isInstance)

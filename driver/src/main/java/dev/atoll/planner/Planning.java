@@ -40,7 +40,18 @@ public final class Planning {
         List<Step> steps = drafts.leadingTo(last).stream()
                 .map(draft -> StepWriter.write(drafts, draft, draft.id() == last.id()))
                 .toList();
-        return new Plan(steps, last.gather(), Reasons.of(query, candidates, drafts), wholeTableBytes());
+        return new Plan(
+                steps, last.gather(), Reasons.of(query, candidates, drafts), wholeTableBytes(), locksSpareRows(last));
+    }
+
+    private boolean locksSpareRows(Draft last) {
+        boolean lastDropsRows =
+                last.gather().limit() < Long.MAX_VALUE || last.gather().offset() > 0;
+        return drafts.scans().locksAny()
+                && drafts.leadingTo(last).stream()
+                        .filter(draft -> draft.id() != last.id() || lastDropsRows)
+                        .flatMap(draft -> Trees.scans(draft.query()).stream())
+                        .anyMatch(scan -> !drafts.scans().lock(scan.alias()).isEmpty());
     }
 
     /**
@@ -58,10 +69,10 @@ public final class Planning {
             relations.add(new Sql(
                     List.of(new Input(table.id(), table.query().names(), List.of(), false, false, null, bytes))));
         }
-        Step.Task task =
-                new Step.Task(drafts.environment().catalog().site(Site.HOME), text.apply(relations), List.of());
+        Step.Task task = new Step.Task(
+                drafts.environment().catalog().site(Site.HOME), text.apply(relations), List.of(), false, false);
         steps.put(Integer.MAX_VALUE, new Step(Integer.MAX_VALUE, List.of(task), List.of(), 1, 0));
-        return new Plan(List.copyOf(steps.values()), Gather.ALL, List.of(), wholeTableBytes());
+        return new Plan(List.copyOf(steps.values()), Gather.ALL, List.of(), wholeTableBytes(), false);
     }
 
     private double wholeTableBytes() {

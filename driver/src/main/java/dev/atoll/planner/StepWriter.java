@@ -70,7 +70,13 @@ final class StepWriter {
                         ? dialect.columnAt(column.name(), catalog.dialect())
                         : dialect.quote(column.name()));
         Sql sql = printer.print(scans.locksAny() ? withLocks(exact(query, dialect), dialect) : exact(query, dialect));
-        return new Step.Task(site, sql, List.copyOf(read));
+        boolean locks = stored.stream().anyMatch(alias -> !scans.lock(alias).isEmpty());
+        return new Step.Task(
+                site,
+                sql,
+                List.copyOf(read),
+                locks,
+                !contents.isVolatile(drafts.environment().dialect()));
     }
 
     /** Rows that travel on must be read with all their digits. */

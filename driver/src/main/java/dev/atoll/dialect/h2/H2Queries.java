@@ -4,7 +4,6 @@ import dev.atoll.catalog.ColumnType;
 import dev.atoll.dialect.Queries;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 final class H2Queries implements Queries {
     static final Queries INSTANCE = new H2Queries();
@@ -67,15 +66,20 @@ final class H2Queries implements Queries {
      * its columns is always NULL.
      */
     @Override
-    public Optional<TemporaryTable> temporaryTable(
-            String name, List<String> columns, List<String> indexes, boolean probed, boolean inTransaction) {
+    public TemporaryTable temporaryTable(
+            String name, List<String> columns, List<String> indexes, boolean probed, boolean autoCommit) {
         List<String> parts = new ArrayList<>(columns);
         parts.add("atoll_null BOOLEAN INVISIBLE");
         indexes.forEach(index -> parts.add("UNIQUE NULLS DISTINCT (" + index + ", atoll_null)"));
         String create = "CREATE CACHED LOCAL TEMPORARY TABLE " + name + " (" + String.join(", ", parts) + ")"
-                + (inTransaction ? " ON COMMIT DROP" : "") + " TRANSACTIONAL";
-        return Optional.of(new TemporaryTable(
-                List.of(create), List.of(), inTransaction ? List.of() : List.of("DROP TABLE IF EXISTS " + name)));
+                + (autoCommit ? "" : " ON COMMIT DROP") + " TRANSACTIONAL";
+        return new TemporaryTable(
+                List.of(create), List.of(), autoCommit ? List.of("DROP TABLE IF EXISTS " + name) : List.of());
+    }
+
+    @Override
+    public boolean allowsTemporaryTablesInTransactions() {
+        return true;
     }
 
     @Override

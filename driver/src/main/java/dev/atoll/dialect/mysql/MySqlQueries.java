@@ -8,7 +8,6 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 final class MySqlQueries implements Queries {
@@ -69,6 +68,11 @@ final class MySqlQueries implements Queries {
     }
 
     @Override
+    public boolean locksLatestRows() {
+        return true;
+    }
+
+    @Override
     public int streamingFetchSize() {
         return Integer.MIN_VALUE;
     }
@@ -100,13 +104,9 @@ final class MySqlQueries implements Queries {
         return 500;
     }
 
-    /** An XA branch may not touch a temporary table (error 4091). */
     @Override
-    public Optional<TemporaryTable> temporaryTable(
-            String name, List<String> columns, List<String> indexes, boolean probed, boolean inTransaction) {
-        if (inTransaction) {
-            return Optional.empty();
-        }
+    public TemporaryTable temporaryTable(
+            String name, List<String> columns, List<String> indexes, boolean probed, boolean autoCommit) {
         List<String> parts = new ArrayList<>(columns);
         for (String index : indexes) {
             if (columns.stream()
@@ -115,9 +115,9 @@ final class MySqlQueries implements Queries {
                 parts.add("KEY (" + index + ")");
             }
         }
-        return Optional.of(new TemporaryTable(
+        return new TemporaryTable(
                 List.of("CREATE TEMPORARY TABLE " + name + " (" + String.join(", ", parts) + ")"),
                 List.of(),
-                List.of("DROP TEMPORARY TABLE IF EXISTS " + name)));
+                List.of("DROP TEMPORARY TABLE IF EXISTS " + name));
     }
 }

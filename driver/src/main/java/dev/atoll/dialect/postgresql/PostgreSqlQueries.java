@@ -6,7 +6,6 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.postgresql.PGStatement;
 
 final class PostgreSqlQueries implements Queries {
@@ -75,22 +74,18 @@ final class PostgreSqlQueries implements Queries {
         return probed ? 1_000 : 100_000;
     }
 
-    /** A transaction that has touched a temporary table cannot be prepared. */
     @Override
-    public Optional<TemporaryTable> temporaryTable(
-            String name, List<String> columns, List<String> indexes, boolean probed, boolean inTransaction) {
-        if (inTransaction) {
-            return Optional.empty();
-        }
+    public TemporaryTable temporaryTable(
+            String name, List<String> columns, List<String> indexes, boolean probed, boolean autoCommit) {
         // Joins build their own hash tables. Unlike a B-tree, a hash index takes values of any length.
         List<String> after = new ArrayList<>();
         if (probed) {
             indexes.forEach(index -> after.add("CREATE INDEX ON " + name + " USING hash (" + index + ")"));
         }
         after.add("ANALYZE " + name);
-        return Optional.of(new TemporaryTable(
-                List.of("CREATE TEMPORARY TABLE " + name + " (" + String.join(", ", columns) + ")"),
-                after,
-                List.of("DROP TABLE IF EXISTS " + name)));
+        String create = "CREATE TEMPORARY TABLE " + name + " (" + String.join(", ", columns) + ")";
+        return autoCommit
+                ? new TemporaryTable(List.of(create), after, List.of("DROP TABLE IF EXISTS " + name))
+                : new TemporaryTable(List.of(create + " ON COMMIT DROP"), after, List.of());
     }
 }

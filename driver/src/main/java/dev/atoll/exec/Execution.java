@@ -1,0 +1,316 @@
+package dev.atoll.exec;
+
+import dev.atoll.catalog.Site;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Queries;
+import dev.atoll.error.Errors;
+import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Measurement;
+import dev.atoll.plan.Plan;
+import dev.atoll.plan.Step;
+import dev.atoll.site.Parallel;
+import dev.atoll.transaction.Access;
+import dev.atoll.transaction.Agent;
+import dev.atoll.transaction.ReadScope;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt to run a plan. It holds the sites' connections until it is closed. */
+final class Execution implements GatherCursor.Resources {
+    /** An estimate that is wrong by this factor, and by enough bytes to matter, may have led to the wrong route. */
+    private static final double SURPRISE_FACTOR = 4;
+
+    private static final double SURPRISE_BYTES = 16 << 10;
+
+    private static final int MAX_DISTURBED_ATTEMPTS = 20;
+
+    /** Finds the best plan given the sizes of the finished steps, or keeps the present one. */
+    interface Replanner {
+        Plan replan(Plan present, Map<Integer, Long> finished);
+    }
+
+    private record Job(Step step, SiteQuery query) {
+        @Override
+        public int hashCode() {
+            return query.hashCode();
+        }
+    }
+
+    private final Context context;
+    private final Arguments arguments;
+    private final Set<Site> sites;
+    private final Map<Site, Agent> lockers = new HashMap<>();
+    private final Map<Job, Long> checksums = new ConcurrentHashMap<>();
+    private @Nullable ReadScope scope;
+    private final Map<Integer, StepResult> results = new LinkedHashMap<>();
+    private final List<SiteQuery> queries = new ArrayList<>();
+    private final Map<ResultSet, Meter> answers = new IdentityHashMap<>();
+    private Plan plan;
+    private boolean closed;
+
+    private Execution(Context context, Arguments arguments, Plan plan) {
+        this.context = context;
+        this.arguments = arguments;
+        this.plan = plan;
+        this.sites = plan.sitesRead();
+    }
+
+    /** Runs the plan, again and again if need be, until all its steps have seen the same transactions. */
+    static Opened open(
+            Context context, Arguments arguments, Plan first, Replanner replanner, List<String> labels, int fetchSize)
+            throws SQLException {
+        Plan plan = first;
+        int disturbed = 0;
+        while (true) {
+            context.cancellation().check();
+            Execution execution = new Execution(context, arguments, plan);
+            try {
+                execution.begin();
+                execution.runInputs(replanner);
+                List<ResultSet> answers = execution.openLast(fetchSize);
+                plan = execution.plan;
+                if (!execution.inputsStillHold()) {
+                    if (++disturbed == MAX_DISTURBED_ATTEMPTS) {
+                        throw Errors.of(
+                                "40001",
+                                "Other transactions kept changing rows between the steps of this query; run the"
+                                        + " transaction again, or use REPEATABLE READ");
+                    }
+                } else if (execution.scope().validate()) {
+                    return new Opened(execution, new GatherCursor(labels, answers, plan.gather(), context, execution));
+                }
+            } catch (SQLException | RuntimeException | Error e) {
+                try (execution) {
+                    throw e;
+                }
+            }
+            execution.close();
+        }
+    }
+
+    record Opened(Execution execution, Cursor cursor) {}
+
+    /** The plan with the steps that were really run, of which some may have been given up for a better route. */
+    Plan planAsRun() {
+        List<Step> steps =
+                new ArrayList<>(results.values().stream().map(StepResult::step).toList());
+        steps.add(plan.last());
+        return new Plan(steps, plan.gather(), plan.notes(), plan.wholeTableBytes(), plan.locksSpareRows());
+    }
+
+    /** Tasks that were skipped have none. */
+    Map<Step.Task, Measurement> measurements() {
+        Map<Step.Task, Measurement> measurements = new HashMap<>();
+        queries.forEach(query -> measurements.put(query.task(), query.meter().measurement()));
+        return measurements;
+    }
+
+    Meter meterOf(ResultSet answer) {
+        return Objects.requireNonNull(answers.get(answer));
+    }
+
+    /** Locks belong to the transaction's own connections, which the scope then watches in place of snapshots. */
+    private void begin() throws SQLException {
+        for (Step step : plan.steps()) {
+            for (Step.Task task : step.tasks()) {
+                if (task.locks() && !lockers.containsKey(task.site())) {
+                    lockers.put(task.site(), context.coordinator().acquire(task.site(), Access.LOCK));
+                }
+            }
+        }
+        scope = context.coordinator().read(sites, true);
+    }
+
+    private ReadScope scope() {
+        return Objects.requireNonNull(scope);
+    }
+
+    /**
+     * Where the transaction has written under {@code READ COMMITTED}, each site query sees the latest state, so two
+     * could see parts of one transaction. They did not if the earlier ones still give the same after the last has run.
+     */
+    private boolean inputsStillHold() throws SQLException {
+        Map<Site, Long> reads = queries.stream()
+                .map(SiteQuery::task)
+                .filter(task -> !task.fragments().isEmpty())
+                .collect(Collectors.groupingBy(Step.Task::site, Collectors.counting()));
+        Map<Job, Long> expected = new HashMap<>();
+        checksums.forEach((job, checksum) -> {
+            Step.Task task = job.query().task();
+            if (!task.fragments().isEmpty()
+                    && task.repeatable()
+                    && !task.locks()
+                    && reads.getOrDefault(task.site(), 0L) > 1
+                    && !scope().holdsSnapshot(task.site())) {
+                expected.put(new Job(job.step(), new SiteQuery(context, task)), checksum);
+            }
+        });
+        Map<Job, Long> found = new ConcurrentHashMap<>();
+        atEachSite(List.copyOf(expected.keySet()), (job, connection) -> {
+            try (StepResult again = new StepResult(job.step());
+                    SiteQuery query = job.query()) {
+                found.put(job, fill(again, query, connection));
+            }
+        });
+        return found.equals(expected);
+    }
+
+    private long fill(StepResult result, SiteQuery query, Connection connection) throws SQLException {
+        Site site = query.task().site();
+        ResultSet rows = query.open(
+                connection,
+                results,
+                arguments,
+                Dialect.of(site.dbms()).queries().streamingFetchSize());
+        long checksum = result.add(rows, site, context, query.meter());
+        query.finish();
+        return checksum;
+    }
+
+    private void runInputs(Replanner replanner) throws SQLException {
+        while (true) {
+            List<Step> wave = plan.steps().subList(0, plan.steps().size() - 1).stream()
+                    .filter(step ->
+                            !results.containsKey(step.id()) && results.keySet().containsAll(step.needs()))
+                    .toList();
+            if (wave.isEmpty()) {
+                return;
+            }
+            List<Job> jobs = jobs(wave);
+            wave.forEach(step -> results.put(step.id(), new StepResult(step)));
+            atEachSite(
+                    jobs,
+                    (job, connection) -> checksums.put(
+                            job,
+                            fill(Objects.requireNonNull(results.get(job.step().id())), job.query(), connection)));
+            if (lockers.isEmpty() && wave.stream().anyMatch(this::isSurprise)) {
+                Map<Integer, Long> sizes = new HashMap<>();
+                results.forEach((id, result) -> sizes.put(id, result.spool().rows()));
+                Plan better = replanner.replan(plan, sizes);
+                // The scope vouches only for the sites that it was opened on.
+                plan = sites.containsAll(better.sitesRead()) ? better : plan;
+            }
+        }
+    }
+
+    private boolean isSurprise(Step step) {
+        double ratio = Math.max(
+                        1,
+                        Objects.requireNonNull(results.get(step.id())).spool().rows())
+                / step.rows();
+        return Math.max(ratio, 1 / ratio) > SURPRISE_FACTOR && Math.abs(ratio - 1) * step.bytes() > SURPRISE_BYTES;
+    }
+
+    private List<ResultSet> openLast(int fetchSize) throws SQLException {
+        List<Job> jobs = jobs(List.of(plan.last()));
+        boolean sharesConnection =
+                jobs.stream().map(job -> job.query().task().site()).distinct().count() < jobs.size();
+        int size = answerFetchSize(fetchSize, sharesConnection);
+        Map<Job, ResultSet> opened = new ConcurrentHashMap<>();
+        atEachSite(jobs, (job, connection) -> opened.put(job, job.query().open(connection, results, arguments, size)));
+        opened.forEach((job, rows) -> answers.put(rows, job.query().meter()));
+        return jobs.stream().map(opened::get).toList();
+    }
+
+    /**
+     * In a transaction, rows stream only if the application asks as it would ask the dialect's own driver. Otherwise it
+     * may expect to run other statements while it reads, or to read on after it commits.
+     */
+    private int answerFetchSize(int requested, boolean sharesConnection) {
+        Queries dialect = context.dialect().queries();
+        boolean exclusive = !scope().isShared();
+        if (dialect.streamsSideBySide()) {
+            return requested > 0 ? requested : exclusive || requested < 0 ? dialect.streamingFetchSize() : 0;
+        }
+        return !sharesConnection && (exclusive || requested < 0) ? dialect.streamingFetchSize() : 0;
+    }
+
+    private List<Job> jobs(List<Step> steps) throws SQLException {
+        List<Job> jobs = new ArrayList<>();
+        for (Step step : steps) {
+            List<Job> all = step.tasks().stream()
+                    .map(task -> new Job(step, new SiteQuery(context, task)))
+                    .toList();
+            List<Job> needed = new ArrayList<>();
+            for (Job job : all) {
+                if (!job.query().isPointless(results)) {
+                    needed.add(job);
+                }
+            }
+            // One site of the dialect must still tell the columns' types.
+            if (needed.stream().noneMatch(this::isOfDialect) && (needed.isEmpty() || hasComputedColumn(step))) {
+                needed.add(all.stream().filter(this::isOfDialect).findFirst().orElse(all.get(0)));
+            }
+            jobs.addAll(needed);
+        }
+        jobs.forEach(job -> queries.add(job.query()));
+        return jobs;
+    }
+
+    private boolean isOfDialect(Job job) {
+        return job.query().task().site().dbms() == context.catalog().dialect();
+    }
+
+    private static boolean hasComputedColumn(Step step) {
+        return step.outputs().stream().anyMatch(output -> output.type() == null);
+    }
+
+    private interface Work {
+        void run(Job job, Connection connection) throws SQLException;
+    }
+
+    /** A site has one connection, so its jobs take turns. */
+    private void atEachSite(List<Job> jobs, Work work) throws SQLException {
+        Map<Site, List<Job>> bySite = new LinkedHashMap<>();
+        jobs.forEach(job -> bySite.computeIfAbsent(job.query().task().site(), site -> new ArrayList<>())
+                .add(job));
+        Parallel.forEach(List.copyOf(bySite.entrySet()), entry -> {
+            Agent locker = lockers.get(entry.getKey());
+            Connection connection = (locker != null ? locker : scope().agent(entry.getKey())).connection();
+            for (Job job : entry.getValue()) {
+                long start = System.nanoTime();
+                work.run(job, connection);
+                job.query().meter().took(System.nanoTime() - start);
+            }
+        });
+    }
+
+    @Override
+    public void close() throws SQLException {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        List<GatherCursor.Resources> resources = new ArrayList<>();
+        queries.forEach(query -> resources.add(query::finish));
+        queries.forEach(query -> resources.add(query::close));
+        lockers.values().forEach(agent -> resources.add(agent::close));
+        if (scope != null) {
+            resources.add(scope::close);
+        }
+        results.values().forEach(result -> resources.add(result::close));
+        SQLException failure = null;
+        for (GatherCursor.Resources resource : resources) {
+            try {
+                resource.close();
+            } catch (SQLException e) {
+                failure = failure == null ? e : failure;
+            }
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+}

@@ -1,0 +1,152 @@
+package dev.atoll.exec;
+
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.dialect.ValueCodec;
+import dev.atoll.plan.Gather;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/** Concatenates or merges the last step's results as the application reads them, and applies offset and limit. */
+final class GatherCursor implements Cursor {
+    /** One site's rows, with the sort key of the current one. */
+    private static final class Source {
+        private final ResultSet rows;
+        private final ColumnType[] types;
+        private final @Nullable Object[] key;
+
+        Source(ResultSet rows, int keys) {
+            this.rows = rows;
+            this.types = new ColumnType[keys];
+            this.key = new Object[keys];
+        }
+    }
+
+    /** Gives back what the query holds. */
+    interface Resources extends AutoCloseable {
+        @Override
+        void close() throws SQLException;
+    }
+
+    private final List<String> labels;
+    private final Gather gather;
+    private final ValueCodec codec;
+    private final Cancellation cancellation;
+    private final Resources resources;
+    private final Deque<Source> unstarted = new ArrayDeque<>();
+    private final PriorityQueue<Source> waiting = new PriorityQueue<>(this::compare);
+    private Source current;
+    private boolean onRow;
+    private long position;
+
+    /** @param labels empty to take those of the sites */
+    GatherCursor(List<String> labels, List<ResultSet> results, Gather gather, Context context, Resources resources)
+            throws SQLException {
+        this.labels = labels.isEmpty() ? labelsOf(results.get(0).getMetaData()) : labels;
+        this.gather = gather;
+        this.codec = context.dialect().values();
+        this.cancellation = context.cancellation();
+        this.resources = resources;
+        for (ResultSet rows : results) {
+            Source source = new Source(rows, gather.order().size());
+            for (int i = 0; i < source.types.length; i++) {
+                source.types[i] =
+                        codec.type(rows.getMetaData(), gather.order().get(i).column() + 1);
+            }
+            unstarted.add(source);
+        }
+        this.current = unstarted.element();
+    }
+
+    static List<String> labelsOf(ResultSetMetaData metadata) throws SQLException {
+        List<String> labels = new ArrayList<>();
+        for (int i = 1; i <= metadata.getColumnCount(); i++) {
+            labels.add(metadata.getColumnLabel(i));
+        }
+        return List.copyOf(labels);
+    }
+
+    @Override
+    public List<String> labels() {
+        return labels;
+    }
+
+    @Override
+    public boolean next() throws SQLException {
+        do {
+            cancellation.checkNotCancelled();
+            if (position - gather.offset() >= gather.limit() || !(gather.order().isEmpty() ? following() : least())) {
+                return false;
+            }
+        } while (++position <= gather.offset());
+        return true;
+    }
+
+    private boolean following() throws SQLException {
+        for (; !unstarted.isEmpty(); unstarted.remove()) {
+            current = unstarted.element();
+            if (current.rows.next()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean least() throws SQLException {
+        while (!unstarted.isEmpty()) {
+            advance(unstarted.remove());
+        }
+        if (onRow) {
+            advance(current);
+        }
+        onRow = !waiting.isEmpty();
+        if (onRow) {
+            current = waiting.remove();
+        }
+        return onRow;
+    }
+
+    private void advance(Source source) throws SQLException {
+        if (source.rows.next()) {
+            for (int i = 0; i < source.key.length; i++) {
+                source.key[i] = codec.read(source.rows, gather.order().get(i).column() + 1, source.types[i]);
+            }
+            waiting.add(source);
+        }
+    }
+
+    private int compare(Source left, Source right) {
+        for (int i = 0; i < left.key.length; i++) {
+            Gather.Key key = gather.order().get(i);
+            Object one = left.key[i];
+            Object other = right.key[i];
+            if (one == null || other == null) {
+                if ((one == null) != (other == null)) {
+                    return (one == null) == key.nullsFirst() ? -1 : 1;
+                }
+            } else {
+                int order = SortOrder.compare(left.types[i], one, other);
+                if (order != 0) {
+                    return key.descending() ? -order : order;
+                }
+            }
+        }
+        return 0;
+    }
+
+    @Override
+    public ResultSet current() {
+        return current.rows;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        resources.close();
+    }
+}

@@ -1,0 +1,205 @@
+package dev.atoll.exec;
+
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Site;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.explain.Explainer;
+import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Plan;
+import dev.atoll.plan.Rows;
+import dev.atoll.plan.Sql;
+import dev.atoll.planner.Planning;
+import dev.atoll.planner.QueryPlanner;
+import dev.atoll.planner.Tuning;
+import dev.atoll.planner.analysis.Facts;
+import dev.atoll.planner.rewrite.Rule;
+import dev.atoll.site.Setting;
+import dev.atoll.sql.From;
+import dev.atoll.sql.Query;
+import dev.atoll.sql.SqlPrinter;
+import dev.atoll.transaction.Access;
+import dev.atoll.transaction.Agent;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A query over distributed tables, with the plans that its executions have needed so far. Thread-safe. */
+public final class PreparedQuery {
+    /** One for each way of pruning. Past this many, the query is one whose every execution prunes differently. */
+    private static final int MAX_PLANS = 64;
+
+    private static final int MAX_REPLANS = 3;
+
+    private record Key(QueryPlanner.Choice choice, Set<String> down, String localSite, long statistics) {}
+
+    private record Description(List<String> labels, List<ColumnType> types) {}
+
+    private final Query query;
+    private final @Nullable Sql overShells;
+    private final Map<Key, Plan> plans = new ConcurrentHashMap<>();
+    private volatile @Nullable QueryPlanner planner;
+    private volatile @Nullable Description description;
+
+    /** @param overShells the user's text over the tables' shells; null if Atoll made the query, and needs no labels */
+    public PreparedQuery(Query query, @Nullable Sql overShells) {
+        this.query = query;
+        this.overShells = overShells;
+    }
+
+    /** @param fetchSize as the application set it; negative to stream even inside a transaction */
+    public Cursor open(Context context, Arguments arguments, int fetchSize) throws SQLException {
+        List<String> labels = labels(context, arguments);
+        Search search = new Search(context, arguments);
+        Plan plan = search.plan();
+        Optional<ExactLocks> exact = plan.locksSpareRows() ? ExactLocks.of(query, context.dialect()) : Optional.empty();
+        Optional<ExactLocks.Narrowed> locked =
+                exact.isPresent() ? exact.get().lock(context, arguments) : Optional.empty();
+        if (locked.isPresent()) {
+            return new PreparedQuery(locked.get().query(), null)
+                    .openAsPlanned(context, locked.get().arguments(), labels, fetchSize);
+        }
+        return Execution.open(context, arguments, plan, search, labels, fetchSize)
+                .cursor();
+    }
+
+    Cursor openAsPlanned(Context context, Arguments arguments, List<String> labels, int fetchSize) throws SQLException {
+        return run(context, arguments, labels, fetchSize).cursor();
+    }
+
+    /** The types of the result's columns. */
+    public List<ColumnType> types(Context context, Arguments arguments) throws SQLException {
+        return describe(context, arguments).types();
+    }
+
+    /** @param format {@code TEXT} or {@code JSON} */
+    public Rows explain(Context context, Arguments arguments, boolean analyze, String format) throws SQLException {
+        Explainer explainer = Explainer.of(format);
+        if (!analyze) {
+            labels(context, arguments);
+            return explainer.explain(new Search(context, arguments).plan(), null);
+        }
+        Execution.Opened opened = run(context, arguments, labels(context, arguments), -1);
+        try (Cursor cursor = opened.cursor()) {
+            while (cursor.next()) {
+                @Nullable Object[] row = new Object[cursor.labels().size()];
+                for (int i = 0; i < row.length; i++) {
+                    row[i] = cursor.current().getObject(i + 1);
+                }
+                opened.execution().meterOf(cursor.current()).received(1, Spool.sizeOf(row));
+            }
+            return explainer.explain(
+                    opened.execution().planAsRun(), opened.execution().measurements());
+        }
+    }
+
+    private Execution.Opened run(Context context, Arguments arguments, List<String> labels, int fetchSize)
+            throws SQLException {
+        Search search = new Search(context, arguments);
+        return Execution.open(context, arguments, search.plan(), search, labels, fetchSize);
+    }
+
+    /** Describing also gives the very error that one database would, before any rewrite can hide or change it. */
+    private List<String> labels(Context context, Arguments arguments) throws SQLException {
+        boolean canAsk =
+                description != null || context.pools().isUp(context.catalog().site(Site.HOME));
+        return overShells != null && canAsk ? describe(context, arguments).labels() : query.names();
+    }
+
+    private Description describe(Context context, Arguments arguments) throws SQLException {
+        Description known = description;
+        if (known != null) {
+            return known;
+        }
+        Dialect dialect = context.dialect();
+        Sql sql = overShells != null
+                ? overShells
+                : new SqlPrinter(
+                                dialect,
+                                source -> Sql.of(((From.Scan) source).table().shell()))
+                        .print(query);
+        try (Agent home = context.coordinator().acquire(context.catalog().site(Site.HOME), Access.READ);
+                PreparedStatement statement = dialect.queries().prepareToDescribe(home.connection(), sql.text())) {
+            dialect.values().bind(statement, sql, arguments);
+            ResultSetMetaData metadata = statement.getMetaData();
+            Facts facts = new Facts(query);
+
+            List<ColumnType> types = new ArrayList<>();
+            for (int i = 0; i < metadata.getColumnCount(); i++) {
+                ColumnType stored = facts.outputType(query, i);
+
+                types.add(stored != null ? stored : dialect.values().type(metadata, i + 1));
+            }
+            known = new Description(GatherCursor.labelsOf(metadata), List.copyOf(types));
+        }
+        description = known;
+        return known;
+    }
+
+    private QueryPlanner planner(Catalog catalog) {
+        Tuning tuning = Tuning.current();
+        QueryPlanner known = planner;
+        if (known == null || !known.tuning().equals(tuning)) {
+            known = new QueryPlanner(query, catalog, tuning);
+            plans.clear();
+            planner = known;
+        }
+        return known;
+    }
+
+    /** Finds one execution's plan, and a better one when a step's size is a surprise. */
+    private final class Search implements Execution.Replanner {
+        private final Context context;
+        private final Arguments arguments;
+        private final QueryPlanner planner;
+        private final Key key;
+        private @Nullable Planning planning;
+        private int replans;
+
+        Search(Context context, Arguments arguments) throws SQLException {
+            this.context = context;
+            this.arguments = arguments;
+            this.planner = planner(context.catalog());
+            this.key = new Key(
+                    planner.choose(Environments.pruner(context), arguments),
+                    Environments.down(context),
+                    context.settings().get(Setting.LOCAL_SITE),
+                    context.statistics().version());
+        }
+
+        Plan plan() {
+            Plan plan = plans.get(key);
+            if (plan == null) {
+                planning = planner.plan(key.choice(), Environments.of(context, arguments, planner.tuning()));
+                plan = remember(planning.plan(Map.of()));
+            }
+            return plan;
+        }
+
+        @Override
+        public Plan replan(Plan present, Map<Integer, Long> finished) {
+            if (planning == null) {
+                // The plan was made for other arguments or older data. The next execution makes its own.
+                plans.remove(key);
+                return present;
+            }
+            boolean allowed = planner.tuning().rules().contains(Rule.REPLAN) && replans++ < MAX_REPLANS;
+            return allowed ? remember(planning.plan(finished)) : present;
+        }
+
+        private Plan remember(Plan plan) {
+            if (plans.size() >= MAX_PLANS) {
+                plans.clear();
+            }
+            plans.put(key, plan);
+            return plan;
+        }
+    }
+}

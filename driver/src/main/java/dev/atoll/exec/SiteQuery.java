@@ -1,0 +1,139 @@
+package dev.atoll.exec;
+
+import dev.atoll.dialect.Dialect;
+import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Input;
+import dev.atoll.plan.Sql;
+import dev.atoll.plan.Step;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One task of a plan while it runs: its statement, its rows, and the temporary tables that it needed. */
+final class SiteQuery implements AutoCloseable {
+    /** Reading this many unwanted rows is quicker than the new connection that cancelling takes. */
+    private static final int ROWS_WORTH_DRAINING = 2_000;
+
+    private final Context context;
+    private final Step.Task task;
+    private final Dialect dialect;
+    private final Meter meter = new Meter();
+    private final List<String> cleanup = new ArrayList<>();
+    private @Nullable Connection connection;
+    private @Nullable PreparedStatement statement;
+    private @Nullable ResultSet rows;
+    private boolean blocksConnection;
+
+    SiteQuery(Context context, Step.Task task) {
+        this.context = context;
+        this.task = task;
+        this.dialect = Dialect.of(task.site().dbms());
+    }
+
+    Step.Task task() {
+        return task;
+    }
+
+    Meter meter() {
+        return meter;
+    }
+
+    /** Whether none of the rows that the task would have to join are for its fragments, so that it can give nothing. */
+    boolean isPointless(Map<Integer, StepResult> results) throws SQLException {
+        for (Input input : task.inputs()) {
+            Input.Slice slice = input.slice();
+            StepResult source = Objects.requireNonNull(results.get(input.step()));
+            if (slice != null && slice.required() && source.spool().rows() < ROWS_WORTH_DRAINING) {
+                Slicer slicer = new Slicer(slice, source, context.placement());
+                List<@Nullable Object[]> kept = new ArrayList<>();
+                source.spool().read(batch -> kept.addAll(slicer.keep(batch)));
+                if (kept.isEmpty()) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** @param fetchSize 0 to let the site's driver read all rows at once */
+    ResultSet open(Connection agent, Map<Integer, StepResult> results, Arguments arguments, int fetchSize)
+            throws SQLException {
+        connection = agent;
+        Sql sql = resolve(agent, results, arguments);
+        statement = agent.prepareStatement(sql.text());
+        if (!task.inputs().isEmpty()) {
+            dialect.queries().planEachTime(statement);
+        }
+        dialect.values().bind(statement, sql, arguments);
+        statement.setFetchSize(fetchSize);
+        context.cancellation().watch(statement);
+        rows = statement.executeQuery();
+        blocksConnection = fetchSize != 0 && !dialect.queries().streamsSideBySide();
+        return rows;
+    }
+
+    private Sql resolve(Connection agent, Map<Integer, StepResult> results, Arguments arguments) throws SQLException {
+        Sql.Builder sql = new Sql.Builder();
+        for (Sql.Piece piece : task.sql().pieces()) {
+            if (piece instanceof Input input) {
+                StepResult source = Objects.requireNonNull(results.get(input.step()));
+                sql.add(new InputSender(context, task.site(), agent, input, source, meter, cleanup).send());
+            } else if (piece instanceof Sql.TypeOf column) {
+                sql.add(Objects.requireNonNull(results.get(column.step()))
+                        .type(column.column())
+                        .sql());
+            } else if (piece instanceof Sql.ArgumentValue argument) {
+                sql.add(new Sql.Value(argument.type(), arguments.value(argument.index())));
+            } else {
+                sql.add(piece);
+            }
+        }
+        return sql.build();
+    }
+
+    /** Ends the statement. Temporary tables stay until {@link #close}, because dropping one commits on H2. */
+    void finish() throws SQLException {
+        if (statement == null) {
+            return;
+        }
+        try (PreparedStatement ended = statement) {
+            statement = null;
+            if (blocksConnection && rows != null) {
+                stop(ended, rows);
+            }
+            context.cancellation().forget(ended);
+        }
+    }
+
+    /** Closing such a result would read it to its end. */
+    private static void stop(Statement statement, ResultSet rows) {
+        try {
+            for (int drained = 0; rows.next(); drained++) {
+                if (drained == ROWS_WORTH_DRAINING) {
+                    statement.cancel();
+                }
+            }
+        } catch (SQLException stopped) {
+            // This is how a cancelled result ends; any other failure concerns only rows that nobody wants.
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        finish();
+        if (connection != null && !cleanup.isEmpty()) {
+            try (Statement drop = connection.createStatement()) {
+                for (String sql : cleanup) {
+                    drop.execute(sql);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.atoll.exec;
+
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Site;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.ValueCodec;
+import dev.atoll.plan.Step;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a finished step, and their types in the dialect. */
+final class StepResult implements AutoCloseable {
+    private static final int BATCH_ROWS = 1_000;
+    private static final int BATCH_BYTES = 256 << 10;
+
+    private final Step step;
+    private final Spool spool = new Spool();
+    private final @Nullable ColumnType[] types;
+
+    StepResult(Step step) {
+        this.step = step;
+        this.types = step.outputs().stream().map(Step.Output::type).toArray(ColumnType[]::new);
+    }
+
+    Step step() {
+        return step;
+    }
+
+    Spool spool() {
+        return spool;
+    }
+
+    synchronized ColumnType type(String column) {
+        return Objects.requireNonNull(types[step.indexOf(column)], column);
+    }
+
+    /** Adds all the rows of one site, and returns a checksum of them that ignores their order. */
+    long add(ResultSet rows, Site site, Context context, Meter meter) throws SQLException {
+        ValueCodec codec = Dialect.of(site.dbms()).values();
+        ColumnType[] read = new ColumnType[types.length];
+        for (int i = 0; i < read.length; i++) {
+            Step.Output output = step.outputs().get(i);
+            ColumnType known = output.type();
+            read[i] = known != null ? known : codec.type(rows.getMetaData(), i + 1);
+            if (known == null && site.dbms() == context.catalog().dialect()) {
+                learn(i, read[i], output.collation());
+            }
+        }
+        List<@Nullable Object[]> batch = new ArrayList<>();
+        long bytes = 0;
+        long checksum = 0;
+        while (rows.next()) {
+            @Nullable Object[] row = new Object[read.length];
+            for (int i = 0; i < row.length; i++) {
+                row[i] = codec.read(rows, i + 1, read[i]);
+            }
+            batch.add(row);
+            checksum += checksum(row);
+            bytes += Spool.sizeOf(row);
+            if (batch.size() == BATCH_ROWS || bytes > BATCH_BYTES) {
+                context.cancellation().check();
+                meter.received(batch.size(), bytes);
+                spool.add(batch);
+                batch = new ArrayList<>();
+                bytes = 0;
+            }
+        }
+        meter.received(batch.size(), bytes);
+        spool.add(batch);
+        return checksum;
+    }
+
+    /** Mixed after each value, so that moving an amount from one row to another changes the sum over the rows. */
+    private static long checksum(@Nullable Object[] row) {
+        long hash = 1;
+        for (Object value : row) {
+            long bits = value instanceof Long number
+                    ? number
+                    : value instanceof byte[] bytes ? Arrays.hashCode(bytes) : Objects.hashCode(value);
+            hash = (hash + bits) * 0x9E3779B97F4A7C15L;
+            hash ^= hash >>> 29;
+        }
+        return hash * hash * 0xBF58476D1CE4E5B9L + hash;
+    }
+
+    /** Sites can disagree on a computed column's width, since each derives it from its own inputs; the widest holds. */
+    private synchronized void learn(int column, ColumnType type, @Nullable String collation) {
+        ColumnType before = types[column];
+        if (before == null || (before.precision() > 0 && type.precision() > before.precision())) {
+            types[column] = type.isText() && type.collation() == null
+                    ? new ColumnType(type.kind(), type.sql(), type.precision(), type.scale(), collation)
+                    : type;
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        spool.close();
+    }
+}
