@@ -52,6 +52,10 @@ public interface Lexicon {
         MIRRORED_USING,
         /** A name in {@code ORDER BY} is the first item that has this alias or is this column. */
         FIRST_ITEM_WINS,
+        /** A number in parentheses is a constant, not a position. */
+        BARE_POSITIONS,
+        /** A table hides a CTE of the same name. */
+        TABLES_HIDE_CTES,
         /** A join's condition sees the tables before a comma. */
         COMMAS_JOIN,
         /** {@code FROM DUAL} is no table. */

@@ -62,7 +62,7 @@ final class Assignments {
         return List.copyOf(assignments);
     }
 
-    private static Expr.ColumnRef column(TokenCursor in, Namespace targets, Scope scope) throws UnparsedException {
+    private static Expr.ColumnRef column(TokenCursor in, Namespace targets, Scope scope) throws SQLException {
         int start = in.position();
         List<String> parts = in.qualifiedName();
         if (Scope.root(scope.binder()).inner(targets).column(parts, in.since(start)) instanceof Expr.ColumnRef column) {
@@ -85,13 +85,10 @@ final class Assignments {
         // Each column runs the subquery for itself, so all runs must give the same row.
         if (!(subquery.query() instanceof Query.Select select)
                 || select.tail().isLimited()
+                || select.distinct()
                 || !select.distinctOn().isEmpty()
+                || losesAggregation(select, index)
                 || Trees.isVolatile(select, where.dialect())) {
-            throw where.error("Assign the columns of this subquery one by one");
-        }
-        if (select.distinct() || select.items().stream().anyMatch(item -> Trees.hasAggregate(item.expr()))
-                && select.grouping().keys().isEmpty()
-                && !Trees.hasAggregate(select.items().get(index).expr())) {
             throw where.error("Assign the columns of this subquery one by one");
         }
         return new Expr.Subquery(new Query.Select(
@@ -104,6 +101,12 @@ final class Assignments {
                 select.having(),
                 select.qualify(),
                 select.tail()));
+    }
+
+    private static boolean losesAggregation(Query.Select select, int kept) {
+        return select.grouping().keys().isEmpty()
+                && select.items().stream().anyMatch(item -> Trees.hasAggregate(item.expr()))
+                && !Trees.hasAggregate(select.items().get(kept).expr());
     }
 
     static List<Expr> where(TokenCursor in, Scope scope) throws SQLException {

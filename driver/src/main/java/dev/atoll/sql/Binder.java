@@ -14,6 +14,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** What is shared by the binding of all parts of one statement: its aliases, its tables and its template. */
 final class Binder {
@@ -23,6 +25,8 @@ final class Binder {
     private final Map<TableName, Table> tables = new LinkedHashMap<>();
     /** The targets that cannot have an alias in the template, by their alias in the tree. */
     private final Map<String, From.Scan> unaliased = new HashMap<>();
+    /** How each table without an alias was first written, by the last part of its name. */
+    private final Map<String, List<String>> spellings = new HashMap<>();
 
     private TemplateBuilder template;
     private int sources;
@@ -58,36 +62,61 @@ final class Binder {
         return aliases.take(wanted, "t");
     }
 
+    /** The table or view with this name, if there is one. */
+    @Nullable
+    TableName resolve(List<String> parts) throws SQLException {
+        View view = schema.view(parts);
+        Table table = view == null ? schema.table(parts) : null;
+        return view != null ? view.name() : table != null ? table.name() : null;
+    }
+
     /** Keeps a column's qualifier valid in the template, where its table has another name and no schema. */
     void qualify(Relation relation, List<Token> qualifier) {
         From.Scan target = unaliased.get(relation.alias());
         if (target != null) {
             template.replace(qualifier, new Template.TableGap(target, ""));
-        } else if (qualifier.size() > 1) {
-            template.replace(qualifier, new Template.Text(dialect.quote(relation.name())));
+        } else if (qualifier.size() > 1 || !relation.written().equals(relation.name())) {
+            template.replace(qualifier, new Template.Text(dialect.quote(relation.written())));
         }
     }
 
     /** Binds the name of a table or view. {@code aliasable} is whether SQL allows an alias at this place. */
     FromBinder.Bound named(SourceSyntax source, boolean aliasable) throws SQLException {
         List<String> parts = source.name().copy().qualifiedName();
+        boolean aliased = source.alias() != null;
         String name = source.alias() != null ? source.alias().name(dialect) : parts.get(parts.size() - 1);
-        String suffix = source.alias() == null && aliasable ? " AS " + dialect.quote(name) : "";
+        String alias = alias(name);
+        // Tables of two schemas may share a name, which as an alias would no longer tell them apart.
+        List<String> first = aliased ? null : spellings.putIfAbsent(name, parts);
+        boolean shared = first != null && !(first.size() == 1 && parts.size() == 1);
+        String written = shared ? alias : name;
+        String suffix = !aliased && aliasable ? " AS " + dialect.quote(written) : "";
         View view = schema.view(parts);
+        Table table = view == null ? schema.table(parts) : null;
+        From.Source bound;
+        List<Field> fields;
         if (view != null) {
-            return view(view, source, name, suffix);
-        }
-        Table table = schema.table(parts);
-        if (table == null) {
+            QueryBinder.Bound query = expand(view, source, suffix);
+            bound = new From.Derived(alias, query.query(), false);
+            fields = FromBinder.relabel(query.fields(alias), view.columns(), source.name());
+        } else if (table != null) {
+            bound = scan(new From.Scan(alias, table), source, suffix, aliasable);
+            fields = fields(table, alias);
+        } else {
             throw source.name().error("Unknown table " + String.join(".", parts));
         }
-        From.Scan scan = new From.Scan(alias(name), table);
-        tables.putIfAbsent(table.name(), table);
+        fields = FromBinder.relabel(fields, source.columns());
+        TableName stored = aliased ? null : view != null ? view.name() : Objects.requireNonNull(table).name();
+        return new FromBinder.Bound(bound, Namespace.of(new Relation(name, alias, fields, false, stored, written)));
+    }
+
+    private From.Scan scan(From.Scan scan, SourceSyntax source, String suffix, boolean aliasable) {
+        tables.putIfAbsent(scan.table().name(), scan.table());
         template.replace(source.name().remaining(), new Template.TableGap(scan, suffix));
         if (!aliasable) {
             unaliased.put(scan.alias(), scan);
         }
-        return FromBinder.Bound.of(scan, name, fields(table, scan.alias()), source.columns());
+        return scan;
     }
 
     static List<Field> fields(Table table, String alias) {
@@ -98,11 +127,10 @@ final class Binder {
         return fields;
     }
 
-    private FromBinder.Bound view(View view, SourceSyntax source, String name, String suffix) throws SQLException {
+    private QueryBinder.Bound expand(View view, SourceSyntax source, String suffix) throws SQLException {
         if (++viewDepth > Limits.NESTING) {
             throw source.name().error("Views nest more than " + Limits.NESTING + " deep");
         }
-        String alias = alias(name);
         TokenCursor definition = TokenCursor.of(view.query(), dialect);
         List<Token> tokens = definition.remaining();
         TemplateBuilder enclosing = template;
@@ -112,7 +140,6 @@ final class Binder {
         template = enclosing;
         viewDepth--;
         template.replace(source.name().remaining(), TemplateBuilder.viewGap(view, text, suffix, dialect));
-        List<Field> fields = FromBinder.relabel(query.fields(alias), view.columns(), source.name());
-        return FromBinder.Bound.of(new From.Derived(alias, query.query(), false), name, fields, source.columns());
+        return query;
     }
 }

@@ -86,17 +86,11 @@ final class ChangeBinder {
         return list;
     }
 
-    private From.Scan namedTarget(TokenCursor list, FromBinder.Clause joined) throws UnparsedException {
-        int start = list.position();
-        List<String> parts = list.qualifiedName();
-        TokenCursor name = list.since(start);
+    private From.Scan namedTarget(TokenCursor list, FromBinder.Clause joined) throws SQLException {
+        TokenCursor where = list.copy();
+        String alias = scope.inner(joined.names()).relation(list).alias();
         list.accept(".", "*");
-        Namespace.Relation relation = scope.inner(joined.names()).relation(parts.get(parts.size() - 1), name);
-        if (relation == null) {
-            throw name.expected("one of the joined tables");
-        }
-        scope.binder().qualify(relation, name.remaining());
-        return scan(relation.alias(), joined, name);
+        return scan(alias, joined, where);
     }
 
     Write merge() throws SQLException {

@@ -17,8 +17,7 @@ final class FromBinder {
     record Bound(From from, Namespace names) {
         static Bound of(From.Source source, String name, List<Field> fields, @Nullable TokenCursor columns)
                 throws UnparsedException {
-            List<Field> labelled = columns == null ? fields : relabel(fields, columnNames(columns), columns);
-            return new Bound(source, Namespace.of(new Relation(name, source.alias(), labelled, false)));
+            return new Bound(source, Namespace.of(new Relation(name, source.alias(), relabel(fields, columns), false)));
         }
     }
 
@@ -98,7 +97,7 @@ final class FromBinder {
     private Bound named(SourceSyntax source) throws SQLException {
         List<String> parts = source.name().copy().qualifiedName();
         WithBinder.Definition cte = parts.size() == 1 ? enclosing.ctes().get(parts.get(0)) : null;
-        if (cte == null) {
+        if (cte == null || (enclosing.has(Trait.TABLES_HIDE_CTES) && binder.resolve(parts) != null)) {
             return binder.named(source, true);
         }
         String name = aliasOr(source, parts.get(0));
@@ -120,9 +119,7 @@ final class FromBinder {
         if (source.alias() == null) {
             return new Bound(from, inside.names());
         }
-        TokenCursor columns = source.columns();
-        List<Field> fields = inside.names().fields();
-        fields = columns == null ? fields : relabel(fields, columnNames(columns), columns);
+        List<Field> fields = relabel(inside.names().fields(), source.columns());
         return new Bound(from, Namespace.of(new Relation(aliasOr(source, ""), "", fields, false)));
     }
 
@@ -161,6 +158,10 @@ final class FromBinder {
             column.until(Set.of(","));
             return name;
         });
+    }
+
+    static List<Field> relabel(List<Field> fields, @Nullable TokenCursor columns) throws UnparsedException {
+        return columns == null ? fields : relabel(fields, columns.copy().all(in -> in.list(TokenCursor::name)), columns);
     }
 
     /** Gives new labels to the first fields. */

@@ -1,12 +1,17 @@
 package dev.atoll.sql;
 
+import dev.atoll.catalog.Column;
+import dev.atoll.catalog.ColumnType;
 import dev.atoll.dialect.Lexicon.Trait;
 import dev.atoll.error.UnparsedException;
 import dev.atoll.sql.Assignments.Target;
 import dev.atoll.sql.Namespace.Field;
 import dev.atoll.sql.Namespace.Relation;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Binds {@code INSERT}, {@code REPLACE} and {@code MERGE ... KEY}. */
@@ -16,6 +21,7 @@ final class InsertBinder {
     private final Scope scope;
     private final Target target;
     private List<String> columns = List.of();
+    private Namespace selected = Namespace.EMPTY;
 
     /** The cursor is after the target's name and alias. */
     InsertBinder(TokenCursor in, WithBinder with, Target target) {
@@ -47,7 +53,7 @@ final class InsertBinder {
         in.accept("DIRECT");
         Query source = source();
         Write.Conflict conflict = implied == null
-                ? conflict()
+                ? conflict(source)
                 : new Write.Conflict(implied, key, null, scope.binder().alias("excluded"), List.of(), List.of());
         List<Query.Item> returning = Assignments.returning(in, scope.inner(target.names()));
         return new Write.Insert(with.kept(false), target.scan(), columns, source, ignore, overriding, conflict, returning);
@@ -63,9 +69,10 @@ final class InsertBinder {
             return new Query.Values(List.of(), List.of(List.of()), Query.Tail.NONE);
         }
         TokenCursor start = in.copy();
-        Query source = (in.accept("VALUE") ? QueryBinder.values(in, scope) : QueryBinder.query(in, scope)).query();
-        columns = matched(columns, source.names().size(), target, start);
-        return source;
+        QueryBinder.Bound source = in.accept("VALUE") ? QueryBinder.values(in, scope) : QueryBinder.query(in, scope);
+        columns = matched(columns, source.labels().size(), target, start);
+        selected = source.names();
+        return source.query();
     }
 
     /** The columns that so many values go to. */
@@ -78,7 +85,7 @@ final class InsertBinder {
         return columns.subList(0, values);
     }
 
-    private Write.@Nullable Conflict conflict() throws SQLException {
+    private Write.@Nullable Conflict conflict(Query source) throws SQLException {
         if (in.accept("ON", "CONFLICT")) {
             return onConflict();
         }
@@ -95,8 +102,48 @@ final class InsertBinder {
             Relation aliased = new Relation(row.name(), row.alias(), fields, false);
             names = names.and(new Namespace(List.of(aliased), columnAliases.isEmpty() ? List.of() : fields));
         }
-        List<Write.Assignment> assignments = Assignments.read(in, target.names(), scope.inner(names).withNewRow(row));
+        List<Write.Assignment> assignments = new ArrayList<>();
+        for (Write.Assignment read : Assignments.read(in, target.names(), scope.inner(selected).inner(names).withNewRow(row))) {
+            assignments.add(new Write.Assignment(read.column(), overNewRow(read, source, row.alias())));
+        }
         return new Write.Conflict(Write.Resolution.UPDATE, List.of(), null, row.alias(), assignments, List.of());
+    }
+
+    /**
+     * MySQL lets the value use columns of the {@code SELECT}. One that is inserted equals that column of the new row, if
+     * storing it converts nothing, or if the assignment would convert it in the same way.
+     */
+    private Expr overNewRow(Write.Assignment assignment, Query source, String newRow) throws UnparsedException {
+        Map<Expr, Expr> stored = new HashMap<>();
+        for (Expr.ColumnRef used : Trees.freeColumns(assignment.value())) {
+            if (selected.relations().stream().noneMatch(relation -> relation.alias().equals(used.source()))) {
+                continue;
+            }
+            for (int i = 0; i < columns.size() && source instanceof Query.Select select; i++) {
+                Column column = target.scan().table().column(columns.get(i));
+                boolean copied = assignment.value().equals(used) && assignment.column().name().equals(column.name());
+                if (select.items().get(i).expr().equals(used) && (copied || column.type().equals(storedType(used, select)))) {
+                    stored.put(used, new Expr.ColumnRef(newRow, column.name()));
+                }
+            }
+            if (!stored.containsKey(used)) {
+                throw new UnparsedException("Use VALUES(column), not the selected " + used.name() + ", after ON DUPLICATE KEY");
+            }
+        }
+        return Trees.replace(assignment.value(), stored::get);
+    }
+
+    /** The type of an expression that only passes on a table's column; otherwise null. */
+    private static @Nullable ColumnType storedType(Expr expr, Query.Select select) {
+        for (From.Source source : Trees.sources(select.from())) {
+            if (expr instanceof Expr.ColumnRef column && source.alias().equals(column.source())) {
+                if (source instanceof From.Derived derived && derived.query() instanceof Query.Select inner) {
+                    return storedType(inner.items().get(inner.names().indexOf(column.name())).expr(), inner);
+                }
+                return source instanceof From.Scan scan ? scan.table().column(column.name()).type() : null;
+            }
+        }
+        return null;
     }
 
     private Write.Conflict onConflict() throws SQLException {

@@ -122,7 +122,11 @@ final class Keys {
     }
 
     private static Expr positional(Key key, List<Field> outputs, Scope scope) throws SQLException {
-        Expr expr = Trees.unwrap(key.expression().bind(scope));
+        Expr written = key.expression().bind(scope);
+        Expr expr = Trees.unwrap(written);
+        if (scope.has(Trait.BARE_POSITIONS) && Trees.is(written, Expr.Kind.PARENTHESES)) {
+            return expr;
+        }
         if (expr instanceof Expr.Parameter && scope.has(Trait.PARAMETER_POSITIONS)) {
             throw key.tokens().error("A parameter cannot choose the column to sort or group by");
         }

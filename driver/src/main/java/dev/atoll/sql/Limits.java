@@ -7,7 +7,7 @@ final class Limits {
     /** Brackets and {@code CASE}s within one another; also views within views. */
     static final int NESTING = 200;
     /** Levels of the bound tree, to which each join and set operation adds one. */
-    static final int DEPTH = 1200;
+    static final int DEPTH = 600;
     /** Tables, subqueries and views in all {@code FROM} clauses, with the views written out. */
     static final int SOURCES = 10_000;
 

@@ -1,7 +1,9 @@
 package dev.atoll.sql;
 
+import dev.atoll.catalog.TableName;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The names that a {@code FROM} item brings into scope.
@@ -23,8 +25,15 @@ record Namespace(List<Relation> relations, List<Field> fields) {
      *
      * @param name the user's alias, or else the last part of the table's name
      * @param open whether it has columns that Atoll does not know, as a table function may
+     * @param table set if the user wrote this table or view without an alias, so that a schema may qualify it
+     * @param written its name in the template
      */
-    record Relation(String name, String alias, List<Field> fields, boolean open) {}
+    record Relation(
+            String name, String alias, List<Field> fields, boolean open, @Nullable TableName table, String written) {
+        Relation(String name, String alias, List<Field> fields, boolean open) {
+            this(name, alias, fields, open, null, name);
+        }
+    }
 
     static Namespace of(Relation relation) {
         return new Namespace(List.of(relation), relation.fields());

@@ -6,6 +6,7 @@ import dev.atoll.sql.Operators.Role;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The text that JSqlParser sees: keywords and standard operators, with a numbered placeholder for each operand, table
@@ -39,9 +40,12 @@ final class Outline {
         return placeholders.size();
     }
 
-    /** What the placeholder with this name stands for. */
+    /** What the placeholder with this name stands for; null if it is anything else. */
+    @Nullable
     Object placeholder(String name) {
-        return placeholders.get(Integer.parseInt(name.substring(1)));
+        return name.startsWith("x") && name.indexOf(' ') < 0
+                ? placeholders.get(Integer.parseInt(name.substring(1)))
+                : null;
     }
 
     void addKeyword(String keyword) {

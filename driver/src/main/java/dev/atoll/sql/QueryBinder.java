@@ -15,8 +15,12 @@ final class QueryBinder {
     private static final Set<String> UNIONS = Set.of("UNION", "EXCEPT", "MINUS");
     private static final Set<String> TAILS = Set.of("ORDER", "LIMIT", "OFFSET", "FETCH", "FOR", "LOCK");
 
-    /** A query, with its columns' labels as the DBMS would give them. */
-    record Bound(Query query, List<String> labels) {
+    /** A query, with its columns' labels as the DBMS would give them, and the names in its own {@code FROM}. */
+    record Bound(Query query, List<String> labels, Namespace names) {
+        Bound(Query query, List<String> labels) {
+            this(query, labels, Namespace.EMPTY);
+        }
+
         /** Its columns as those of a source. */
         List<Field> fields(String alias) {
             List<String> names = query.names();
@@ -73,7 +77,7 @@ final class QueryBinder {
             return body;
         }
         Write.Ctes kept = with.kept(!tail(body.query()).lock().isEmpty());
-        return new Bound(kept.around(with.inliner().query(body.query())), body.labels());
+        return new Bound(kept.around(with.inliner().query(body.query())), body.labels(), body.names());
     }
 
     private static boolean atSetOperator(TokenCursor in) {

@@ -1,9 +1,11 @@
 package dev.atoll.sql;
 
+import dev.atoll.catalog.TableName;
 import dev.atoll.dialect.Lexicon.Trait;
 import dev.atoll.error.UnparsedException;
 import dev.atoll.sql.Namespace.Field;
 import dev.atoll.sql.Namespace.Relation;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -90,7 +92,7 @@ record Scope(
         return found;
     }
 
-    Expr column(List<String> parts, TokenCursor name) throws UnparsedException {
+    Expr column(List<String> parts, TokenCursor name) throws SQLException {
         String label = parts.get(parts.size() - 1);
         Expr found = parts.size() == 1 ? unqualified(label, name) : qualified(parts, label, name);
         if (found == null) {
@@ -140,11 +142,10 @@ record Scope(
         return found != null ? found : find(aliases, label, name);
     }
 
-    private @Nullable Expr qualified(List<String> parts, String label, TokenCursor name) throws UnparsedException {
-        for (Scope scope = this; scope != null; scope = scope.outer) {
-            Relation relation = scope.relation(parts.get(parts.size() - 2), name);
-            Expr found = relation == null ? null : find(relation.fields(), label, name);
-            if (relation != null && (found != null || relation.open())) {
+    private @Nullable Expr qualified(List<String> parts, String label, TokenCursor name) throws SQLException {
+        for (Relation relation : relations(parts.subList(0, parts.size() - 1), name)) {
+            Expr found = find(relation.fields(), label, name);
+            if (found != null || relation.open()) {
                 binder.qualify(relation, name.remaining().subList(0, 2 * parts.size() - 3));
                 return found != null ? found : new Expr.ColumnRef(relation.alias(), label);
             }
@@ -152,27 +153,38 @@ record Scope(
         return null;
     }
 
-    /** The relation of this query with that name. MySQL minds the case of such names on some systems only. */
-    @Nullable
-    Relation relation(String qualifier, TokenCursor where) throws UnparsedException {
-        Relation exact = null;
-        Relation similar = null;
-        for (Relation relation : names.relations()) {
-            if (relation.name().equals(qualifier)) {
-                if (exact != null) {
-                    throw where.error("Ambiguous table " + qualifier);
-                }
-                exact = relation;
-            } else if (sameName(relation.name(), qualifier) && !isKnownOutside(qualifier)) {
-                similar = relation;
-            }
+    /** Reads a qualifier that stands alone, as before a star. */
+    Relation relation(TokenCursor in) throws SQLException {
+        int start = in.position();
+        List<String> parts = in.qualifiedName();
+        TokenCursor name = in.since(start);
+        List<Relation> found = relations(parts, name);
+        if (found.isEmpty()) {
+            throw name.error("Unknown table " + String.join(".", parts));
         }
-        return exact != null ? exact : similar;
+        binder.qualify(found.get(0), name.remaining());
+        return found.get(0);
     }
 
-    private boolean isKnownOutside(String qualifier) {
-        return outer != null
-                && (outer.names.relations().stream().anyMatch(relation -> relation.name().equals(qualifier))
-                        || outer.isKnownOutside(qualifier));
+    /** What a qualifier can mean, innermost first. MySQL minds the case of such names on some systems only. */
+    private List<Relation> relations(List<String> qualifier, TokenCursor where) throws SQLException {
+        String last = qualifier.get(qualifier.size() - 1);
+        TableName table = qualifier.size() == 1 ? null : binder.resolve(qualifier);
+        List<Relation> exact = new ArrayList<>();
+        List<Relation> similar = new ArrayList<>();
+        for (Scope scope = this; scope != null; scope = scope.outer) {
+            int outside = exact.size();
+            for (Relation relation : scope.names.relations()) {
+                // MySQL also lets a database qualify an alias, as the text of its views does.
+                boolean elsewhere = table != null && relation.table() != null && !table.equals(relation.table());
+                if (!elsewhere && sameName(relation.name(), last)) {
+                    (relation.name().equals(last) ? exact : similar).add(relation);
+                }
+            }
+            if (exact.size() > outside + 1) {
+                throw where.error("Ambiguous table " + last);
+            }
+        }
+        return exact.isEmpty() ? similar : exact;
     }
 }

@@ -103,7 +103,7 @@ final class SelectBinder {
                 conjuncts(clauses.having(), having),
                 conjuncts(clauses.qualify(), having),
                 withTop(alone ? Tails.read(in, outputs, list.sortNames(), keys) : Query.Tail.NONE));
-        return new QueryBinder.Bound(select, outputs.stream().map(Field::label).toList());
+        return new QueryBinder.Bound(select, outputs.stream().map(Field::label).toList(), from.names());
     }
 
     static List<Expr> conjuncts(@Nullable Unbound condition, Scope scope) throws SQLException {

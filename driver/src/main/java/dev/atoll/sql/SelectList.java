@@ -1,7 +1,6 @@
 package dev.atoll.sql;
 
 import dev.atoll.dialect.Lexicon.Trait;
-import dev.atoll.error.UnparsedException;
 import dev.atoll.sql.Namespace.Field;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -159,11 +158,11 @@ final class SelectList {
         return label.isEmpty() ? "?column?" : label.toLowerCase(Locale.ROOT);
     }
 
-    private void star(Block.Item item) throws UnparsedException {
+    private void star(Block.Item item) throws SQLException {
         List<Namespace.Relation> relations = scope.names().relations();
         List<Field> fields = scope.names().fields();
         if (!item.tokens().atEnd()) {
-            Namespace.Relation relation = qualifier(item.tokens());
+            Namespace.Relation relation = scope.relation(item.tokens().copy());
             relations = List.of(relation);
             fields = relation.fields();
         }
@@ -176,17 +175,5 @@ final class SelectList {
                 spellings.add(field);
             }
         }
-    }
-
-    private Namespace.Relation qualifier(TokenCursor tokens) throws UnparsedException {
-        List<String> parts = tokens.copy().qualifiedName();
-        for (Scope level = scope; level != null; level = level.outer()) {
-            Namespace.Relation relation = level.relation(parts.get(parts.size() - 1), tokens);
-            if (relation != null) {
-                scope.binder().qualify(relation, tokens.remaining());
-                return relation;
-            }
-        }
-        throw tokens.error("Unknown table " + String.join(".", parts));
     }
 }

@@ -3,6 +3,8 @@ package dev.atoll.sql;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Lexicon.Trait;
 import dev.atoll.plan.Sql;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -137,10 +139,7 @@ public final class SqlPrinter {
             if (query instanceof Query.Select select) {
                 select(select);
             } else if (query instanceof Query.SetOperation set) {
-                branch(set.left(), set.left() instanceof Query.SetOperation left && chains(left, set));
-                sql.add(" " + set.operator() + " ");
-                branch(set.right(), false);
-                tail(set.tail(), set);
+                setOperation(set);
             } else if (query instanceof Query.With with) {
                 each(with.recursive() ? "WITH RECURSIVE " : "WITH ", with.ctes(), this::cte);
                 boolean nested = with.body() instanceof Query.With;
@@ -160,13 +159,26 @@ public final class SqlPrinter {
             subquery(cte.query());
         }
 
+        private void setOperation(Query.SetOperation last) {
+            Deque<Query.SetOperation> chain = new ArrayDeque<>(List.of(last));
+            while (chain.getFirst().left() instanceof Query.SetOperation left && chains(left, chain.getFirst())) {
+                chain.addFirst(left);
+            }
+            branch(chain.getFirst().left());
+            for (Query.SetOperation set : chain) {
+                sql.add(" " + set.operator() + " ");
+                branch(set.right());
+            }
+            tail(last.tail(), last);
+        }
+
         private static boolean chains(Query.SetOperation left, Query.SetOperation set) {
             boolean overtakes = set.operator().startsWith("INTERSECT") && !left.operator().startsWith("INTERSECT");
             return !overtakes && left.tail().equals(Query.Tail.NONE);
         }
 
-        private void branch(Query query, boolean chained) {
-            boolean bare = chained || (query instanceof Query.Select select && select.tail().equals(Query.Tail.NONE));
+        private void branch(Query query) {
+            boolean bare = query instanceof Query.Select select && select.tail().equals(Query.Tail.NONE);
             sql.add(bare ? "" : "(");
             query(query);
             sql.add(bare ? "" : ")");

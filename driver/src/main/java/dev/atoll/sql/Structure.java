@@ -84,7 +84,7 @@ final class Structure {
     private <T> T placeholder(Object node, Class<T> type) throws UnparsedException {
         boolean named = node instanceof Column || node instanceof net.sf.jsqlparser.schema.Table;
         Object meaning = named ? outline.placeholder(node.toString()) : null;
-        if (!type.isInstance(meaning)) {
+        if (meaning == null || !type.isInstance(meaning)) {
             throw malformed();
         }
         used++;

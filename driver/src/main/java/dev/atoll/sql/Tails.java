@@ -1,7 +1,6 @@
 package dev.atoll.sql;
 
 import dev.atoll.dialect.Lexicon;
-import dev.atoll.error.UnparsedException;
 import dev.atoll.sql.Namespace.Field;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -76,7 +75,7 @@ final class Tails {
         return Trees.unwrap(Outline.expression(in).bind(Objects.requireNonNullElse(scope.outer(), scope)));
     }
 
-    private boolean lock() throws UnparsedException {
+    private boolean lock() throws SQLException {
         if (!lock.isEmpty() || in.accept("FOR", "READ", "ONLY")) {
             return false;
         }
@@ -105,18 +104,11 @@ final class Tails {
         return true;
     }
 
-    private void lockedTables() throws UnparsedException {
-        do {
-            TokenCursor where = in.copy();
-            List<String> name = in.qualifiedName();
-            // H2 takes columns here, and locks all tables whatever they are.
-            if (!scope.has(Lexicon.Trait.LOCKS_ALL_TABLES)) {
-                Namespace.Relation relation = scope.relation(name.get(name.size() - 1), where);
-                if (relation == null) {
-                    throw where.expected("a table of the query");
-                }
-                locked.add(relation.alias());
-            }
-        } while (in.accept(","));
+    private void lockedTables() throws SQLException {
+        if (scope.has(Lexicon.Trait.LOCKS_ALL_TABLES)) {
+            in.list(TokenCursor::qualifiedName);
+        } else {
+            locked.addAll(in.list(name -> scope.relation(name).alias()));
+        }
     }
 }

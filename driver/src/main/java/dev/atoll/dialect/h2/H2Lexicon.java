@@ -22,7 +22,7 @@ final class H2Lexicon implements Lexicon {
             Trait.GROUP_BY_PREFERS_ALIAS,
             Trait.ALIASES_IN_HAVING,
             Trait.PARAMETER_POSITIONS,
-            Trait.FIRST_ITEM_WINS, Trait.COMMAS_JOIN, Trait.DUAL, Trait.STAR_EXCEPT, Trait.INTERVAL_SUFFIXES, Trait.LOCKS_ALL_TABLES,
+            Trait.FIRST_ITEM_WINS, Trait.BARE_POSITIONS, Trait.TABLES_HIDE_CTES, Trait.COMMAS_JOIN, Trait.DUAL, Trait.STAR_EXCEPT, Trait.INTERVAL_SUFFIXES, Trait.LOCKS_ALL_TABLES,
             Trait.NULLS_ORDERING,
             Trait.FETCH_CLAUSE);
     private static final Set<String> RESERVED =
