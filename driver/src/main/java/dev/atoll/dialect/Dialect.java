@@ -62,4 +62,7 @@ public interface Dialect {
 
     /** The catalog's tables, the identity of a database, and collations. */
     CatalogSupport catalog();
+
+    /** The sizes and samples from which statistics are made. */
+    Sampling statistics();
 }

@@ -6,6 +6,7 @@ import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Lexicon;
 import dev.atoll.dialect.Queries;
+import dev.atoll.dialect.Sampling;
 import dev.atoll.dialect.Schemas;
 import dev.atoll.dialect.SessionRules;
 import dev.atoll.dialect.TransactionSyntax;
@@ -76,5 +77,10 @@ public final class H2Dialect implements Dialect {
     @Override
     public CatalogSupport catalog() {
         return H2CatalogSupport.INSTANCE;
+    }
+
+    @Override
+    public Sampling statistics() {
+        return H2Sampling.INSTANCE;
     }
 }
