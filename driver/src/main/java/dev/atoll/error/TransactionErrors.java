@@ -112,9 +112,9 @@ public final class TransactionErrors {
                 "55P03");
     }
 
-    public static SQLException notSerializable(String site) {
+    public static SQLException notSerializable(Collection<String> sites) {
         return Errors.unsupported(
-                "SERIALIZABLE across sites unless all run MySQL, and site " + site + " would be a further one",
+                "SERIALIZABLE across the sites " + String.join(" and ", sites) + ", because not all run MySQL",
                 "use REPEATABLE READ with SELECT ... FOR UPDATE, or keep these rows at one site");
     }
 
@@ -152,5 +152,14 @@ public final class TransactionErrors {
     public static SQLException stillPrepared(String site, String branch, @Nullable SQLException cause) {
         return Errors.of(
                 "55006", "Branch %s at site %s could not be finished yet; try again".formatted(branch, site), cause);
+    }
+
+    public static SQLException unsafeRollback(String branch, Exception cause) {
+        return Errors.of(
+                "55000",
+                ("H2 would damage the database in rolling back branch %s; put Atoll's jar on the H2 server's class"
+                                + " path, or restart H2 and run ROLLBACK TRANSACTION \"%s\" there")
+                        .formatted(branch, branch),
+                cause);
     }
 }

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -69,13 +70,13 @@ public record AtollUrl(List<JdbcUrl> entries, Map<String, String> properties, Se
         return inherit(entries.get(0).dbms() == entry.dbms() ? entry.withDefaults(properties) : entry);
     }
 
-    /** How to connect to a site of the catalog. */
-    JdbcUrl resolve(Site site) throws SQLException {
+    /** How to connect to a site of the catalog; {@code entered} is how it was reached, if it is the entry. */
+    JdbcUrl resolve(Site site, @Nullable JdbcUrl entered) throws SQLException {
         String own = settings.ofSite(site.name(), "url");
-        if (own == null) {
+        if (own == null && entered == null) {
             SiteUrls.check(site.url());
         }
-        JdbcUrl url = SiteUrls.parse(own == null ? site.url() : own)
+        JdbcUrl url = (own == null && entered != null ? Optional.of(entered) : SiteUrls.parse(own == null ? site.url() : own))
                 .filter(parsed -> parsed.dbms() == site.dbms())
                 .orElseThrow(() -> SiteErrors.badSiteUrl(
                         "the URL of site %s must start with jdbc:%s:".formatted(site.name(), site.dbms().label())));

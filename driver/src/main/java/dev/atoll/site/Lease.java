@@ -19,8 +19,9 @@ public final class Lease {
     private final AtomicInteger state = new AtomicInteger(BUSY);
     private final SitePool pool;
     private final Connection connection;
+    private final boolean pooled;
     private final @Nullable Overdraft overdraft;
-    private final boolean dedicated;
+    private volatile boolean dedicated;
     private volatile @Nullable Cleanup cleanup;
     private volatile boolean broke;
 
@@ -31,6 +32,7 @@ public final class Lease {
 
     Lease(SitePool pool, Connection connection, @Nullable Overdraft overdraft, boolean dedicated) {
         this.dedicated = dedicated;
+        pooled = !dedicated;
         this.pool = pool;
         this.connection = connection;
         this.overdraft = overdraft;
@@ -43,6 +45,19 @@ public final class Lease {
     /** Whether the connection is outside the pool, and so is never taken back. */
     public boolean isDedicated() {
         return dedicated;
+    }
+
+    /** Takes a connection that is in use out of the pool for good. */
+    public synchronized void dedicate() {
+        if (!dedicated && state.get() != ENDED) {
+            dedicated = true;
+            pool.writeOff(overdraft);
+        }
+    }
+
+    /** Whether the connection came from HikariCP. */
+    boolean wasPooled() {
+        return pooled;
     }
 
     /** Whether the connection had broken when the pool took it back. */
@@ -71,7 +86,7 @@ public final class Lease {
     }
 
     /** Closes the connection for good, which makes the site roll back whatever is not prepared. */
-    public void discard() {
+    public synchronized void discard() {
         if (state.getAndSet(ENDED) != ENDED) {
             pool.end(this, overdraft, false);
         }

@@ -172,20 +172,35 @@ final class SitePool implements AutoCloseable {
     void end(Lease lease, @Nullable Overdraft drawn, boolean reusable) {
         leases.remove(lease);
         Connection connection = lease.connection();
-        try (connection) {
-            if (!reusable && !connection.isClosed()) {
-                // Closed beneath HikariCP, whose rollback would undo a branch that H2 has prepared.
-                abort(connection);
-                connection.unwrap(Connection.class).close();
+        try {
+            if (reusable || !lease.wasPooled() || connection.isClosed()) {
+                connection.close();
+            } else {
+                // Not through close(), where HikariCP would roll back a branch that H2 has prepared.
+                Connection physical = connection.unwrap(Connection.class);
                 connections.evictConnection(connection);
+                abort(physical);
+                physical.close();
             }
         } catch (SQLException ignored) {
             // HikariCP has evicted it.
         } finally {
             if (!lease.isDedicated()) {
                 release(drawn);
+            } else if (lease.wasPooled()) {
+                resize(-1);
             }
         }
+    }
+
+    /** Makes room for another connection in place of one that its holder keeps. */
+    void writeOff(@Nullable Overdraft drawn) {
+        resize(1);
+        release(drawn);
+    }
+
+    private synchronized void resize(int change) {
+        connections.setMaximumPoolSize(connections.getMaximumPoolSize() + change);
     }
 
     private void release(@Nullable Overdraft drawn) {

@@ -9,6 +9,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +19,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,16 +35,19 @@ public final class SitePools implements AutoCloseable {
     }
 
     private final AtollUrl url;
+    private final JdbcUrl entryUrl;
     private final SitePool entryPool;
     private final Map<Key, SitePool> pools = new ConcurrentHashMap<>();
     private final Overdraft overdraft = new Overdraft();
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(Parallel.daemons("atoll-timer"));
     private volatile Site entry;
+    private boolean identified;
     private boolean closed;
 
     private SitePools(AtollUrl url, JdbcUrl reached, SitePool pool) {
         this.url = url;
+        entryUrl = url.resolve(reached);
         entryPool = pool;
         entry = new Site(Site.HOME, SiteUrls.storable(reached), reached.dbms(), true, "");
         pools.put(Key.of(entry), pool);
@@ -89,10 +92,15 @@ public final class SitePools implements AutoCloseable {
 
     /** Says which of the catalog's sites the entry is, so that it goes on being reached as the application asked. */
     public synchronized void identifyEntry(Site site) {
-        boolean configured = Stream.of("url", JdbcUrl.USER, JdbcUrl.PASSWORD)
-                .anyMatch(key -> settings().ofSite(site.name(), key) != null);
-        if (!configured) {
-            pools.putIfAbsent(Key.of(site), entryPool);
+        if (!identified || !Key.of(entry).equals(Key.of(site))) {
+            identified = true;
+            try {
+                JdbcUrl wanted = url.resolve(site, entryUrl);
+                pools.put(Key.of(site), wanted.equals(entryUrl) ? entryPool : new SitePool(site.name(), wanted, settings()));
+            } catch (SQLException badSetting) {
+                // The site's first use reports it.
+                pools.remove(Key.of(site));
+            }
         }
         entry = site;
     }
@@ -201,12 +209,14 @@ public final class SitePools implements AutoCloseable {
         if (closed) {
             throw SiteErrors.closed();
         }
-        JdbcUrl resolved = url.resolve(site);
+        JdbcUrl resolved = url.resolve(site, null);
         return pools.computeIfAbsent(Key.of(site), key -> new SitePool(site.name(), resolved, settings()));
     }
 
     private Set<SitePool> allPools() {
-        return Set.copyOf(pools.values());
+        Set<SitePool> all = new HashSet<>(pools.values());
+        all.add(entryPool);
+        return all;
     }
 
     @Override

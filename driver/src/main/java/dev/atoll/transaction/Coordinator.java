@@ -1,17 +1,13 @@
 package dev.atoll.transaction;
 
+import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Site;
 import dev.atoll.dialect.OuterXid;
-import dev.atoll.error.SiteDownException;
 import dev.atoll.error.TransactionErrors;
 import dev.atoll.site.Parallel;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +29,7 @@ public final class Coordinator implements AutoCloseable {
 
     private final Transactions instance;
     private final Links links;
+    private final CurrentStatement statement = new CurrentStatement();
     private @Nullable Hook hook;
     private boolean autoCommit = true;
     private boolean begun;
@@ -41,13 +38,6 @@ public final class Coordinator implements AutoCloseable {
     private @Nullable OuterXid outer;
     private volatile @Nullable Transaction transaction;
     private int atomicDepth;
-
-    private long statement;
-    private Object statementKey = "";
-    private Object firstStatementKey = "";
-    private @Nullable Duration gateTime;
-    private volatile boolean cancelled;
-    private volatile @Nullable SQLException interruption;
 
     Coordinator(Transactions instance) {
         this.instance = instance;
@@ -60,13 +50,7 @@ public final class Coordinator implements AutoCloseable {
      * @param key equal for executions of the same statement with other values
      */
     public void startStatement(Object key) throws SQLException {
-        statement++;
-        statementKey = key;
-        gateTime = null;
-        if (cancelled || interruption != null) {
-            cancelled = false;
-            interruption = null;
-        }
+        statement.start(key);
         Transaction current = transaction;
         if (current != null && current.isAborted()) {
             throw TransactionErrors.aborted();
@@ -82,8 +66,7 @@ public final class Coordinator implements AutoCloseable {
     }
 
     private Agent acquireAlone(Site site, Access access) throws SQLException {
-        beforeUse(site);
-        int level = isolation();
+        int level = statementIsolation(site.dbms() != instance.catalog().dialect());
         Link link = links.take(site);
         boolean commitsOnClose = access == Access.WRITE && link.commitsInTurn();
         try {
@@ -96,34 +79,30 @@ public final class Coordinator implements AutoCloseable {
         return handOut(link, null, access, commitsOnClose);
     }
 
+    /**
+     * The level for a statement that is a transaction of its own. MySQL's {@code REPEATABLE READ} lets it update a row
+     * that another has just changed, which the other DBMSs allow only at {@code READ COMMITTED}.
+     */
+    private int statementIsolation(boolean foreign) throws SQLException {
+        int level = isolation();
+        return foreign && level == Connection.TRANSACTION_REPEATABLE_READ && !instance.dialect().writesUseSnapshot()
+                ? Connection.TRANSACTION_READ_COMMITTED
+                : level;
+    }
+
     private synchronized Agent acquireInTransaction(Site site, Access access) throws SQLException {
         Transaction current = Objects.requireNonNull(transaction());
-        if (current.modes().isolation() >= Connection.TRANSACTION_REPEATABLE_READ
-                && (access == Access.READ || instance.state(site).syntax().writesUseSnapshot())) {
-            if (!current.modes().implicit()) {
-                readRepeatably(current, List.of(site));
-            } else if (gateTime != null) {
-                // The last attempt at this statement found its snapshots in disagreement.
-                var unused = readRepeatably(current, List.of(site));
-            }
+        if (current.isRepeatable()) {
+            current.reads().beforeUse(site, access);
         }
         return join(current, site, access);
     }
 
     synchronized Agent join(Transaction current, Site site, Access access) throws SQLException {
-        Branch branch = enlist(current, site);
-        current.use(branch, access, statement);
+        Branch branch = current.enlist(site);
+        current.use(branch, access);
         links.use(branch.link());
         return handOut(branch.link(), current, access, false);
-    }
-
-    synchronized Branch enlist(Transaction current, Site site) throws SQLException {
-        current.throwIfVictim();
-        if (current.isAborted()) {
-            throw TransactionErrors.aborted();
-        }
-        beforeUse(site);
-        return current.enlist(site);
     }
 
     /** Takes over one use of the link. */
@@ -140,67 +119,6 @@ public final class Coordinator implements AutoCloseable {
         return agent;
     }
 
-    void beforeUse(Site site) throws SQLException {
-        SiteState state = instance.state(site);
-        if (!state.unfinished().isEmpty()) {
-            Recovery.finishAcknowledged(state);
-        }
-    }
-
-    /** Adds these sites to the transaction's snapshot. If they disagree with it, only an implicit one gets false. */
-    synchronized boolean readRepeatably(Transaction current, List<Site> sites) throws SQLException {
-        List<Branch> wanted = new ArrayList<>(sites.size());
-        for (Site site : sites) {
-            wanted.add(enlist(current, site));
-        }
-        if (current.modes().isolation() == Connection.TRANSACTION_SERIALIZABLE) {
-            requireSerializable(current, wanted);
-            return true;
-        }
-        boolean first = true;
-        boolean others = sites.size() > 1;
-        for (Branch branch : current.branches()) {
-            first &= !branch.readsSnapshot();
-            others |= branch.readsSnapshot() && !branch.isUnused() && !wanted.contains(branch);
-        }
-        if (!current.modes().implicit() && others) {
-            instance.activity().readSeveralSites(firstStatementKey);
-        }
-        if (first && (current.modes().implicit() ? gateTime != null : instance.activity().opensAll(firstStatementKey))) {
-            enlistAll(current, wanted);
-        }
-        boolean agree = RepeatableRead.extend(instance, current, wanted, this::checkCancelled);
-        if (!agree && !current.modes().implicit()) {
-            current.condemn(TransactionErrors.snapshotsDisagree(
-                    current.branches().stream().map(branch -> branch.site().name()).toList()));
-            current.throwIfVictim();
-        }
-        return agree;
-    }
-
-    private void enlistAll(Transaction current, List<Branch> wanted) throws SQLException {
-        for (SiteState site : instance.sites()) {
-            try {
-                Branch branch = site.isUp() ? enlist(current, site.site()) : null;
-                if (branch != null && !wanted.contains(branch)) {
-                    wanted.add(branch);
-                }
-            } catch (SiteDownException ignored) {
-                // The transaction may never need that site.
-            }
-        }
-    }
-
-    private static void requireSerializable(Transaction current, List<Branch> wanted) throws SQLException {
-        List<Branch> members = current.branches().stream()
-                .filter(branch -> branch.readsSnapshot() || branch.access() != Access.READ || wanted.contains(branch))
-                .toList();
-        if (members.size() > 1 && !members.stream().allMatch(branch -> branch.link().syntax().serializesByLocks())) {
-            throw TransactionErrors.notSerializable(wanted.get(wanted.size() - 1).site().name());
-        }
-        wanted.forEach(branch -> branch.setSnapshot(null));
-    }
-
     /**
      * Begins a query of several steps or sites.
      *
@@ -211,22 +129,11 @@ public final class Coordinator implements AutoCloseable {
         if (!inTransaction() && isolation() == Connection.TRANSACTION_SERIALIZABLE && sites.size() > 1) {
             for (Site site : sites) {
                 if (!instance.state(site).syntax().serializesByLocks()) {
-                    throw TransactionErrors.notSerializable(site.name());
+                    throw TransactionErrors.notSerializable(sites.stream().map(Site::name).sorted().toList());
                 }
             }
         }
         return new ReadScope(instance, this, sites, streaming);
-    }
-
-    /** How long the next attempt at this statement should hold up writers; null if none has failed. */
-    @Nullable Duration gateTime() {
-        return gateTime;
-    }
-
-    void noteRead(boolean valid, Duration took) {
-        if (!valid) {
-            gateTime = Collections.max(List.of(Duration.ofMillis(200), took.multipliedBy(2)));
-        }
     }
 
     /**
@@ -293,9 +200,7 @@ public final class Coordinator implements AutoCloseable {
         } else if (abortsOnError && inTransaction()) {
             (current == null ? start(false, Connection.TRANSACTION_NONE) : current).abort();
         }
-        SQLException cause = interruption;
-        interruption = null;
-        return cause != null ? cause : result;
+        return statement.explain(result);
     }
 
     /** Instead of {@link #failed}: whether the transaction is fit to run the failed statement again. */
@@ -307,7 +212,7 @@ public final class Coordinator implements AutoCloseable {
         for (Branch branch : current.branches()) {
             Link link = branch.link();
             if (link.syntax().isAborted(link.connection())) {
-                if (!branch.servedOnly(statement)) {
+                if (!branch.servedOnly(statement.number())) {
                     return false;
                 }
                 branch.restart();
@@ -328,12 +233,13 @@ public final class Coordinator implements AutoCloseable {
     }
 
     private Transaction start(boolean implicit) throws SQLException {
-        return start(implicit, isolation());
+        Catalog catalog = instance.catalog();
+        boolean mixed = implicit && !catalog.sites().keySet().stream().allMatch(catalog::speaksDialect);
+        return start(implicit, statementIsolation(mixed));
     }
 
     private Transaction start(boolean implicit, int level) {
-        Transaction fresh = new Transaction(instance, links, new Transaction.Modes(level, readOnly, implicit, outer));
-        firstStatementKey = statementKey;
+        Transaction fresh = new Transaction(instance, links, statement, new Transaction.Modes(level, readOnly, implicit, outer));
         transaction = fresh;
         return fresh;
     }
@@ -491,7 +397,7 @@ public final class Coordinator implements AutoCloseable {
 
     /**
      * Keeps one connection to the site, outside its pool, until this one closes: for temporary tables, variables and
-     * locks. A transaction that is already open there ends on the connection that it has.
+     * locks. If a transaction is open there, its connection is the one.
      */
     public void pin(Site site) {
         links.pin(site);
@@ -505,20 +411,12 @@ public final class Coordinator implements AutoCloseable {
 
     /** Stops the current statement, where its sites can, and any waiting on its behalf. */
     public void cancel() {
-        cancelled = true;
+        statement.cancel();
         Parallel.each(links.all().stream().filter(link -> link.users() > 0).toList(), Link::cancel);
     }
 
-    void checkCancelled() throws SQLException {
-        if (cancelled) {
-            throw TransactionErrors.cancelled();
-        }
-    }
-
-    /** Ends a wait from outside, so that the statement fails with this error. */
-    void interrupt(Link link, SQLException reason) {
-        interruption = reason;
-        link.cancel();
+    CurrentStatement statement() {
+        return statement;
     }
 
     Transactions instance() {

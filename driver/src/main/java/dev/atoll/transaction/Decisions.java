@@ -35,7 +35,7 @@ final class Decisions {
      * goes on to its next transaction only after a commit.
      */
     boolean isProven(TransactionId id) {
-        Optional<SiteState> point = commitPoint(id).filter(SiteState::isUp);
+        Optional<SiteState> point = commitPoint(id).filter(instance::isGenuine);
         if (point.isPresent()) {
             try {
                 return shows(point.get(), id);

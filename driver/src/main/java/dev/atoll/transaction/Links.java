@@ -35,11 +35,23 @@ final class Links {
     }
 
     synchronized void pin(Site site) {
-        pinned.add(site.name());
+        if (pinned.add(site.name())) {
+            dedicateBranches();
+        }
     }
 
     synchronized void pinAll() {
         allPinned = true;
+        dedicateBranches();
+    }
+
+    /** The open transaction goes on with the connections that it has, so those are the ones to keep. */
+    private void dedicateBranches() {
+        for (Link link : all) {
+            if (link.owner() instanceof Branch && isPinned(link.site())) {
+                link.lease().dedicate();
+            }
+        }
     }
 
     synchronized boolean hasPins() {
@@ -55,12 +67,16 @@ final class Links {
         if (closed) {
             throw SiteErrors.closed();
         }
+        SiteState state = instance.state(site);
+        if (!state.unfinished().isEmpty()) {
+            Recovery.finishAcknowledged(state);
+        }
         boolean pin = isPinned(site);
-        Link link = find(site, pin);
+        Link link = find(state, pin);
         if (link == null) {
             boolean holdsOthers = all.stream().anyMatch(other -> !other.isIdle());
             SitePools pools = instance.pools();
-            link = new Link(instance.state(site), pin ? pools.dedicate(site) : pools.lease(site, holdsOthers ? this : null));
+            link = new Link(state, pin ? pools.dedicate(site) : pools.lease(site, holdsOthers ? this : null));
             bySite.computeIfAbsent(site.name(), name -> new ArrayList<>()).add(link);
             all.add(link);
         }
@@ -68,8 +84,8 @@ final class Links {
         return link;
     }
 
-    @SuppressWarnings("ReferenceEquality") // Nearly always the same object; a different one only costs a look-up.
-    private @Nullable Link find(Site site, boolean pin) {
+    private @Nullable Link find(SiteState state, boolean pin) {
+        Site site = state.site();
         List<Link> links = bySite.getOrDefault(site.name(), List.of());
         Link shared = null;
         int busy = 0;
@@ -81,9 +97,7 @@ final class Links {
                 links.remove(i--);
                 all.remove(link);
             } else if (fits) {
-                if (link.site() != site) {
-                    link.describe(instance.state(site));
-                }
+                link.describe(state);
                 Link.Owner owner = link.owner();
                 if (link.isIdle() || (pin && (owner == null || giveWay(link, owner)))) {
                     return link;

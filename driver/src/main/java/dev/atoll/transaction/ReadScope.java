@@ -2,7 +2,6 @@ package dev.atoll.transaction;
 
 import dev.atoll.catalog.Site;
 import dev.atoll.site.Parallel;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -43,6 +42,7 @@ public final class ReadScope implements AutoCloseable {
     private final Transactions instance;
     private final Coordinator coordinator;
     private final Links links;
+    private final CurrentStatement statement;
     private final List<Site> sites;
     private final boolean streaming;
     private final @Nullable Transaction transaction;
@@ -61,13 +61,14 @@ public final class ReadScope implements AutoCloseable {
     ReadScope(Transactions instance, Coordinator coordinator, Set<Site> sites, boolean streaming) throws SQLException {
         this.instance = instance;
         this.coordinator = coordinator;
-        this.links = coordinator.links();
+        links = coordinator.links();
+        statement = coordinator.statement();
         // In one order, so that readers do not wait for each other's connections in a circle.
         this.sites = sites.stream().sorted(Comparator.comparing(Site::name)).toList();
         this.streaming = streaming;
         transaction = coordinator.transaction();
         repeatable = transaction != null
-                && transaction.modes().isolation() >= Connection.TRANSACTION_REPEATABLE_READ;
+                && transaction.isRepeatable();
         if (!repeatable) {
             // Before any locking read, which does not pass through this scope.
             open();
@@ -127,7 +128,7 @@ public final class ReadScope implements AutoCloseable {
         startNanos = System.nanoTime();
         try {
             if (repeatable) {
-                spoilt = !coordinator.readRepeatably(Objects.requireNonNull(transaction), sites);
+                spoilt = !Objects.requireNonNull(transaction).reads().read(sites);
             } else {
                 openViews();
             }
@@ -141,7 +142,7 @@ public final class ReadScope implements AutoCloseable {
         List<Views.View> views = new ArrayList<>();
         for (Site site : sites) {
             if (transaction != null && needsOwnBranch(site)) {
-                LiveView view = new LiveView(coordinator.enlist(transaction, site));
+                LiveView view = new LiveView(transaction.enlist(site));
                 live.add(view);
                 views.add(view);
             } else {
@@ -149,8 +150,8 @@ public final class ReadScope implements AutoCloseable {
             }
         }
         if (views.size() > 1) {
-            Duration hold = live.isEmpty() ? null : coordinator.gateTime();
-            agreement = Objects.requireNonNull(Views.agree(instance, views, hold, coordinator::checkCancelled));
+            Duration hold = live.isEmpty() ? null : statement.gateTime();
+            agreement = Objects.requireNonNull(Views.agree(instance, views, hold, statement));
             startNanos = System.nanoTime();
             if (live.isEmpty()) {
                 agreement.openGate();
@@ -159,7 +160,7 @@ public final class ReadScope implements AutoCloseable {
     }
 
     private Snapshot addSnapshot(Site site, boolean readsTables) throws SQLException {
-        coordinator.beforeUse(site);
+        
         Snapshot snapshot = new Snapshot(links, site, readsTables, streaming, coordinator.isolation(), coordinator.readOnly());
         snapshots.put(site.name(), snapshot);
         return snapshot;
@@ -171,10 +172,10 @@ public final class ReadScope implements AutoCloseable {
      */
     public synchronized boolean validate() throws SQLException {
         boolean valid = !spoilt && (agreement == null || live.isEmpty() || nothingCommitted(agreement));
-        coordinator.noteRead(valid, Duration.ofNanos(System.nanoTime() - startNanos));
         if (!valid) {
+            statement.failedValidation(Duration.ofNanos(System.nanoTime() - startNanos));
             end();
-            coordinator.checkCancelled();
+            statement.checkCancelled();
         } else if (!streaming) {
             snapshots.values().forEach(Snapshot::setDispensable);
         }

@@ -75,7 +75,7 @@ final class Recovery {
             Parallel.start(() -> {
                 try {
                     work.run();
-                } catch (SQLException e) {
+                } catch (SQLException | RuntimeException e) {
                     LOG.debug("Recovery will try again", e);
                 } finally {
                     running.remove(key);
@@ -112,7 +112,13 @@ final class Recovery {
                 ? decisions.force(branch.id())
                 : Optional.of(true).filter(commit -> decisions.isProven(branch.id()));
         if (outcome.isPresent()) {
-            finish(branch, outcome.get());
+            try {
+                finish(branch, outcome.get());
+            } catch (SQLException e) {
+                if (stuck.add(branch)) {
+                    LOG.warn("Cannot settle branch {} at site {}", branch.id(), branch.site().name(), e);
+                }
+            }
         } else if (decisions.commitPoint(branch.id()).filter(instance::isGenuine).isEmpty()) {
             stuck.add(branch);
         } else {

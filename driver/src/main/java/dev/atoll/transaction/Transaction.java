@@ -3,6 +3,7 @@ package dev.atoll.transaction;
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Site;
 import dev.atoll.dialect.OuterXid;
+import dev.atoll.error.TransactionErrors;
 import dev.atoll.site.Parallel;
 import dev.atoll.site.Setting;
 import java.sql.Connection;
@@ -25,6 +26,8 @@ final class Transaction {
 
     private final Transactions instance;
     private final Links links;
+    private final CurrentStatement statement;
+    private final RepeatableRead reads;
     private Modes modes;
     private final Catalog catalog;
     private final long slotClock;
@@ -41,7 +44,9 @@ final class Transaction {
     private volatile @Nullable SQLException verdict;
     private volatile boolean ending;
 
-    Transaction(Transactions instance, Links links, Modes modes) {
+    Transaction(Transactions instance, Links links, CurrentStatement statement, Modes modes) {
+        this.statement = statement;
+        reads = new RepeatableRead(instance, this, statement);
         this.instance = instance;
         this.links = links;
         this.modes = modes;
@@ -56,6 +61,15 @@ final class Transaction {
     /** Only before the first branch. */
     void setModes(Modes changed) {
         modes = changed;
+    }
+
+    /** Whether the transaction's level makes its reads repeatable, in which case they go through {@link #reads}. */
+    boolean isRepeatable() {
+        return modes.isolation() >= Connection.TRANSACTION_REPEATABLE_READ;
+    }
+
+    RepeatableRead reads() {
+        return reads;
     }
 
     long startMillis() {
@@ -86,6 +100,10 @@ final class Transaction {
 
     /** The branch at the site, which begins now if need be. */
     Branch enlist(Site site) throws SQLException {
+        throwIfVictim();
+        if (isAborted()) {
+            throw TransactionErrors.aborted();
+        }
         Branch known = branchAt(site);
         if (known != null) {
             return known;
@@ -141,12 +159,12 @@ final class Transaction {
     }
 
     /** Readies the branch for one statement. */
-    void use(Branch branch, Access access, long statement) throws SQLException {
+    void use(Branch branch, Access access) throws SQLException {
         Link link = branch.link();
         if (!savepoints.ids().isEmpty() && (access != Access.READ || link.syntax().abortsOnError())) {
             branch.catchUp(savepoints.ids());
         }
-        branch.use(access, statement);
+        branch.use(access, statement.number());
         link.guard(!modes.implicit() && link.site().dbms() != catalog.dialect());
     }
 
@@ -177,8 +195,7 @@ final class Transaction {
 
     Slots.Slot slot() {
         if (slot == null) {
-            boolean snapshot = modes.isolation() >= Connection.TRANSACTION_REPEATABLE_READ;
-            slot = instance.slots().take(snapshot ? slotClock : Long.MAX_VALUE);
+            slot = instance.slots().take(isRepeatable() ? slotClock : Long.MAX_VALUE);
         }
         return slot;
     }

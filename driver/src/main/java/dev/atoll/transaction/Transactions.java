@@ -5,7 +5,9 @@ import dev.atoll.catalog.Site;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.TransactionSyntax;
 import dev.atoll.error.SiteDownException;
+import dev.atoll.site.Parallel;
 import dev.atoll.site.SitePools;
+import dev.atoll.store.CatalogStore;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Comparator;
@@ -21,6 +23,7 @@ public final class Transactions {
 
     private final SitePools pools;
     private final Supplier<Catalog> catalog;
+    private final Parallel.Task<Site, Boolean> genuine;
     private final Map<Site, SiteState> states = new ConcurrentHashMap<>();
     private final Map<String, SiteState> latest = new ConcurrentHashMap<>();
     private final Set<Coordinator> coordinators = ConcurrentHashMap.newKeySet();
@@ -32,8 +35,13 @@ public final class Transactions {
     private volatile Tagged database = new Tagged("?", "");
     private volatile int defaultIsolation;
 
-    /** {@code catalog} gives the newest version that the instance knows, without I/O. */
-    public Transactions(SitePools pools, Supplier<Catalog> catalog) {
+    public Transactions(SitePools pools, CatalogStore store) {
+        this(pools, store::current, store::isGenuine);
+    }
+
+    /** Takes only what it needs of a {@link CatalogStore}. */
+    public Transactions(SitePools pools, Supplier<Catalog> catalog, Parallel.Task<Site, Boolean> genuine) {
+        this.genuine = genuine;
         this.pools = pools;
         this.catalog = catalog;
         pools.every(Recovery.PERIOD, recovery::poll);
@@ -96,7 +104,11 @@ public final class Transactions {
 
     /** Whether the site answers, and is the one that the catalog names: an empty replacement knows no decisions. */
     boolean isGenuine(SiteState site) {
-        return site.isUp() && pools.probe(site.site());
+        try {
+            return site.isUp() && genuine.run(site.site());
+        } catch (SQLException e) {
+            return false;
+        }
     }
 
     String databaseTag() {
@@ -124,6 +136,8 @@ public final class Transactions {
         }
         return defaultIsolation;
     }
+
+    
 
     /** An ordinary database is left to do as it does. */
     boolean enforcesReadOnly(Site site) {

@@ -51,7 +51,7 @@ final class Views {
      *
      * @param hold how long to close the gate from the first look on; null to try without it first
      */
-    static @Nullable Agreement agree(Transactions instance, List<View> views, @Nullable Duration hold, Interruption stop)
+    static @Nullable Agreement agree(Transactions instance, List<View> views, @Nullable Duration hold, CurrentStatement statement)
             throws SQLException {
         List<SiteState> sites = views.stream().map(View::site).toList();
         Pause pause = new Pause(instance.pools().settings().get(Setting.LOCK_TIMEOUT));
@@ -77,7 +77,7 @@ final class Views {
                     view.advance();
                 }
             }
-            stop.check();
+            statement.checkCancelled();
             if (pause.elapsed().compareTo(nextHelp) > 0) {
                 help(instance, lags, pause.elapsed());
                 nextHelp = pause.elapsed().plus(HELP_AFTER);
@@ -88,10 +88,7 @@ final class Views {
         }
     }
 
-    /** Throws if the reader should give up. */
-    interface Interruption {
-        void check() throws SQLException;
-    }
+    
 
     private static boolean isBehind(View view, List<Markers.Lag> lags) {
         return lags.stream().anyMatch(lag -> lag.behind().equals(view.site()));

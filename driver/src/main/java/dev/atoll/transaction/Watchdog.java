@@ -130,7 +130,7 @@ final class Watchdog {
         } else if (suspect.behindCommitNanos == 0) {
             suspect.behindCommitNanos = now;
         } else if (now - suspect.behindCommitNanos > STUCK_NANOS && suspect.isCurrent()) {
-            suspect.coordinator.interrupt(suspect.link, TransactionErrors.blockedByInDoubt(site.name(), site.stuck()));
+            suspect.coordinator.statement().interrupt(suspect.link, TransactionErrors.blockedByInDoubt(site.name(), site.stuck()));
         }
     }
 

@@ -71,6 +71,10 @@ final class H2Transactions implements TransactionSyntax {
 
     @Override
     public void finish(Statement statement, String name, boolean commit) throws SQLException {
+        // The branch's own connection is not in auto-commit mode.
+        if (!commit && statement.getConnection().getAutoCommit()) {
+            H2Orphans.prepareRollback(statement.getConnection(), name);
+        }
         statement.execute((commit ? "COMMIT" : "ROLLBACK") + " TRANSACTION " + H2Dialect.INSTANCE.quote(name));
     }
 

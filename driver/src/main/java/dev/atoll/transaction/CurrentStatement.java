@@ -1,0 +1,70 @@
+package dev.atoll.transaction;
+
+import dev.atoll.error.TransactionErrors;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a logical connection knows about the statement that it is running, over all attempts at it. */
+final class CurrentStatement {
+    private static final Duration SHORTEST_HOLD = Duration.ofMillis(200);
+
+    private long number;
+    private Object key = "";
+    private @Nullable Duration gateTime;
+    private volatile boolean cancelled;
+    private volatile @Nullable SQLException interruption;
+
+    void start(Object newKey) {
+        number++;
+        key = newKey;
+        gateTime = null;
+        if (cancelled || interruption != null) {
+            cancelled = false;
+            interruption = null;
+        }
+    }
+
+    long number() {
+        return number;
+    }
+
+    /** Equal for executions of the same statement with other values. */
+    Object key() {
+        return key;
+    }
+
+    /** How long the next attempt should hold up writers; null if none has failed validation. */
+    @Nullable Duration gateTime() {
+        return gateTime;
+    }
+
+    void failedValidation(Duration took) {
+        gateTime = Collections.max(List.of(SHORTEST_HOLD, took.multipliedBy(2)));
+    }
+
+    void cancel() {
+        cancelled = true;
+    }
+
+    void checkCancelled() throws SQLException {
+        if (cancelled) {
+            throw TransactionErrors.cancelled();
+        }
+    }
+
+    /** Ends a wait from outside, so that the statement fails with this error. */
+    void interrupt(Link link, SQLException reason) {
+        interruption = reason;
+        link.cancel();
+    }
+
+    /** The reason for an interruption, if there was one, and otherwise the site's error. */
+    SQLException explain(SQLException error) {
+        SQLException reason = interruption;
+        interruption = null;
+        return reason != null ? reason : error;
+    }
+}
