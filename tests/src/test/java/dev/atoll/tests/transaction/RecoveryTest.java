@@ -82,6 +82,7 @@ class RecoveryTest {
         Server server = Server.createTcpServer("-tcpPort", "0", "-ifNotExists").start();
         List<Database> databases = Bank.SITES.stream()
                 .map(site -> Database.h2InMemory().via("tcp://127.0.0.1:" + server.getPort() + "/mem:"))
+                .map(database -> database.url().contains("DB_CLOSE_DELAY") ? database : database.with("DB_CLOSE_DELAY=-1"))
                 .toList();
         try (Bank bank = new Bank(databases)) {
             int account = bank.newAccount();
