@@ -8,15 +8,11 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Condition {
     Condition TRUE = new And(List.of());
 
-    /** The comparisons and other tests that this combines. */
-    default Stream<Condition> atoms() {
-        if (this instanceof And and) {
-            return and.operands().stream().flatMap(Condition::atoms);
-        } else if (this instanceof Or or) {
-            return or.operands().stream().flatMap(Condition::atoms);
-        }
-        return this instanceof Not not ? not.operand().atoms() : Stream.of(this);
-    }
+    /**
+     * The comparisons and other tests that this combines. Not a default method: with one, two threads could deadlock in
+     * initialising this interface and {@link And}.
+     */
+    Stream<Condition> atoms();
 
     /** What an atom tests; null if it is opaque. */
     static @Nullable Term termOf(Condition atom) {
@@ -28,21 +24,56 @@ public sealed interface Condition {
         return atom instanceof IsNull isNull ? isNull.term() : null;
     }
 
-    record And(List<Condition> operands) implements Condition {}
+    record And(List<Condition> operands) implements Condition {
+        @Override
+        public Stream<Condition> atoms() {
+            return operands.stream().flatMap(Condition::atoms);
+        }
+    }
 
-    record Or(List<Condition> operands) implements Condition {}
+    record Or(List<Condition> operands) implements Condition {
+        @Override
+        public Stream<Condition> atoms() {
+            return operands.stream().flatMap(Condition::atoms);
+        }
+    }
 
-    record Not(Condition operand) implements Condition {}
+    record Not(Condition operand) implements Condition {
+        @Override
+        public Stream<Condition> atoms() {
+            return operand.atoms();
+        }
+    }
 
     /** The value is as the user wrote or bound it; it need not have the term's type. */
-    record Compare(Term term, Operator operator, @Nullable Object value) implements Condition {}
+    record Compare(Term term, Operator operator, @Nullable Object value) implements Condition {
+        @Override
+        public Stream<Condition> atoms() {
+            return Stream.of(this);
+        }
+    }
 
-    record In(Term term, List<@Nullable Object> values) implements Condition {}
+    record In(Term term, List<@Nullable Object> values) implements Condition {
+        @Override
+        public Stream<Condition> atoms() {
+            return Stream.of(this);
+        }
+    }
 
-    record IsNull(Term term) implements Condition {}
+    record IsNull(Term term) implements Condition {
+        @Override
+        public Stream<Condition> atoms() {
+            return Stream.of(this);
+        }
+    }
 
     /** Part of a query's filter that Atoll does not understand: any row may or may not pass. Never in a layout. */
-    record Opaque() implements Condition {}
+    record Opaque() implements Condition {
+        @Override
+        public Stream<Condition> atoms() {
+            return Stream.of(this);
+        }
+    }
 
     /** A column, or a simple function of one. Only {@code MOD} uses the argument. */
     record Term(String column, Transform transform, long argument) {

@@ -189,6 +189,6 @@ public final class Constants {
     /** A driver or a DBMS may round digits that the column does not have. */
     private static boolean holds(ColumnType type, LocalTime time) {
         int digits = type.scale() < 0 ? 6 : Math.min(type.scale(), 9);
-        return time.getNano() % (int) Math.pow(10, 9 - digits) == 0;
+        return time.toNanoOfDay() % (int) Math.pow(10, 9 - digits) == 0;
     }
 }

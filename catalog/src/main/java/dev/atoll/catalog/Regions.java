@@ -7,6 +7,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +90,7 @@ final class Regions {
     /** The values for which the comparison with any of the constants has this truth value. */
     private @Nullable ValueSet compare(Term term, Operator operator, List<@Nullable Object> constants, boolean truth) {
         Dimension dimension = dimension(term);
-        if (dimension == null) {
+        if (dimension == null || mixesFloatingPoint(constants)) {
             return null;
         }
         if (dimension.type().isText()) {
@@ -113,6 +114,12 @@ final class Regions {
         }
         // Beside a NULL, what is not true is unknown, and never false.
         return matches.size() < constants.size() ? ValueSet.none(dimension) : ValueSet.union(dimension, matches).others();
+    }
+
+    /** One floating-point number in a list can make the DBMS round all the others. */
+    private static boolean mixesFloatingPoint(List<@Nullable Object> constants) {
+        return constants.stream().anyMatch(constant -> constant instanceof Double || constant instanceof Float)
+                && constants.stream().filter(Objects::nonNull).map(Object::getClass).distinct().count() > 1;
     }
 
     private static @Nullable ValueSet compare(Dimension dimension, Term term, Operator operator, Object constant) {

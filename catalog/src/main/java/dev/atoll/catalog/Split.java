@@ -109,6 +109,16 @@ sealed interface Split {
 
         @Override
         public void prune(Box box, BitSet fragments) {
+            List<@Nullable Object> members = index == null ? null : box.members(used.get(0));
+            if (index != null && members != null) {
+                for (Object member : members) {
+                    int part = index.find(member);
+                    if (part >= 0) {
+                        parts.get(part).prune(box.with(ValueSet.of(used.get(0), member)), fragments);
+                    }
+                }
+                return;
+            }
             List<Box> unclaimed = List.of(box);
             for (int i = 0; i < parts.size() && !unclaimed.isEmpty(); i++) {
                 List<Box> claimed = regions.get(i).narrow(unclaimed);

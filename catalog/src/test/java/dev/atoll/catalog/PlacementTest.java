@@ -83,6 +83,7 @@ class PlacementTest {
         assertThat(kept(layout, compare("id", EQUAL, null))).isEmpty();
         assertThat(kept(layout, and(new Condition.Opaque(), compare("id", LESS, 3L)))).isEqualTo("0");
         assertThat(kept(layout, new Condition.Not(and(new Condition.Opaque(), compare("id", LESS, 30L))))).isEqualTo("0 1 2");
+        assertThat(kept(layout, new Condition.In(Term.of("id"), List.of(3.0, Long.MAX_VALUE)))).isEqualTo("0 1 2");
         assertThat(kept(layout, compare("id", EQUAL, 1e18))).isEqualTo("0 1 2");
     }
 

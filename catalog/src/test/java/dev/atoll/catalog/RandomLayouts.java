@@ -58,7 +58,7 @@ final class RandomLayouts {
             case 0 -> new Condition.IsNull(term);
             case 1 -> new Condition.In(term, Arrays.asList(constant(term), constant(term), constant(term)));
             case 2, 3 -> new Condition.Compare(term, Operator.EQUAL, constant(term));
-            default -> new Condition.Compare(term, Operator.values()[random.nextInt(Operator.values().length)], constant(term));
+            default -> new Condition.Compare(term, List.of(Operator.values()).get(random.nextInt(Operator.values().length)), constant(term));
         };
     }
 

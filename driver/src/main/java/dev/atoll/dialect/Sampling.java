@@ -16,7 +16,7 @@ public interface Sampling {
      * Some rows of a table; the same ones each time while it does not change.
      *
      * @param sliced whether they come in runs of neighbours, and not one by one
-     * @param query gives the SQL that selects the given items from them, and the number of each row's run as {@code slice}
+     * @param query gives the SQL that selects the given items from them, and the number of each row's run as "slice"
      */
     record Sample(boolean sliced, UnaryOperator<String> query) {
         /** The first rows that the table gives, which are all of a small one. */

@@ -17,6 +17,15 @@ public final class CatalogErrors {
 
     /** The failures are by site. */
     public static SQLException noMajority(int voters, Map<String, SQLException> failures) {
+        for (SQLException failure : failures.values()) {
+            if (String.valueOf(failure.getSQLState()).matches("42...|25006|90096")) {
+                return Errors.of(
+                        "42501",
+                        "Changing the catalog takes the right to write atoll_site and atoll_catalog at the sites: "
+                                + failure.getMessage(),
+                        failure);
+            }
+        }
         String reasons = failures.entrySet().stream()
                 .map(failure -> "site " + failure.getKey() + ": " + failure.getValue().getMessage())
                 .collect(Collectors.joining("; "));

@@ -120,7 +120,7 @@ public final class TableFigures {
         }
         boolean resized = false;
         try {
-            for (Map.Entry<String, FragmentFigures> entry : fragments.entrySet()) {
+            for (Map.Entry<String, FragmentFigures> entry : Map.copyOf(fragments).entrySet()) {
                 FragmentFigures figures = entry.getValue();
                 double before = figures.measuredRows();
                 boolean differs = differ(before, figures.measureAgain()) || before < 0;
