@@ -20,7 +20,8 @@ final class Box {
     }
 
     /** Null if no row is left. */
-    @Nullable Box intersect(ValueSet values) {
+    @Nullable
+    Box intersect(ValueSet values) {
         int index = values.dimension().index();
         ValueSet known = sets[index];
         ValueSet both = known == null ? values : known.intersect(values);
@@ -34,7 +35,8 @@ final class Box {
     }
 
     /** The values that the dimension can have; null if they cannot be listed. */
-    @Nullable List<@Nullable Object> members(Dimension dimension) {
+    @Nullable
+    List<@Nullable Object> members(Dimension dimension) {
         ValueSet values = sets[dimension.index()];
         return values == null ? null : values.members(MAX_RANGE);
     }

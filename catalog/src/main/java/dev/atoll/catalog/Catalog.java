@@ -25,7 +25,8 @@ public record Catalog(
 
     /** An ordinary database: version 0, with one site and nothing distributed. */
     public static Catalog ordinary(String databaseId, Site home) {
-        return new Catalog(databaseId, 0, home.dbms(), Map.of(home.name(), home), Map.of(), Map.of(), Map.of(), Map.of());
+        return new Catalog(
+                databaseId, 0, home.dbms(), Map.of(home.name(), home), Map.of(), Map.of(), Map.of(), Map.of());
     }
 
     public Site site(String name) {

@@ -19,7 +19,12 @@ public final class CatalogJson {
     public static final int FORMAT = 1;
 
     private static final Section<String, Site> SITES = new Section<>(
-            "sites", Catalog::sites, JsonPrimitive::new, JsonElement::getAsString, CatalogJson::write, CatalogJson::site);
+            "sites",
+            Catalog::sites,
+            JsonPrimitive::new,
+            JsonElement::getAsString,
+            CatalogJson::write,
+            CatalogJson::site);
     private static final Section<TableName, Table> TABLES =
             new Section<>("tables", Catalog::tables, Json::name, Json::name, TableJson::write, TableJson::read);
     private static final Section<TableName, View> VIEWS =
@@ -27,7 +32,12 @@ public final class CatalogJson {
     private static final Section<TableName, String> RULES =
             new Section<>("rules", Catalog::rules, Json::name, Json::name, CatalogJson::text, CatalogJson::text);
     private static final Section<String, String> INTENTS = new Section<>(
-            "intents", Catalog::intents, JsonPrimitive::new, JsonElement::getAsString, CatalogJson::text, CatalogJson::text);
+            "intents",
+            Catalog::intents,
+            JsonPrimitive::new,
+            JsonElement::getAsString,
+            CatalogJson::text,
+            CatalogJson::text);
 
     private CatalogJson() {}
 
@@ -132,7 +142,8 @@ public final class CatalogJson {
                 return catalog(previous, json);
             }
         } catch (RuntimeException e) {
-            throw new Unreadable("Atoll's catalog is damaged (" + e.getMessage() + "); connect through another site", e);
+            throw new Unreadable(
+                    "Atoll's catalog is damaged (" + e.getMessage() + "); connect through another site", e);
         }
         throw new Unreadable(
                 "The catalog has format %d, but this version of Atoll reads only up to format %d; upgrade the driver"
@@ -142,7 +153,8 @@ public final class CatalogJson {
 
     private static Catalog catalog(@Nullable Catalog previous, JsonObject json) {
         Catalog base = json.has("base") ? previous : null;
-        if (json.has("base") && (base == null || base.version() != Json.get(json, "base").getAsLong())) {
+        if (json.has("base")
+                && (base == null || base.version() != Json.get(json, "base").getAsLong())) {
             throw new IllegalArgumentException("version " + json.get("base") + " is missing");
         }
         return new Catalog(

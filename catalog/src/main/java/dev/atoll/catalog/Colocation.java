@@ -36,13 +36,21 @@ public final class Colocation {
      * Whether two rows that are equal on these pairs of columns are always in same-numbered {@link
      * Layout#rowFragments()}. Whether those fragments share a site is another question.
      */
-    public static boolean aligned(Catalog catalog, Table table, List<String> columns, Table other, List<String> otherColumns) {
+    public static boolean aligned(
+            Catalog catalog, Table table, List<String> columns, Table other, List<String> otherColumns) {
         Side left = new Side(table, new HashMap<>());
         Side right = new Side(other, new HashMap<>());
         for (int i = 0; i < columns.size(); i++) {
-            if (comparable(catalog.dialect(), table.column(columns.get(i)).type(), other.column(otherColumns.get(i)).type())) {
-                left.pairs().computeIfAbsent(columns.get(i), column -> new BitSet()).set(i);
-                right.pairs().computeIfAbsent(otherColumns.get(i), column -> new BitSet()).set(i);
+            if (comparable(
+                    catalog.dialect(),
+                    table.column(columns.get(i)).type(),
+                    other.column(otherColumns.get(i)).type())) {
+                left.pairs()
+                        .computeIfAbsent(columns.get(i), column -> new BitSet())
+                        .set(i);
+                right.pairs()
+                        .computeIfAbsent(otherColumns.get(i), column -> new BitSet())
+                        .set(i);
             }
         }
         return new Colocation(catalog.dialect(), left, right).aligned(catalog, table.layout(), 0, other.layout(), 0);
@@ -59,7 +67,9 @@ public final class Colocation {
 
     /** The tables whose layouts derive directly from this one's. */
     public static List<Table> children(Catalog catalog, TableName parent) {
-        return catalog.tables().values().stream().filter(table -> derives(table.layout(), parent)).toList();
+        return catalog.tables().values().stream()
+                .filter(table -> derives(table.layout(), parent))
+                .toList();
     }
 
     private static boolean derives(Layout layout, TableName parent) {
@@ -82,7 +92,9 @@ public final class Colocation {
         // H2 pads the shorter of two BINARY values.
         return left.kind() == right.kind()
                 && Placement.hashes(left)
-                && (left.kind() != ColumnType.Kind.BINARY || dialect != Dbms.H2 || left.sql().equals(right.sql()));
+                && (left.kind() != ColumnType.Kind.BINARY
+                        || dialect != Dbms.H2
+                        || left.sql().equals(right.sql()));
     }
 
     private boolean aligned(Catalog catalog, Layout one, int depth, Layout other, int otherDepth) {
@@ -96,7 +108,8 @@ public final class Colocation {
             // The deeper side climbs first, so that the two meet at their nearest common ancestor.
             if (one instanceof Layout.With with && generations(catalog, one) >= generations(catalog, other)) {
                 Side parent = parent(catalog, left, with);
-                return new Colocation(dialect, parent, right).aligned(catalog, parent.table().layout(), 0, other, otherDepth);
+                return new Colocation(dialect, parent, right)
+                        .aligned(catalog, parent.table().layout(), 0, other, otherDepth);
             }
             return new Colocation(dialect, right, left).aligned(catalog, other, otherDepth, one, depth);
         }
@@ -118,7 +131,9 @@ public final class Colocation {
                     && pairwise(rows.predicates(), otherRows.predicates(), this::same);
         }
         int step = nested;
-        return sameChoice && pairwise(one.parts(), other.parts(), (a, b) -> aligned(catalog, a, depth + step, b, otherDepth + step));
+        return sameChoice
+                && pairwise(
+                        one.parts(), other.parts(), (a, b) -> aligned(catalog, a, depth + step, b, otherDepth + step));
     }
 
     /** Two rows of one table with the same primary key are one row. */
@@ -131,7 +146,9 @@ public final class Colocation {
         if (layout instanceof Layout.ByColumns) {
             return generations(catalog, layout.parts().get(layout.parts().size() - 1));
         }
-        return layout instanceof Layout.With with ? 1 + generations(catalog, catalog.table(with.parent()).layout()) : 0;
+        return layout instanceof Layout.With with
+                ? 1 + generations(catalog, catalog.table(with.parent()).layout())
+                : 0;
     }
 
     private Side parent(Catalog catalog, Side child, Layout.With with) {
@@ -140,7 +157,10 @@ public final class Colocation {
         Map<String, BitSet> pairs = new HashMap<>();
         for (int i = 0; i < key.size(); i++) {
             String column = with.columns().get(i);
-            if (comparable(dialect, child.table().column(column).type(), parent.column(key.get(i)).type())) {
+            if (comparable(
+                    dialect,
+                    child.table().column(column).type(),
+                    parent.column(key.get(i)).type())) {
                 pairs.put(key.get(i), child.pairsOf(column));
             }
         }
@@ -161,16 +181,20 @@ public final class Colocation {
         } else if (one instanceof Condition.Compare a && other instanceof Condition.Compare b) {
             return same(a.term(), b.term()) && a.operator() == b.operator() && Objects.deepEquals(a.value(), b.value());
         } else if (one instanceof Condition.In a && other instanceof Condition.In b) {
-            return same(a.term(), b.term()) && Arrays.deepEquals(a.values().toArray(), b.values().toArray());
+            return same(a.term(), b.term())
+                    && Arrays.deepEquals(a.values().toArray(), b.values().toArray());
         }
         return one instanceof Condition.IsNull a && other instanceof Condition.IsNull b && same(a.term(), b.term());
     }
 
     private boolean same(Condition.Term one, Condition.Term other) {
-        return one.transform() == other.transform() && one.argument() == other.argument() && equal(one.column(), other.column());
+        return one.transform() == other.transform()
+                && one.argument() == other.argument()
+                && equal(one.column(), other.column());
     }
 
     private static <T> boolean pairwise(List<T> left, List<T> right, BiPredicate<T, T> test) {
-        return left.size() == right.size() && IntStream.range(0, left.size()).allMatch(i -> test.test(left.get(i), right.get(i)));
+        return left.size() == right.size()
+                && IntStream.range(0, left.size()).allMatch(i -> test.test(left.get(i), right.get(i)));
     }
 }

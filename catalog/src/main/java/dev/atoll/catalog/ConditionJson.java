@@ -94,7 +94,10 @@ final class ConditionJson {
         if (value == null) {
             return JsonNull.INSTANCE;
         }
-        Form form = FORMS.stream().filter(candidate -> candidate.type().isInstance(value)).findFirst().orElseThrow();
+        Form form = FORMS.stream()
+                .filter(candidate -> candidate.type().isInstance(value))
+                .findFirst()
+                .orElseThrow();
         String text = value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : value.toString();
         return Json.object(form.name(), new JsonPrimitive(text));
     }
@@ -104,7 +107,10 @@ final class ConditionJson {
             return null;
         }
         JsonObject object = json.getAsJsonObject();
-        Form form = FORMS.stream().filter(candidate -> object.has(candidate.name())).findFirst().orElseThrow();
+        Form form = FORMS.stream()
+                .filter(candidate -> object.has(candidate.name()))
+                .findFirst()
+                .orElseThrow();
         return form.parse().apply(Json.string(object, form.name()));
     }
 }

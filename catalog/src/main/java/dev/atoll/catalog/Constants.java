@@ -36,9 +36,10 @@ public final class Constants {
     public static @Nullable Object convert(Dbms dialect, ColumnType type, Object constant) {
         try {
             return switch (type.kind()) {
-                case BOOLEAN -> constant instanceof Boolean truth
-                        ? Long.valueOf(truth ? 1 : 0)
-                        : dialect == Dbms.MYSQL ? exact(constant) : null;
+                case BOOLEAN ->
+                    constant instanceof Boolean truth
+                            ? Long.valueOf(truth ? 1 : 0)
+                            : dialect == Dbms.MYSQL ? exact(constant) : null;
                 case INTEGER, DECIMAL -> number(dialect, type, constant);
                 case REAL, DOUBLE -> floating(type, constant);
                 // Whether a constant's trailing spaces count beside CHAR depends on the constant's own type.
@@ -132,7 +133,8 @@ public final class Constants {
     }
 
     private static @Nullable Object time(ColumnType type, Object constant) {
-        Object value = constant instanceof String text && TIME.matcher(text).matches() ? LocalTime.parse(text) : constant;
+        Object value =
+                constant instanceof String text && TIME.matcher(text).matches() ? LocalTime.parse(text) : constant;
         return value instanceof LocalTime time && holds(type, time) ? time : null;
     }
 
@@ -175,7 +177,8 @@ public final class Constants {
             Matcher parts = MOMENT.matcher(text);
             if (parts.matches() && parts.group(4) == null) {
                 String time = parts.group(2);
-                moment = LocalDate.parse(parts.group(1)).atTime(time == null ? LocalTime.MIDNIGHT : LocalTime.parse(time));
+                moment = LocalDate.parse(parts.group(1))
+                        .atTime(time == null ? LocalTime.MIDNIGHT : LocalTime.parse(time));
             }
         }
         return moment != null && ordinary(moment.getYear()) ? moment : null;

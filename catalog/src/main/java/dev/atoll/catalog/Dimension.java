@@ -18,7 +18,13 @@ import org.jspecify.annotations.Nullable;
  *     needs the DBMS, but tells nothing about {@code <}.
  */
 record Dimension(
-        int index, int position, Condition.Term term, Column column, boolean sorted, Dbms dialect, Collations collations)
+        int index,
+        int position,
+        Condition.Term term,
+        Column column,
+        boolean sorted,
+        Dbms dialect,
+        Collations collations)
         implements Comparator<Object> {
     private static final ColumnType WHOLE = new ColumnType(ColumnType.Kind.INTEGER, "bigint", 19, 0, null);
 
@@ -45,7 +51,9 @@ record Dimension(
             return type.isText() ? new Text(text, collations.key(type, text)) : text;
         } else if (value instanceof BigDecimal decimal) {
             BigDecimal bare = decimal.stripTrailingZeros();
-            boolean fitsLong = bare.scale() <= 0 && bare.precision() - bare.scale() <= 19 && bare.toBigInteger().bitLength() < 64;
+            boolean fitsLong = bare.scale() <= 0
+                    && bare.precision() - bare.scale() <= 19
+                    && bare.toBigInteger().bitLength() < 64;
             return fitsLong ? (Object) bare.longValue() : bare;
         } else if (value instanceof Double || value instanceof Float) {
             return ((Number) value).doubleValue() + 0.0; // The sum has no negative zero.
@@ -72,12 +80,14 @@ record Dimension(
     }
 
     /** A constant in normal form; null when in doubt. */
-    @Nullable Object constant(Object constant) {
+    @Nullable
+    Object constant(Object constant) {
         return normalize(type(), Constants.convert(dialect, type(), constant), collations);
     }
 
     /** The term's value, given its column's in normal form. A value that is not a number or date stays as it is. */
-    @Nullable Object derive(@Nullable Object value) {
+    @Nullable
+    Object derive(@Nullable Object value) {
         if (term.transform() == Condition.Transform.MOD) {
             if (value instanceof BigDecimal decimal) {
                 return normalize(WHOLE, decimal.remainder(BigDecimal.valueOf(term.argument())), collations);
@@ -103,7 +113,9 @@ record Dimension(
             return Long.compare(a, b);
         } else if (left instanceof Text a && right instanceof Text b) {
             int byKey = Arrays.compareUnsigned(a.key, b.key);
-            return sorted && byKey != 0 ? collations.compare(type(), a.text, b.text).orElseThrow() : byKey;
+            return sorted && byKey != 0
+                    ? collations.compare(type(), a.text, b.text).orElseThrow()
+                    : byKey;
         } else if (left instanceof String || right instanceof String) {
             return Integer.compare(extreme(left), extreme(right));
         } else if (left instanceof BigDecimal || right instanceof BigDecimal) {

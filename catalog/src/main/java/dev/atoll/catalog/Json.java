@@ -56,11 +56,15 @@ final class Json {
     }
 
     static List<String> strings(JsonObject object, String member) {
-        return get(object, member).getAsJsonArray().asList().stream().map(JsonElement::getAsString).toList();
+        return get(object, member).getAsJsonArray().asList().stream()
+                .map(JsonElement::getAsString)
+                .toList();
     }
 
     static <T> List<T> list(JsonObject object, String member, Function<JsonObject, T> read) {
-        return get(object, member).getAsJsonArray().asList().stream().map(item -> read.apply(item.getAsJsonObject())).toList();
+        return get(object, member).getAsJsonArray().asList().stream()
+                .map(item -> read.apply(item.getAsJsonObject()))
+                .toList();
     }
 
     static JsonArray name(TableName name) {
@@ -68,6 +72,8 @@ final class Json {
     }
 
     static TableName name(JsonElement name) {
-        return new TableName(name.getAsJsonArray().get(0).getAsString(), name.getAsJsonArray().get(1).getAsString());
+        return new TableName(
+                name.getAsJsonArray().get(0).getAsString(),
+                name.getAsJsonArray().get(1).getAsString());
     }
 }

@@ -37,7 +37,11 @@ final class KeyBytes {
             return sized(TEXT, text.key());
         } else if (value instanceof BigDecimal decimal) {
             byte[] digits = decimal.unscaledValue().toByteArray();
-            return start(DECIMAL, 8 + digits.length).putInt(decimal.scale()).putInt(digits.length).put(digits).array();
+            return start(DECIMAL, 8 + digits.length)
+                    .putInt(decimal.scale())
+                    .putInt(digits.length)
+                    .put(digits)
+                    .array();
         } else if (value instanceof Double number) {
             return word(FLOAT, Double.doubleToLongBits(number));
         } else if (value instanceof byte[] bytes) {
@@ -47,7 +51,10 @@ final class KeyBytes {
         } else if (value instanceof LocalTime time) {
             return word(TIME, time.toNanoOfDay());
         } else if (value instanceof LocalDateTime time) {
-            return words(TIMESTAMP, time.toLocalDate().toEpochDay(), time.toLocalTime().toNanoOfDay());
+            return words(
+                    TIMESTAMP,
+                    time.toLocalDate().toEpochDay(),
+                    time.toLocalTime().toNanoOfDay());
         } else if (value instanceof Instant instant) {
             return words(INSTANT, instant.getEpochSecond(), instant.getNano());
         } else if (value instanceof UUID id) {

@@ -67,9 +67,13 @@ public sealed interface Layout {
             return new At(change.apply(at.fragment()));
         }
         if (this instanceof With with) {
-            return new With(with.parent(), with.columns(), with.fragments().stream().map(change).toList());
+            return new With(
+                    with.parent(),
+                    with.columns(),
+                    with.fragments().stream().map(change).toList());
         }
-        List<Layout> parts = parts().stream().map(part -> part.withFragments(change)).toList();
+        List<Layout> parts =
+                parts().stream().map(part -> part.withFragments(change)).toList();
         if (this instanceof ByHash hash) {
             return new ByHash(hash.columns(), parts);
         }

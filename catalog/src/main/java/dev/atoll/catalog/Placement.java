@@ -69,14 +69,18 @@ public final class Placement {
 
     /** The fragment of a derived layout that lies beside one of the parent's {@link Layout#rowFragments()}. */
     public Fragment follow(Layout.With layout, Fragment ofParent) {
-        return layout.fragments().get(catalog.table(layout.parent()).layout().rowFragments().indexOf(ofParent));
+        return layout.fragments()
+                .get(catalog.table(layout.parent()).layout().rowFragments().indexOf(ofParent));
     }
 
     /** The columns whose values decide a row's fragments, in the table's order. A change to any other moves no row. */
     public static List<String> placingColumns(Table table) {
         Set<String> names = new HashSet<>();
         addPlacingColumns(table.layout(), names);
-        return table.columns().stream().map(Column::name).filter(names::contains).toList();
+        return table.columns().stream()
+                .map(Column::name)
+                .filter(names::contains)
+                .toList();
     }
 
     private static void addPlacingColumns(Layout layout, Set<String> names) {
@@ -123,7 +127,10 @@ public final class Placement {
     }
 
     static List<String> texts(List<@Nullable Object> values) {
-        return values.stream().filter(String.class::isInstance).map(String.class::cast).toList();
+        return values.stream()
+                .filter(String.class::isInstance)
+                .map(String.class::cast)
+                .toList();
     }
 
     private TablePlacement of(Table table) {

@@ -99,13 +99,18 @@ sealed interface Region {
             for (Region part : operand instanceof Union union ? union.operands() : List.of(operand)) {
                 if (part instanceof Within within) {
                     ValueSet values = within.values();
-                    byDimension.computeIfAbsent(values.dimension().index(), index -> new ArrayList<>()).add(values);
+                    byDimension
+                            .computeIfAbsent(values.dimension().index(), index -> new ArrayList<>())
+                            .add(values);
                 } else {
                     result.add(part);
                 }
             }
         }
-        byDimension.values().forEach(sets -> result.add(new Within(ValueSet.union(sets.get(0).dimension(), sets))));
+        byDimension
+                .values()
+                .forEach(
+                        sets -> result.add(new Within(ValueSet.union(sets.get(0).dimension(), sets))));
         return result.size() == 1 ? result.get(0) : new Union(result);
     }
 

@@ -22,7 +22,8 @@ final class Regions {
     }
 
     /** A part that was not understood; if there was none, the regions so far are exact. */
-    @Nullable Condition doubt() {
+    @Nullable
+    Condition doubt() {
         return doubt;
     }
 
@@ -51,7 +52,8 @@ final class Regions {
     }
 
     private Region combine(List<Condition> operands, boolean truth, boolean all) {
-        List<Region> regions = operands.stream().map(operand -> where(operand, truth)).toList();
+        List<Region> regions =
+                operands.stream().map(operand -> where(operand, truth)).toList();
         return all ? Region.intersection(regions) : Region.union(regions);
     }
 
@@ -61,13 +63,13 @@ final class Regions {
             return null;
         }
         ColumnType type = dimension.column().type();
-        boolean applies =
-                switch (term.transform()) {
-                    case NONE -> true;
-                    case MOD -> term.argument() != 0
-                            && (type.kind() == ColumnType.Kind.INTEGER || (type.isExactNumber() && type.scale() == 0));
-                    case YEAR, MONTH -> type.kind() == ColumnType.Kind.DATE || type.kind() == ColumnType.Kind.TIMESTAMP;
-                };
+        boolean applies = switch (term.transform()) {
+            case NONE -> true;
+            case MOD ->
+                term.argument() != 0
+                        && (type.kind() == ColumnType.Kind.INTEGER || (type.isExactNumber() && type.scale() == 0));
+            case YEAR, MONTH -> type.kind() == ColumnType.Kind.DATE || type.kind() == ColumnType.Kind.TIMESTAMP;
+        };
         return applies ? dimension : null;
     }
 
@@ -113,13 +115,20 @@ final class Regions {
             return ValueSet.union(dimension, matches);
         }
         // Beside a NULL, what is not true is unknown, and never false.
-        return matches.size() < constants.size() ? ValueSet.none(dimension) : ValueSet.union(dimension, matches).others();
+        return matches.size() < constants.size()
+                ? ValueSet.none(dimension)
+                : ValueSet.union(dimension, matches).others();
     }
 
     /** One floating-point number in a list can make the DBMS round all the others. */
     private static boolean mixesFloatingPoint(List<@Nullable Object> constants) {
         return constants.stream().anyMatch(constant -> constant instanceof Double || constant instanceof Float)
-                && constants.stream().filter(Objects::nonNull).map(Object::getClass).distinct().count() > 1;
+                && constants.stream()
+                                .filter(Objects::nonNull)
+                                .map(Object::getClass)
+                                .distinct()
+                                .count()
+                        > 1;
     }
 
     private static @Nullable ValueSet compare(Dimension dimension, Term term, Operator operator, Object constant) {

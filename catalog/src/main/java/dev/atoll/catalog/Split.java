@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** A layout, prepared for finding fragments. Fragments are known by their positions in {@link Layout#fragments()}. */
 sealed interface Split {
     /** The part that has the point, which holds the values of all dimensions; null if there is none. */
-    @Nullable Split choose(@Nullable Object[] point);
+    @Nullable
+    Split choose(@Nullable Object[] point);
 
     /** Marks every fragment that can hold a row of the box. */
     void prune(Box box, BitSet fragments);
@@ -87,7 +88,11 @@ sealed interface Split {
      * @param used the dimensions of the regions
      * @param index null unless there is just one
      */
-    record Rows(List<Dimension> used, List<Region> regions, @Nullable RangeIndex index, List<Split> parts) implements Split {
+    record Rows(
+            List<Dimension> used,
+            List<Region> regions,
+            @Nullable RangeIndex index,
+            List<Split> parts) implements Split {
         @Override
         public @Nullable Split choose(@Nullable Object[] point) {
             for (int i = 0; i < used.size(); i++) {

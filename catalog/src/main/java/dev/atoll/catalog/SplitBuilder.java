@@ -56,7 +56,8 @@ final class SplitBuilder {
                 if (atom instanceof Condition.Compare compare
                         && compare.operator() != Condition.Operator.EQUAL
                         && compare.operator() != Condition.Operator.NOT_EQUAL) {
-                    sortedColumns.add(scope.columns().getOrDefault(compare.term().column(), ""));
+                    sortedColumns.add(
+                            scope.columns().getOrDefault(compare.term().column(), ""));
                 }
             });
         }
@@ -91,7 +92,10 @@ final class SplitBuilder {
         for (int i = 0; i < key.size(); i++) {
             String own = scope.columns().get(with.columns().get(i));
             if (own != null
-                    && Colocation.comparable(catalog.dialect(), table.column(own).type(), parent.column(key.get(i)).type())) {
+                    && Colocation.comparable(
+                            catalog.dialect(),
+                            table.column(own).type(),
+                            parent.column(key.get(i)).type())) {
                 columns.put(key.get(i), own);
             }
         }
@@ -125,7 +129,9 @@ final class SplitBuilder {
             }
             return dimension;
         });
-        List<Region> regions = rows.predicates().stream().map(predicate -> translator.where(predicate, true)).toList();
+        List<Region> regions = rows.predicates().stream()
+                .map(predicate -> translator.where(predicate, true))
+                .toList();
         Condition doubt = translator.doubt();
         if (doubt != null) {
             return undecided(parts, scope, describe(doubt));
@@ -155,7 +161,8 @@ final class SplitBuilder {
                 ? "compared with " + compare.value()
                 : doubt instanceof Condition.In in ? "compared with " + in.values() : "tested for NULL";
         return "%s%s (%s) cannot be %s exactly; use a constant of the column's own type, with an offset if it has a time zone"
-                .formatted(what, term.column(), table.column(term.column()).type().sql(), test);
+                .formatted(
+                        what, term.column(), table.column(term.column()).type().sql(), test);
     }
 
     /** In an ancestor's layout this is normal: the parent row has to be looked up. */
@@ -176,7 +183,9 @@ final class SplitBuilder {
         }
         // A derived dimension comes after that of its column, from which it is computed.
         Dimension plain = register(Term.of(name));
-        return term.transform() == Condition.Transform.NONE ? plain : register(new Term(name, term.transform(), term.argument()));
+        return term.transform() == Condition.Transform.NONE
+                ? plain
+                : register(new Term(name, term.transform(), term.argument()));
     }
 
     private Dimension register(Term term) {
@@ -187,6 +196,7 @@ final class SplitBuilder {
         int index = dimensions.size();
         return dimensions.computeIfAbsent(
                 term,
-                key -> new Dimension(index, table.indexOf(column.name()), key, column, sorted, catalog.dialect(), collations));
+                key -> new Dimension(
+                        index, table.indexOf(column.name()), key, column, sorted, catalog.dialect(), collations));
     }
 }

@@ -31,6 +31,7 @@ public record Table(
             Layout layout) {
         this(name, epoch, state, shell, columns, keys, foreignKeys, List.of(), layout);
     }
+
     public enum State {
         /** Never distributed and not in the catalog: one fragment at {@code home}, which is also its own shell. */
         PLAIN,

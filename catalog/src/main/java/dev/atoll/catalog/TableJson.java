@@ -176,6 +176,9 @@ final class TableJson {
 
     private static Copy copy(JsonObject json) {
         return new Copy(
-                Json.string(json, "site"), Json.string(json, "table"), Json.string(json, "fencedName"), Json.flag(json, "current"));
+                Json.string(json, "site"),
+                Json.string(json, "table"),
+                Json.string(json, "fencedName"),
+                Json.flag(json, "current"));
     }
 }

@@ -164,7 +164,10 @@ final class TablePlacement {
                 for (Object member : members) {
                     Object image = dimension.derive(member);
                     // A term that does not apply to its column has made the layout undecided, and is not used.
-                    images.add(image == null || image instanceof Long ? ValueSet.of(dimension, image) : ValueSet.none(dimension).complement());
+                    images.add(
+                            image == null || image instanceof Long
+                                    ? ValueSet.of(dimension, image)
+                                    : ValueSet.none(dimension).complement());
                 }
                 result = result.intersect(ValueSet.union(dimension, images));
             }

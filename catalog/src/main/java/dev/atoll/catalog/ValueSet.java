@@ -86,7 +86,9 @@ record ValueSet(Dimension dimension, boolean nulls, boolean below, List<Cut> cut
         boolean inOther = other.below;
         int i = 0;
         int j = 0;
-        while ((i < cuts.size() || inThis) && (j < other.cuts.size() || inOther) && i + j < cuts.size() + other.cuts.size()) {
+        while ((i < cuts.size() || inThis)
+                && (j < other.cuts.size() || inOther)
+                && i + j < cuts.size() + other.cuts.size()) {
             int order = i == cuts.size() ? 1 : j == other.cuts.size() ? -1 : compare(cuts.get(i), other.cuts.get(j));
             Cut cut = order <= 0 ? cuts.get(i) : other.cuts.get(j);
             boolean inBoth = inThis && inOther;
@@ -121,7 +123,8 @@ record ValueSet(Dimension dimension, boolean nulls, boolean below, List<Cut> cut
     }
 
     /** All the members; null if ranges would contribute more than the limit, or cannot be listed. */
-    @Nullable List<@Nullable Object> members(int limit) {
+    @Nullable
+    List<@Nullable Object> members(int limit) {
         if (below || cuts.size() % 2 == 1) {
             return null;
         }
@@ -136,7 +139,9 @@ record ValueSet(Dimension dimension, boolean nulls, boolean below, List<Cut> cut
                 for (long value = first; value < end && members.size() <= most; value++) {
                     members.add(value);
                 }
-            } else if (from instanceof LocalDate first && to instanceof LocalDate end && dimension.dialect() != Dbms.MYSQL) {
+            } else if (from instanceof LocalDate first
+                    && to instanceof LocalDate end
+                    && dimension.dialect() != Dbms.MYSQL) {
                 first.datesUntil(end).limit(most + 1L).forEach(members::add);
             } else {
                 return null;

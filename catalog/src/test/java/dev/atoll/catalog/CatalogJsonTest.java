@@ -29,15 +29,42 @@ class CatalogJsonTest {
     void everyFieldSurvivesAsAscii() {
         Condition constants = new Condition.In(
                 Condition.Term.of("a"),
-                Arrays.asList(null, true, 1, 1L, new BigDecimal("1.50"), 0.1f, 0.1, "1", LocalDate.EPOCH, LocalTime.NOON,
-                        LocalDateTime.MIN, OffsetDateTime.MAX, new UUID(1, 2), new byte[] {-1}));
+                Arrays.asList(
+                        null,
+                        true,
+                        1,
+                        1L,
+                        new BigDecimal("1.50"),
+                        0.1f,
+                        0.1,
+                        "1",
+                        LocalDate.EPOCH,
+                        LocalTime.NOON,
+                        LocalDateTime.MIN,
+                        OffsetDateTime.MAX,
+                        new UUID(1, 2),
+                        new byte[] {-1}));
         Fragment claims = new Fragment("claims", List.of("a"), List.of(new Copy("b", "x", "y", false)));
         Table table = Samples.table("t", Samples.rows(constants))
                 .withName(NAME)
                 .withState(Table.State.FROZEN)
-                .withColumns(List.of(new Column("a", new ColumnType(ColumnType.Kind.CHAR, "char(3)", 3, -1, "c"), false, Column.Fill.DEFAULT, "'x'", "now()", false)))
+                .withColumns(List.of(new Column(
+                        "a",
+                        new ColumnType(ColumnType.Kind.CHAR, "char(3)", 3, -1, "c"),
+                        false,
+                        Column.Fill.DEFAULT,
+                        "'x'",
+                        "now()",
+                        false)))
                 .withKeys(List.of(new UniqueKey("u", List.of("a"), false, List.of(claims))))
-                .withForeignKeys(List.of(new ForeignKey("f", List.of("a"), NAME, List.of("id"), ForeignKey.Action.CASCADE, ForeignKey.Action.SET_NULL, true)));
+                .withForeignKeys(List.of(new ForeignKey(
+                        "f",
+                        List.of("a"),
+                        NAME,
+                        List.of("id"),
+                        ForeignKey.Action.CASCADE,
+                        ForeignKey.Action.SET_NULL,
+                        true)));
         Catalog catalog = Samples.catalog(table)
                 .withVersion(9)
                 .withSite(new Site("b", "jdbc:mysql://b/shop", Dbms.MYSQL, false, "second"))
@@ -55,7 +82,8 @@ class CatalogJsonTest {
         Table kept = Samples.table("kept", Samples.hash(3, "id"));
         Table dropped = Samples.table("dropped", Samples.at());
         Catalog base = Samples.catalog(kept, dropped).withVersion(4);
-        Catalog next = base.withoutTable(dropped.name()).withRule(NAME, "AT home").withVersion(5);
+        Catalog next =
+                base.withoutTable(dropped.name()).withRule(NAME, "AT home").withVersion(5);
         String difference = CatalogJson.write(base, next);
 
         assertThat(difference).doesNotContain("kept");

@@ -35,7 +35,9 @@ class ColocationTest {
     @Test
     void hashesAlignOnComparableKeysAndEqualCounts() {
         Table plain = table("plain", hash(3, "id"));
-        assertThat(aligned(plain, "id", table("vertical", new Layout.ByColumns(List.of(Samples.at(), hash(3, "b")))), "b")).isTrue();
+        assertThat(aligned(
+                        plain, "id", table("vertical", new Layout.ByColumns(List.of(Samples.at(), hash(3, "b")))), "b"))
+                .isTrue();
         assertThat(aligned(plain, "id", table("wider", hash(4, "id")), "id")).isFalse();
         assertThat(aligned(plain, "id", table("text", hash(3, "name")), "name")).isFalse();
     }
@@ -43,7 +45,8 @@ class ColocationTest {
     @Test
     void aKeyIsConfinedByTheLayoutAndNotByBeingAKey() {
         assertThat(Colocation.confines(catalog, customer, List.of("id"))).isFalse();
-        assertThat(Colocation.confines(catalog, customer, List.of("id", "name"))).isTrue();
+        assertThat(Colocation.confines(catalog, customer, List.of("id", "name")))
+                .isTrue();
         assertThat(Colocation.confines(catalog, line, List.of("id"))).isFalse();
         assertThat(Colocation.confines(catalog, line, List.of("a", "b"))).isTrue();
     }
@@ -55,7 +58,8 @@ class ColocationTest {
             RandomLayouts random = new RandomLayouts(seed);
             Table one = table("one", random.layout(1 + seed % 2));
             Table other = table("other", seed % 3 == 0 ? random.layout(1) : one.layout());
-            List<String> columns = Stream.generate(random::column).limit(4).distinct().toList();
+            List<String> columns =
+                    Stream.generate(random::column).limit(4).distinct().toList();
             if (one.layout().rowFragments().size() > 1 && Colocation.aligned(catalog, one, columns, other, columns)) {
                 aligned++;
                 Placement placement = new Placement(catalog, Samples.CASELESS);
@@ -63,7 +67,9 @@ class ColocationTest {
                     @Nullable Object[] left = random.row();
                     @Nullable Object[] right = random.row();
                     columns.forEach(column -> right[one.indexOf(column)] = left[one.indexOf(column)]);
-                    List<Integer> numbers = Stream.concat(number(placement, one, left), number(placement, other, right)).distinct().toList();
+                    List<Integer> numbers = Stream.concat(number(placement, one, left), number(placement, other, right))
+                            .distinct()
+                            .toList();
                     assertThat(numbers).as("seed %d", seed).hasSizeLessThan(2);
                 }
             }
@@ -72,7 +78,9 @@ class ColocationTest {
     }
 
     private static Stream<Integer> number(Placement placement, Table table, @Nullable Object[] row) {
-        return placement.locate(table, row).stream().map(table.layout().rowFragments()::indexOf).filter(number -> number >= 0);
+        return placement.locate(table, row).stream()
+                .map(table.layout().rowFragments()::indexOf)
+                .filter(number -> number >= 0);
     }
 
     private boolean aligned(Table one, String column, Table other, String otherColumn) {

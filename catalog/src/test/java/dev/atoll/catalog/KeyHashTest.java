@@ -45,10 +45,16 @@ class KeyHashTest {
         pin(Kind.DATE, LocalDate.parse("2024-02-29"), "060000000000004d46", 508, 193);
         pin(Kind.TIME, LocalTime.parse("12:30"), "07000028ed6103d000", 158, 825);
         pin(Kind.TIMESTAMP, LocalDateTime.parse("2024-02-29T12:30"), "080000000000004d46000028ed6103d000", 811, 309);
-        pin(Kind.INSTANT, OffsetDateTime.parse("2024-02-29T14:30+02:00"), "090000000065e078c80000000000000000", 627, 31);
+        pin(
+                Kind.INSTANT,
+                OffsetDateTime.parse("2024-02-29T14:30+02:00"),
+                "090000000065e078c80000000000000000",
+                627,
+                31);
         pin(Kind.UUID, new UUID(1, 2), "0a00000000000000010000000000000002", 251, 952);
         pin(Kind.DECIMAL, "NaN", "0b000000034e614e", 729, 337);
-        assertThat(placement.bucket(List.of(Samples.INTEGER, Samples.INTEGER), new Object[] {7L, null}, 0, 1_000)).isEqualTo(623);
+        assertThat(placement.bucket(List.of(Samples.INTEGER, Samples.INTEGER), new Object[] {7L, null}, 0, 1_000))
+                .isEqualTo(623);
     }
 
     @Test
@@ -56,8 +62,10 @@ class KeyHashTest {
         assertThat(bytes(Kind.DOUBLE, -0.0)).isEqualTo(bytes(Kind.DOUBLE, 0.0));
         assertThat(bytes(Kind.DECIMAL, new BigDecimal("0.000"))).isEqualTo(bytes(Kind.INTEGER, 0L));
         assertThat(bytes(Kind.DECIMAL, new BigDecimal("1E+3"))).isEqualTo(bytes(Kind.INTEGER, 1_000L));
-        assertThat(bytes(Kind.DECIMAL, BigDecimal.valueOf(Long.MIN_VALUE))).isEqualTo(bytes(Kind.INTEGER, Long.MIN_VALUE));
-        assertThat(bytes(Kind.DECIMAL, new BigDecimal("9223372036854775808"))).isNotEqualTo(bytes(Kind.INTEGER, Long.MIN_VALUE));
+        assertThat(bytes(Kind.DECIMAL, BigDecimal.valueOf(Long.MIN_VALUE)))
+                .isEqualTo(bytes(Kind.INTEGER, Long.MIN_VALUE));
+        assertThat(bytes(Kind.DECIMAL, new BigDecimal("9223372036854775808")))
+                .isNotEqualTo(bytes(Kind.INTEGER, Long.MIN_VALUE));
     }
 
     @Test

@@ -37,7 +37,8 @@ class PlacementTest {
             Table table = table("t", random.layout(1 + seed % 3));
             Placement placement = new Placement(catalog(table), Samples.CASELESS);
             assertThat(placement.problems(table)).isEmpty();
-            List<@Nullable Object[]> rows = Stream.generate(random::row).limit(60).toList();
+            List<@Nullable Object[]> rows =
+                    Stream.generate(random::row).limit(60).toList();
             for (int i = 0; i < 20; i++) {
                 Condition condition = random.condition(i % 4);
                 Set<Fragment> kept = placement.prune(table, condition);
@@ -78,32 +79,44 @@ class PlacementTest {
         assertThat(kept(layout, compare("id", GREATER, 9L))).isEqualTo("1 2");
         assertThat(kept(layout, compare("id", GREATER, new BigDecimal("19.5")))).isEqualTo("2");
         assertThat(kept(layout, compare("id", EQUAL, "-9"))).isEqualTo("0");
-        assertThat(kept(layout, new Condition.Not(compare("id", GREATER_OR_EQUAL, 10.0)))).isEqualTo("0");
+        assertThat(kept(layout, new Condition.Not(compare("id", GREATER_OR_EQUAL, 10.0))))
+                .isEqualTo("0");
         assertThat(kept(layout, new Condition.IsNull(Term.of("id")))).isEqualTo("2");
         assertThat(kept(layout, compare("id", EQUAL, null))).isEmpty();
-        assertThat(kept(layout, and(new Condition.Opaque(), compare("id", LESS, 3L)))).isEqualTo("0");
-        assertThat(kept(layout, new Condition.Not(and(new Condition.Opaque(), compare("id", LESS, 30L))))).isEqualTo("0 1 2");
-        assertThat(kept(layout, new Condition.In(Term.of("id"), List.of(3.0, Long.MAX_VALUE)))).isEqualTo("0 1 2");
+        assertThat(kept(layout, and(new Condition.Opaque(), compare("id", LESS, 3L))))
+                .isEqualTo("0");
+        assertThat(kept(layout, new Condition.Not(and(new Condition.Opaque(), compare("id", LESS, 30L)))))
+                .isEqualTo("0 1 2");
+        assertThat(kept(layout, new Condition.In(Term.of("id"), List.of(3.0, Long.MAX_VALUE))))
+                .isEqualTo("0 1 2");
         assertThat(kept(layout, compare("id", EQUAL, 1e18))).isEqualTo("0 1 2");
     }
 
     @Test
     void functionsOfAColumnPruneAndArePruned() {
         Term year = new Term("day", Transform.YEAR, 0);
-        Layout byYear = rows(new Condition.Compare(year, EQUAL, 2019L), new Condition.Compare(year, EQUAL, 2020L), Condition.TRUE);
-        assertThat(kept(byYear, and(compare("day", GREATER, "2019-12-31"), compare("day", LESS, "2020-03-01")))).isEqualTo("1");
+        Layout byYear = rows(
+                new Condition.Compare(year, EQUAL, 2019L), new Condition.Compare(year, EQUAL, 2020L), Condition.TRUE);
+        assertThat(kept(byYear, and(compare("day", GREATER, "2019-12-31"), compare("day", LESS, "2020-03-01"))))
+                .isEqualTo("1");
         Layout byMod = rows(new Condition.Compare(new Term("id", Transform.MOD, 2), EQUAL, 0L), Condition.TRUE);
-        assertThat(kept(byMod, new Condition.In(Term.of("id"), List.of(2L, -4L)))).isEqualTo("0");
+        assertThat(kept(byMod, new Condition.In(Term.of("id"), List.of(2L, -4L))))
+                .isEqualTo("0");
         assertThat(kept(byMod, compare("id", EQUAL, -3L))).isEqualTo("1");
     }
 
     @Test
     void hashesArePrunedByWholeKeysOnly() {
         Layout nested = new Layout.ByHash(List.of("id"), Collections.nCopies(32, hash(32, "id")));
-        assertThat(kept(nested, new Condition.In(Term.of("id"), List.of(1L, 2L, 3L))).split(" ", -1)).hasSize(3);
-        assertThat(kept(nested, and(compare("id", GREATER, 0L), compare("id", LESS, 4L))).split(" ", -1)).hasSize(3);
+        assertThat(kept(nested, new Condition.In(Term.of("id"), List.of(1L, 2L, 3L)))
+                        .split(" ", -1))
+                .hasSize(3);
+        assertThat(kept(nested, and(compare("id", GREATER, 0L), compare("id", LESS, 4L)))
+                        .split(" ", -1))
+                .hasSize(3);
         assertThat(kept(hash(3, "id", "a"), compare("id", EQUAL, 7L))).isEqualTo("0 1 2");
-        assertThat(kept(hash(3, "id", "a"), and(compare("id", EQUAL, 7L), new Condition.IsNull(Term.of("a"))))).isEqualTo("2");
+        assertThat(kept(hash(3, "id", "a"), and(compare("id", EQUAL, 7L), new Condition.IsNull(Term.of("a")))))
+                .isEqualTo("2");
         assertThat(kept(hash(3, "name"), compare("name", EQUAL, 7L))).isEqualTo("0 1 2");
     }
 
@@ -124,7 +137,8 @@ class PlacementTest {
         Placement placement = new Placement(catalog(parent, child, grandchild), Samples.CASELESS);
 
         @Nullable Object[] row = {-9L, -9L, null, null, null};
-        Fragment beside = placement.follow((Layout.With) child.layout(), placement.locate(parent, row).get(1));
+        Fragment beside = placement.follow(
+                (Layout.With) child.layout(), placement.locate(parent, row).get(1));
         assertThat(placement.locate(child, row)).containsExactly(beside);
         assertThat(placement.prune(child, compare("a", EQUAL, -9L))).containsExactly(beside);
         assertThat(placement.followsKey(grandchild)).isFalse();
@@ -134,11 +148,16 @@ class PlacementTest {
     @Test
     void aPredicateInDoubtIsAProblem() {
         Table table = table("t", rows(compare("name", EQUAL, 5L), Condition.TRUE));
-        assertThat(new Placement(catalog(), Samples.CASELESS).problems(table)).singleElement().asString().contains("name");
+        assertThat(new Placement(catalog(), Samples.CASELESS).problems(table))
+                .singleElement()
+                .asString()
+                .contains("name");
     }
 
     private static String kept(Layout layout, Condition condition) {
         return new Placement(catalog(), Samples.CASELESS)
-                .prune(table("t", layout), condition).stream().map(Fragment::name).collect(Collectors.joining(" "));
+                .prune(table("t", layout), condition).stream()
+                        .map(Fragment::name)
+                        .collect(Collectors.joining(" "));
     }
 }

@@ -63,8 +63,13 @@ final class Samples {
     static Table table(String name, Layout layout) {
         AtomicInteger next = new AtomicInteger();
         return new Table(
-                new TableName("", name), 1, Table.State.DISTRIBUTED, "shell", COLUMNS,
-                List.of(new UniqueKey("key", List.of("id"), true, List.of())), List.of(),
+                new TableName("", name),
+                1,
+                Table.State.DISTRIBUTED,
+                "shell",
+                COLUMNS,
+                List.of(new UniqueKey("key", List.of("id"), true, List.of())),
+                List.of(),
                 layout.withFragments(unnamed -> fragment(Integer.toString(next.getAndIncrement()))));
     }
 
@@ -85,6 +90,7 @@ final class Samples {
     }
 
     private static Fragment fragment(String name) {
-        return new Fragment(name, COLUMNS.stream().map(Column::name).toList(), List.of(new Copy(Site.HOME, "t", "t_e1", true)));
+        return new Fragment(
+                name, COLUMNS.stream().map(Column::name).toList(), List.of(new Copy(Site.HOME, "t", "t_e1", true)));
     }
 }

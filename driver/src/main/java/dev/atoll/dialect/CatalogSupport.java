@@ -10,7 +10,8 @@ import java.util.Optional;
 public interface CatalogSupport {
     /** The statements that create one of the catalog's tables, transactional and readable by all, as system tables are. */
     default List<String> createTable(String name, String columns) {
-        return List.of("CREATE TABLE IF NOT EXISTS " + name + " (" + columns + ")", "GRANT SELECT ON " + name + " TO PUBLIC");
+        return List.of(
+                "CREATE TABLE IF NOT EXISTS " + name + " (" + columns + ")", "GRANT SELECT ON " + name + " TO PUBLIC");
     }
 
     /** A query for one text that is the same by every route to a database, and differs in a copy of it. */

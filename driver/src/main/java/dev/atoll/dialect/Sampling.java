@@ -21,7 +21,8 @@ public interface Sampling {
     record Sample(boolean sliced, UnaryOperator<String> query) {
         /** The first rows that the table gives, which are all of a small one. */
         public static Sample head(String table) {
-            return new Sample(false, items -> "SELECT " + items + ", 0 AS slice FROM " + table + " LIMIT " + 2 * SAMPLE_ROWS);
+            return new Sample(
+                    false, items -> "SELECT " + items + ", 0 AS slice FROM " + table + " LIMIT " + 2 * SAMPLE_ROWS);
         }
     }
 
@@ -56,8 +57,11 @@ public interface Sampling {
     /** Runs of rows that start at evenly spaced values of an indexed integer, each a short index scan. */
     static Sample slices(Connection site, String table, String key) throws SQLException {
         int count = 24;
-        String bounds = "SELECT (SELECT %1$s FROM %2$s ORDER BY %1$s LIMIT 1), (SELECT %1$s FROM %2$s ORDER BY %1$s DESC LIMIT 1)";
-        long[] ends = Dictionary.query(site, bounds.formatted(key, table), row -> new long[] {row.getLong(1), row.getLong(2)}).get(0);
+        String bounds =
+                "SELECT (SELECT %1$s FROM %2$s ORDER BY %1$s LIMIT 1), (SELECT %1$s FROM %2$s ORDER BY %1$s DESC LIMIT 1)";
+        long[] ends = Dictionary.query(
+                        site, bounds.formatted(key, table), row -> new long[] {row.getLong(1), row.getLong(2)})
+                .get(0);
         long step = Math.max(1, ends[1] / count - ends[0] / count + 1);
         return new Sample(true, items -> {
             StringJoiner union = new StringJoiner(" UNION ALL ");
@@ -66,7 +70,16 @@ public interface Sampling {
                 // The last run is read backwards: queries often ask for the newest rows.
                 boolean last = i == count - 1;
                 union.add("(SELECT %s, %d AS slice FROM %s WHERE %s BETWEEN %d AND %d ORDER BY %s%s LIMIT %d)"
-                        .formatted(items, i, table, key, from, last ? ends[1] : from + step - 1, key, last ? " DESC" : "", SAMPLE_ROWS / count));
+                        .formatted(
+                                items,
+                                i,
+                                table,
+                                key,
+                                from,
+                                last ? ends[1] : from + step - 1,
+                                key,
+                                last ? " DESC" : "",
+                                SAMPLE_ROWS / count));
             }
             return union.toString();
         });

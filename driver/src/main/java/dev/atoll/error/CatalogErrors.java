@@ -27,7 +27,8 @@ public final class CatalogErrors {
             }
         }
         String reasons = failures.entrySet().stream()
-                .map(failure -> "site " + failure.getKey() + ": " + failure.getValue().getMessage())
+                .map(failure ->
+                        "site " + failure.getKey() + ": " + failure.getValue().getMessage())
                 .collect(Collectors.joining("; "));
         return Errors.of(
                 "55000",
@@ -58,12 +59,14 @@ public final class CatalogErrors {
     public static SQLException notASite(String site) {
         return Errors.of(
                 "08004",
-                "This database is not site %s of an Atoll database any more; connect through one of the others, or drop".formatted(site)
+                "This database is not site %s of an Atoll database any more; connect through one of the others, or drop"
+                                .formatted(site)
                         + " its tables atoll_site and atoll_catalog to use it on its own");
     }
 
     public static SQLException copyOfSite(String site, String url, Collection<String> sites) {
-        String settings = sites.stream().map(name -> "atoll.site." + name + ".url").collect(Collectors.joining(", "));
+        String settings =
+                sites.stream().map(name -> "atoll.site." + name + ".url").collect(Collectors.joining(", "));
         return Errors.of(
                 "08004",
                 ("This database has the catalog of site %s, but is not the database at %s. It may be a restored copy,"
@@ -92,6 +95,7 @@ public final class CatalogErrors {
 
     public static SQLException unsupportedCollation(ColumnType type) {
         return Errors.unsupported(
-                "placing rows by text of the collation " + type.collation(), "give the column another collation, or use another column");
+                "placing rows by text of the collation " + type.collation(),
+                "give the column another collation, or use another column");
     }
 }

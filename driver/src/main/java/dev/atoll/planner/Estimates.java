@@ -28,5 +28,9 @@ public interface Estimates {
      * @param min roughly the least value, in the class of the column's kind; null if not known
      */
     record ColumnStatistics(
-            double distinct, double nullFraction, double width, @Nullable Object min, @Nullable Object max) {}
+            double distinct,
+            double nullFraction,
+            double width,
+            @Nullable Object min,
+            @Nullable Object max) {}
 }

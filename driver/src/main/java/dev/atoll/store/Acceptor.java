@@ -13,7 +13,8 @@ final class Acceptor {
      * @param state before the request
      * @param proposal with a promise, what the site has accepted so far
      */
-    record Vote(boolean granted, Ledger.State state, @Nullable Document proposal) {}
+    record Vote(
+            boolean granted, Ledger.State state, @Nullable Document proposal) {}
 
     /** Only a strictly higher ballot is promised, so of two proposers that pick the same one, at most one gets a majority. */
     static Vote prepare(Ledger.Page page, long version, long ballot) throws SQLException {

@@ -62,14 +62,19 @@ final class Agreement {
             History base = known();
             List<Site> voters = voters(base);
             Replies<Ledger.News> replies = network.ask(
-                    voters, ledger -> ledger.since(base.version()), so -> isMajority(so.answers().size(), voters), false);
+                    voters,
+                    ledger -> ledger.since(base.version()),
+                    so -> isMajority(so.answers().size(), voters),
+                    false);
             History newest = base;
             for (Ledger.News news : replies.answers().values()) {
                 newest = newest.after(news.documents());
             }
             adopt(newest);
             if (voters(newest).equals(voters)) {
-                return isMajority(replies.answers().size(), voters) ? null : CatalogErrors.noMajority(voters.size(), replies.failures());
+                return isMajority(replies.answers().size(), voters)
+                        ? null
+                        : CatalogErrors.noMajority(voters.size(), replies.failures());
             }
         }
     }
@@ -162,7 +167,8 @@ final class Agreement {
             if (accepted == null) {
                 proposed = proposal.version();
             }
-            if (vote(voters, ledger -> ledger.locked(page -> Acceptor.accept(page, proposal, number))).isEmpty()) {
+            if (vote(voters, ledger -> ledger.locked(page -> Acceptor.accept(page, proposal, number)))
+                    .isEmpty()) {
                 return null;
             }
             boolean published = publish(next, proposal, voters(next));
@@ -175,11 +181,13 @@ final class Agreement {
             List<Site> before = voters(base);
             List<Site> after = voters(new History(changed, List.of()));
             Set<String> moved = new HashSet<>();
-            Stream.concat(before.stream(), after.stream()).map(Site::incarnation).forEach(site -> {
-                if (!moved.add(site)) {
-                    moved.remove(site);
-                }
-            });
+            Stream.concat(before.stream(), after.stream())
+                    .map(Site::incarnation)
+                    .forEach(site -> {
+                        if (!moved.add(site)) {
+                            moved.remove(site);
+                        }
+                    });
             if (moved.size() > 1 || after.isEmpty()) {
                 throw new IllegalArgumentException("A version adds or drops at most one voting site, and keeps one");
             }
@@ -192,9 +200,12 @@ final class Agreement {
                     voters,
                     request,
                     so -> isMajority(granted(so).size(), voters)
-                            || (isMajority(so.answers().size(), voters) && granted(so).size() < so.answers().size()),
+                            || (isMajority(so.answers().size(), voters)
+                                    && granted(so).size() < so.answers().size()),
                     false);
-            replies.answers().values().forEach(vote -> ballot = Math.max(ballot, vote.state().promised()));
+            replies.answers()
+                    .values()
+                    .forEach(vote -> ballot = Math.max(ballot, vote.state().promised()));
             if (!isMajority(replies.answers().size(), voters)) {
                 noMajority = CatalogErrors.noMajority(voters.size(), replies.failures());
             }
@@ -204,7 +215,10 @@ final class Agreement {
         /** Tells all sites. True once a majority knows, for then every reader will find out. */
         private boolean publish(History history, Document document, List<Site> voters) throws SQLException {
             Predicate<Replies<Boolean>> enough = replies -> isMajority(
-                    voters.stream().filter(site -> replies.answers().containsKey(site.name())).count(), voters);
+                    voters.stream()
+                            .filter(site -> replies.answers().containsKey(site.name()))
+                            .count(),
+                    voters);
             Replies<Boolean> replies = network.ask(
                     history.catalog().sites().values(),
                     ledger -> ledger.locked(page -> Acceptor.learn(page, document)) || catchUp(ledger, history),

@@ -41,7 +41,8 @@ public final class CatalogStore {
         Site entry = Entrance.anchored(pools, pools.entry());
         Site home = new Site(Site.HOME, entry.url(), entry.dbms(), true, randomId());
         agreement = new Agreement(
-                new SiteNetwork(pools, UnaryOperator.identity()), new History(Catalog.ordinary(randomId(), home), List.of()));
+                new SiteNetwork(pools, UnaryOperator.identity()),
+                new History(Catalog.ordinary(randomId(), home), List.of()));
         if (!enter()) {
             pools.identifyEntry(home);
         }
@@ -105,7 +106,10 @@ public final class CatalogStore {
             try {
                 new SiteLedger(pools, site).drop();
             } catch (SQLException e) {
-                LOG.warn("Site {} was dropped, but keeps its tables atoll_site and atoll_catalog: {}", name, e.getMessage());
+                LOG.warn(
+                        "Site {} was dropped, but keeps its tables atoll_site and atoll_catalog: {}",
+                        name,
+                        e.getMessage());
             }
             pools.forget(site);
         }
@@ -114,7 +118,10 @@ public final class CatalogStore {
 
     /** Whether the database at the site's URL is that site, and not an empty replacement. Throws if it does not answer. */
     public boolean isGenuine(Site site) throws SQLException {
-        return new SiteLedger(pools, site).identity().filter(identity -> identity.incarnation().equals(site.incarnation())).isPresent();
+        return new SiteLedger(pools, site)
+                .identity()
+                .filter(identity -> identity.incarnation().equals(site.incarnation()))
+                .isPresent();
     }
 
     /** False if the entry is still an ordinary database. */
@@ -134,7 +141,8 @@ public final class CatalogStore {
         History ordinary = agreement.known();
         Document first = ordinary.propose(change.apply(ordinary.catalog()), randomId());
         Catalog catalog = ordinary.catalog();
-        if (ordinary.version() == 0 && new SiteLedger(pools, catalog.site(Site.HOME)).create(catalog.databaseId(), first)) {
+        if (ordinary.version() == 0
+                && new SiteLedger(pools, catalog.site(Site.HOME)).create(catalog.databaseId(), first)) {
             agreement.adopt(ordinary.after(List.of(first)));
             return true;
         }
@@ -174,7 +182,9 @@ public final class CatalogStore {
         if (site.url().equals(home.url())
                 || (site.dbms() == home.dbms()
                         && pools.dialect(site).catalog().hasUniqueFingerprint(site.url())
-                        && new SiteLedger(pools, site).fingerprint().equals(new SiteLedger(pools, home).fingerprint()))) {
+                        && new SiteLedger(pools, site)
+                                .fingerprint()
+                                .equals(new SiteLedger(pools, home).fingerprint()))) {
             throw CatalogErrors.alreadySite(site.name(), Site.HOME);
         }
     }
@@ -191,7 +201,9 @@ public final class CatalogStore {
             long version = current().version();
             if (version > 0 && polls.incrementAndGet() % POLLS_PER_ROUND == 0) {
                 agreement.spread();
-            } else if (version == 0 || !pools.isUp(pools.entry()) || new SiteLedger(pools, pools.entry()).version() > version) {
+            } else if (version == 0
+                    || !pools.isUp(pools.entry())
+                    || new SiteLedger(pools, pools.entry()).version() > version) {
                 refresh();
             }
         } catch (SQLException e) {

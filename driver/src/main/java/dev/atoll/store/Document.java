@@ -18,6 +18,7 @@ record Document(long version, boolean complete, List<String> authors, String jso
     static Document parse(long version, String text) {
         int end = text.indexOf('\n');
         List<String> words = List.of(text.substring(0, Math.max(end, 0)).split(" ", -1));
-        return new Document(version, words.get(0).equals(COMPLETE), words.subList(1, words.size()), text.substring(end + 1));
+        return new Document(
+                version, words.get(0).equals(COMPLETE), words.subList(1, words.size()), text.substring(end + 1));
     }
 }

@@ -34,7 +34,8 @@ final class Entrance {
         // A site that is just being added is not in the version that it was given.
         Site site = find(stored.catalog());
         UnaryOperator<Site> address = UnaryOperator.identity();
-        Map<String, Site> moved = site == null || isAt(site, stored.catalog()) ? Map.of() : relocate(site, stored.catalog());
+        Map<String, Site> moved =
+                site == null || isAt(site, stored.catalog()) ? Map.of() : relocate(site, stored.catalog());
         if (!moved.isEmpty()) {
             address = other -> moved.getOrDefault(other.name(), other);
         }
@@ -44,13 +45,16 @@ final class Entrance {
         Agreement agreement = new Agreement(new SiteNetwork(pools, address), stored);
         Catalog latest = agreement.read().catalog();
         if (!moved.isEmpty()) {
-            latest = agreement.update(catalog -> moved.values().stream().reduce(catalog, Catalog::withSite, (a, b) -> b), CatalogStore.randomId());
+            latest = agreement.update(
+                    catalog -> moved.values().stream().reduce(catalog, Catalog::withSite, (a, b) -> b),
+                    CatalogStore.randomId());
         }
         Site current = find(latest);
         if (current == null) {
             throw CatalogErrors.notASite(identity.name());
         } else if (site == null && !isAt(current, latest)) {
-            throw CatalogErrors.copyOfSite(current.name(), current.url(), latest.sites().keySet());
+            throw CatalogErrors.copyOfSite(
+                    current.name(), current.url(), latest.sites().keySet());
         }
         pools.identifyEntry(current);
         return agreement.known();
@@ -106,9 +110,17 @@ final class Entrance {
                 file = is.resolve(was.relativize(old)).normalize();
             }
             if (file == null || originals.contains(file) || !support.exists(file) || isReaddressed(site.name())) {
-                throw CatalogErrors.copyOfSite(self.name(), self.url(), catalog.sites().keySet());
+                throw CatalogErrors.copyOfSite(
+                        self.name(), self.url(), catalog.sites().keySet());
             }
-            moved.put(site.name(), new Site(site.name(), support.withFile(site.url(), file), site.dbms(), site.voting(), site.incarnation()));
+            moved.put(
+                    site.name(),
+                    new Site(
+                            site.name(),
+                            support.withFile(site.url(), file),
+                            site.dbms(),
+                            site.voting(),
+                            site.incarnation()));
         }
         return moved;
     }
@@ -116,7 +128,9 @@ final class Entrance {
     /** The site with a URL that means the same in any working directory. */
     static Site anchored(SitePools pools, Site site) {
         CatalogSupport support = pools.dialect(site).catalog();
-        String url = support.file(site.url()).map(file -> support.withFile(site.url(), file)).orElse(site.url());
+        String url = support.file(site.url())
+                .map(file -> support.withFile(site.url(), file))
+                .orElse(site.url());
         return new Site(site.name(), url, site.dbms(), site.voting(), site.incarnation());
     }
 }

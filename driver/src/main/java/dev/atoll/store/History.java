@@ -25,7 +25,8 @@ record History(Catalog catalog, List<String> authors) {
     }
 
     /** Null if that version is too old to tell. */
-    @Nullable String authorOf(long version) {
+    @Nullable
+    String authorOf(long version) {
         long index = authors.size() - 1 - (version() - version);
         return index < 0 ? null : authors.get((int) index);
     }
@@ -49,7 +50,8 @@ record History(Catalog catalog, List<String> authors) {
             if (document.version() > history.version()) {
                 try {
                     Catalog next = CatalogJson.read(history.catalog(), document.json());
-                    history = new History(next, document.complete() ? document.authors() : history.append(document.authors()));
+                    history = new History(
+                            next, document.complete() ? document.authors() : history.append(document.authors()));
                 } catch (CatalogJson.Unreadable e) {
                     throw CatalogErrors.unreadable(e);
                 }

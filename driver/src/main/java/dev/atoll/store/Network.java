@@ -21,7 +21,8 @@ interface Network {
      *
      * @param linger whether to give the slower sites a moment more even then
      */
-    <T> Replies<T> ask(Collection<Site> sites, Request<T> request, Predicate<Replies<T>> enough, boolean linger) throws SQLException;
+    <T> Replies<T> ask(Collection<Site> sites, Request<T> request, Predicate<Replies<T>> enough, boolean linger)
+            throws SQLException;
 
     /** Waits a random while, the longer the more attempts have failed, so that proposers stop pre-empting each other. */
     void backOff(int attempts) throws SQLException;

@@ -51,7 +51,9 @@ public final class SiteCollations implements Collations {
     @Override
     public void prefetch(ColumnType type, Collection<String> texts) {
         try {
-            require(type).prefetch(texts.stream().map(text -> significant(type, text)).toList());
+            require(type)
+                    .prefetch(
+                            texts.stream().map(text -> significant(type, text)).toList());
         } catch (SQLException e) {
             throw new Unavailable(e);
         }
@@ -97,7 +99,8 @@ public final class SiteCollations implements Collations {
         Catalog catalog = latest.get();
         Iterator<Site> sites = catalog.sites().values().stream()
                 .filter(site -> catalog.speaksDialect(site.name()))
-                .sorted(Comparator.comparing((Site site) -> !pools.isUp(site)).thenComparing(site -> !site.name().equals(Site.HOME)))
+                .sorted(Comparator.comparing((Site site) -> !pools.isUp(site))
+                        .thenComparing(site -> !site.name().equals(Site.HOME)))
                 .iterator();
         while (true) {
             try (Connection connection = pools.borrow(sites.next())) {

@@ -27,8 +27,8 @@ final class SiteLedger implements Ledger {
             id INT NOT NULL PRIMARY KEY, database_id VARCHAR(64) NOT NULL, site_name VARCHAR(1000) NOT NULL,
             incarnation VARCHAR(64) NOT NULL, fingerprint VARCHAR(4000) NOT NULL,
             version BIGINT NOT NULL, promised BIGINT NOT NULL, accepted BIGINT NOT NULL""";
-    private static final String CATALOG_COLUMNS =
-            "version BIGINT NOT NULL, part INT NOT NULL, body VARCHAR(" + PART_LENGTH + ") NOT NULL, PRIMARY KEY (version, part)";
+    private static final String CATALOG_COLUMNS = "version BIGINT NOT NULL, part INT NOT NULL, body VARCHAR("
+            + PART_LENGTH + ") NOT NULL, PRIMARY KEY (version, part)";
 
     private final SitePools pools;
     private final Site site;
@@ -51,10 +51,12 @@ final class SiteLedger implements Ledger {
             if (!hasTables(connection)) {
                 return Optional.empty();
             }
-            List<Object> row = SideStatements.row(connection, "SELECT database_id, site_name, incarnation, fingerprint FROM atoll_site", List.of());
+            List<Object> row = SideStatements.row(
+                    connection, "SELECT database_id, site_name, incarnation, fingerprint FROM atoll_site", List.of());
             return row.isEmpty()
                     ? Optional.empty()
-                    : Optional.of(new Identity((String) row.get(0), (String) row.get(1), (String) row.get(2), (String) row.get(3)));
+                    : Optional.of(new Identity(
+                            (String) row.get(0), (String) row.get(1), (String) row.get(2), (String) row.get(3)));
         }
     }
 
@@ -80,7 +82,9 @@ final class SiteLedger implements Ledger {
     /** See {@link CatalogSupport#fingerprintQuery}. */
     String fingerprint() throws SQLException {
         try (Connection connection = pools.borrow(site)) {
-            return SideStatements.row(connection, support().fingerprintQuery(), List.of()).get(0).toString();
+            return SideStatements.row(connection, support().fingerprintQuery(), List.of())
+                    .get(0)
+                    .toString();
         }
     }
 
@@ -99,7 +103,10 @@ final class SiteLedger implements Ledger {
                 SideStatements.execute(
                         connection,
                         "INSERT INTO atoll_site VALUES (1, ?, ?, ?, ?, 0, 0, 0)",
-                        databaseId, site.name(), site.incarnation(), fingerprint);
+                        databaseId,
+                        site.name(),
+                        site.incarnation(),
+                        fingerprint);
                 SideStatements.execute(connection, "DELETE FROM atoll_catalog");
                 Acceptor.learn(new LockedPage(connection, new State(0, 0, 0)), complete);
                 connection.commit();
@@ -118,7 +125,9 @@ final class SiteLedger implements Ledger {
 
     /** Makes the site an ordinary database again. */
     void drop() throws SQLException {
-        if (identity().filter(identity -> identity.incarnation().equals(site.incarnation())).isPresent()) {
+        if (identity()
+                .filter(identity -> identity.incarnation().equals(site.incarnation()))
+                .isPresent()) {
             try (Connection connection = pools.borrow(site)) {
                 SideStatements.execute(connection, "DROP TABLE atoll_site, atoll_catalog");
             }
@@ -141,7 +150,8 @@ final class SiteLedger implements Ledger {
                 LEFT JOIN atoll_catalog c ON c.version > ? AND c.version <= s.version
                 WHERE s.incarnation = ? ORDER BY c.version, c.part""";
         try (Connection connection = pools.borrow(site);
-                PreparedStatement statement = SideStatements.prepare(connection, query, List.of(version, site.incarnation()));
+                PreparedStatement statement =
+                        SideStatements.prepare(connection, query, List.of(version, site.incarnation()));
                 ResultSet parts = statement.executeQuery()) {
             Map<Long, StringBuilder> texts = new LinkedHashMap<>();
             long newest = 0;
@@ -149,7 +159,8 @@ final class SiteLedger implements Ledger {
                 newest = parts.getLong(1);
                 String body = parts.getString(3);
                 if (body != null) {
-                    texts.computeIfAbsent(parts.getLong(2), key -> new StringBuilder()).append(body);
+                    texts.computeIfAbsent(parts.getLong(2), key -> new StringBuilder())
+                            .append(body);
                 }
             }
             if (newest == 0) {
@@ -218,7 +229,9 @@ final class SiteLedger implements Ledger {
             SideStatements.execute(
                     connection,
                     "UPDATE atoll_site SET version = ?, promised = ?, accepted = ? WHERE id = 1",
-                    next.version(), next.promised(), next.accepted());
+                    next.version(),
+                    next.promised(),
+                    next.accepted());
             state = next;
         }
 

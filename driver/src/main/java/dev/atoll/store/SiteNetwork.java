@@ -48,8 +48,11 @@ final class SiteNetwork implements Network {
         try {
             for (int i = 0; i < sites.size(); i++) {
                 boolean done = enough.test(replies);
-                awaited.removeIf(site -> replies.answers().containsKey(site) || replies.failures().containsKey(site));
-                Runnable arrival = done ? arrivals.poll(awaited.isEmpty() ? 0 : LINGER_MILLIS, TimeUnit.MILLISECONDS) : arrivals.take();
+                awaited.removeIf(site -> replies.answers().containsKey(site)
+                        || replies.failures().containsKey(site));
+                Runnable arrival = done
+                        ? arrivals.poll(awaited.isEmpty() ? 0 : LINGER_MILLIS, TimeUnit.MILLISECONDS)
+                        : arrivals.take();
                 if (arrival == null) {
                     break;
                 }

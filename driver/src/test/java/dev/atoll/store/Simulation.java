@@ -56,7 +56,8 @@ final class Simulation {
         this.random = new Random(seed);
         this.fault = fault;
         loss = random.nextInt(4) * 0.08;
-        Catalog catalog = Catalog.ordinary("id", site("home")).withSite(site("b")).withSite(site("c"));
+        Catalog catalog =
+                Catalog.ordinary("id", site("home")).withSite(site("b")).withSite(site("c"));
         // Just before a complete document, so that runs cross the point where sites discard old ones.
         start = new History(catalog.withVersion(History.COMPLETE_EVERY - 4), List.of("founder"));
         for (String name : SITES) {
@@ -148,7 +149,11 @@ final class Simulation {
                         catalog -> {
                             observe(catalog);
                             Catalog next = catalog.withIntent("log", String.join(" ", log(catalog)) + " " + id);
-                            return toggled == null ? next : next.sites().containsKey(toggled) ? next.withoutSite(toggled) : next.withSite(site(toggled));
+                            return toggled == null
+                                    ? next
+                                    : next.sites().containsKey(toggled)
+                                            ? next.withoutSite(toggled)
+                                            : next.withSite(site(toggled));
                         },
                         id);
                 observe(result);
@@ -162,13 +167,15 @@ final class Simulation {
         }
 
         @Override
-        public <T> Replies<T> ask(Collection<Site> sites, Request<T> request, Predicate<Replies<T>> enough, boolean linger) {
+        public <T> Replies<T> ask(
+                Collection<Site> sites, Request<T> request, Predicate<Replies<T>> enough, boolean linger) {
             Replies<T> replies = new Replies<>(new LinkedHashMap<>(), new TreeMap<>());
             AtomicBoolean waiting = new AtomicBoolean(true);
             Consumer<Runnable> arrive = reply -> events.add(() -> {
                 if (waiting.get()) {
                     reply.run();
-                    if (enough.test(replies) || replies.answers().size() + replies.failures().size() == sites.size()) {
+                    if (enough.test(replies)
+                            || replies.answers().size() + replies.failures().size() == sites.size()) {
                         waiting.set(false);
                         resume();
                     }
@@ -230,7 +237,10 @@ final class Simulation {
         @Override
         public News since(long version) {
             long from = Math.min(version, state.version());
-            return new News(state.version(), List.copyOf(documents.subMap(from, false, state.version(), true).values()));
+            return new News(
+                    state.version(),
+                    List.copyOf(
+                            documents.subMap(from, false, state.version(), true).values()));
         }
 
         @Override

@@ -21,7 +21,8 @@ final class H2CatalogSupport implements CatalogSupport {
         @Override
         public byte[] key(String text) {
             StringBuilder folded = new StringBuilder(text.length());
-            text.codePoints().forEach(point -> folded.appendCodePoint(Character.toLowerCase(Character.toUpperCase(point))));
+            text.codePoints()
+                    .forEach(point -> folded.appendCodePoint(Character.toLowerCase(Character.toUpperCase(point))));
             return folded.toString().getBytes(StandardCharsets.UTF_8);
         }
 

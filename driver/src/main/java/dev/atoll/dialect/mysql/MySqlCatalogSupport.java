@@ -14,7 +14,8 @@ final class MySqlCatalogSupport implements CatalogSupport {
     /** MySQL has no PUBLIC: a grant on the database covers these tables. */
     @Override
     public List<String> createTable(String name, String columns) {
-        return List.of("CREATE TABLE IF NOT EXISTS " + name + " (" + columns + ") ENGINE = InnoDB CHARACTER SET utf8mb4");
+        return List.of(
+                "CREATE TABLE IF NOT EXISTS " + name + " (" + columns + ") ENGINE = InnoDB CHARACTER SET utf8mb4");
     }
 
     /** A copy of the data directory keeps the server's UUID. */
@@ -35,6 +36,7 @@ final class MySqlCatalogSupport implements CatalogSupport {
                 List.of(name));
         return facts.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new MySqlCollation(facts.get(0).toString(), name, facts.get(1).equals("PAD SPACE"), source));
+                : Optional.of(new MySqlCollation(
+                        facts.get(0).toString(), name, facts.get(1).equals("PAD SPACE"), source));
     }
 }

@@ -37,12 +37,14 @@ final class MySqlCollation implements Collation {
     private final AtomicLong cachedBytes = new AtomicLong();
 
     MySqlCollation(String characterSet, String name, boolean pads, Source source) throws SQLException {
-        this.weightOfParameter =
-                "WEIGHT_STRING(CONVERT(CONVERT(? USING utf8mb4) USING `%s`) COLLATE `%s`) w".formatted(characterSet, name);
+        this.weightOfParameter = "WEIGHT_STRING(CONVERT(CONVERT(? USING utf8mb4) USING `%s`) COLLATE `%s`) w"
+                .formatted(characterSet, name);
         this.source = source;
         this.pads = pads;
         piecewise = PIECEWISE.matcher(name).matches();
-        printable = weights(IntStream.rangeClosed(' ', piecewise ? LAST_PRINTABLE : ' ').mapToObj(Character::toString).toList());
+        printable = weights(IntStream.rangeClosed(' ', piecewise ? LAST_PRINTABLE : ' ')
+                .mapToObj(Character::toString)
+                .toList());
     }
 
     @Override
@@ -115,7 +117,9 @@ final class MySqlCollation implements Collation {
     /** The texts travel as bytes, so that the connection's character set cannot change them. */
     private List<byte[]> weights(List<String> texts) throws SQLException {
         String query = "SELECT " + String.join(", ", Collections.nCopies(texts.size(), weightOfParameter));
-        List<byte[]> parameters = texts.stream().map(text -> text.getBytes(StandardCharsets.UTF_8)).toList();
+        List<byte[]> parameters = texts.stream()
+                .map(text -> text.getBytes(StandardCharsets.UTF_8))
+                .toList();
         return source.row(query, parameters).stream().map(byte[].class::cast).toList();
     }
 

@@ -22,7 +22,10 @@ final class MySqlSampling implements Sampling {
         double counted = Sampling.number(site, "SELECT COUNT(*) FROM (" + all + " LIMIT " + SCANNED_ROWS + ") t");
         return counted < SCANNED_ROWS
                 ? counted
-                : Math.max(counted, Dictionary.query(site, "EXPLAIN FORMAT=TRADITIONAL " + all, row -> row.getDouble("rows")).get(0));
+                : Math.max(
+                        counted,
+                        Dictionary.query(site, "EXPLAIN FORMAT=TRADITIONAL " + all, row -> row.getDouble("rows"))
+                                .get(0));
     }
 
     @Override
@@ -31,7 +34,8 @@ final class MySqlSampling implements Sampling {
         if (rows < SCANNED_ROWS) {
             String share = BigDecimal.valueOf(SAMPLE_ROWS / rows).toPlainString();
             // The limit also keeps MySQL from merging the sample into its reader, and calling RAND again there.
-            return new Sample(false, Sample.head(table + " WHERE RAND(1) < " + share).query());
+            return new Sample(
+                    false, Sample.head(table + " WHERE RAND(1) < " + share).query());
         }
         return integerKey == null ? Sample.head(table) : Sampling.slices(site, table, integerKey);
     }

@@ -45,7 +45,10 @@ final class PostgreSqlCatalogSupport implements CatalogSupport {
 
         private final String name;
         private final Source source;
-        private final Cache<List<String>, Integer> orders = Caffeine.newBuilder().maximumSize(CACHED_COMPARISONS).executor(Runnable::run).build();
+        private final Cache<List<String>, Integer> orders = Caffeine.newBuilder()
+                .maximumSize(CACHED_COMPARISONS)
+                .executor(Runnable::run)
+                .build();
         private volatile @Nullable Boolean byCodePoint;
 
         Deterministic(@Nullable String name, Source source) {

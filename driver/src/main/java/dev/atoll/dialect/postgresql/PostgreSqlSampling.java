@@ -45,11 +45,13 @@ final class PostgreSqlSampling implements Sampling {
     public double rows(Connection site, Copy copy) throws SQLException {
         Heap heap = heap(site, copy);
         if (heap == null) {
-            Matcher rows = PLANNED_ROWS.matcher(Dictionary.strings(site, "EXPLAIN SELECT FROM " + copy.fencedName()).get(0));
+            Matcher rows = PLANNED_ROWS.matcher(Dictionary.strings(site, "EXPLAIN SELECT FROM " + copy.fencedName())
+                    .get(0));
             return rows.find() ? Double.parseDouble(rows.group(1)) : 0;
         }
         double share = Math.min(1, COUNTED_PAGES / heap.pages());
-        return Sampling.number(site, "SELECT count(*) FROM " + (share == 1 ? heap.name() : heap.sampled(share))) / share;
+        return Sampling.number(site, "SELECT count(*) FROM " + (share == 1 ? heap.name() : heap.sampled(share)))
+                / share;
     }
 
     @Override
@@ -74,7 +76,11 @@ final class PostgreSqlSampling implements Sampling {
 
     private static @Nullable Heap heap(Connection site, Copy copy) throws SQLException {
         List<Heap> found = Dictionary.query(
-                site, HEAP, row -> new Heap(row.getString(1), row.getDouble(2), row.getDouble(3)), copy.fencedName(), copy.table());
+                site,
+                HEAP,
+                row -> new Heap(row.getString(1), row.getDouble(2), row.getDouble(3)),
+                copy.fencedName(),
+                copy.table());
         return found.isEmpty() ? null : found.get(0);
     }
 }

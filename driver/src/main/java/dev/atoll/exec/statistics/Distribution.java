@@ -62,11 +62,15 @@ final class Distribution {
         double position = position(value);
         double share = 0;
         for (Point point : points) {
-            if (point.common() && (position(point.value()) == position || point.value().equals(value))) {
+            if (point.common()
+                    && (position(point.value()) == position || point.value().equals(value))) {
                 return point.share();
             }
             // The site shows only one spelling of texts that its collation finds equal.
-            if (point.common() && value instanceof String text && point.value() instanceof String known && alike(known, text)) {
+            if (point.common()
+                    && value instanceof String text
+                    && point.value() instanceof String known
+                    && alike(known, text)) {
                 share = point.share();
             }
         }

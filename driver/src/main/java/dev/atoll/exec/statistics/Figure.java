@@ -22,7 +22,8 @@ final class Figure<T> {
 
     /** Gives null if there is no answer to be had. */
     interface Question<T> {
-        @Nullable T ask() throws SQLException;
+        @Nullable
+        T ask() throws SQLException;
     }
 
     /** Runs {@code late} if the answer comes after a plan had to do without it. */
@@ -42,9 +43,11 @@ final class Figure<T> {
     }
 
     /** Null if the site failed or is slow. */
-    @Nullable T get() {
+    @Nullable
+    T get() {
         try {
-            return answer.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS).orElse(null);
+            return answer.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)
+                    .orElse(null);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (ExecutionException | TimeoutException e) {
@@ -55,7 +58,8 @@ final class Figure<T> {
     }
 
     /** Waits as long as it takes. Null if the site failed. */
-    @Nullable T await() {
+    @Nullable
+    T await() {
         return answer.join().orElse(null);
     }
 

@@ -49,7 +49,12 @@ final class FragmentFigures implements Estimates.FragmentStatistics {
         }
         Table table = owner.table();
         double distinct = table.primaryKey().equals(List.of(name)) ? rows() : Math.max(1, Math.sqrt(rows()));
-        return new ColumnStatistics(distinct, 0, table.indexOf(name) < 0 ? 1 : Sampler.width(table.column(name).type()), null, null);
+        return new ColumnStatistics(
+                distinct,
+                0,
+                table.indexOf(name) < 0 ? 1 : Sampler.width(table.column(name).type()),
+                null,
+                null);
     }
 
     @Override
@@ -58,7 +63,8 @@ final class FragmentFigures implements Estimates.FragmentStatistics {
     }
 
     /** Null if it is not known. */
-    @Nullable Distribution distribution(String name) {
+    @Nullable
+    Distribution distribution(String name) {
         if (!distributions.containsKey(name)) {
             owner.alongside(this, other -> other.spread(name));
         }
@@ -91,24 +97,32 @@ final class FragmentFigures implements Estimates.FragmentStatistics {
     }
 
     private Figure<Summary> summary(String name) {
-        return summaries.computeIfAbsent(name, key -> new Figure<>(
-                () -> {
-                    Extent known = extent.await();
-                    return known == null || known.rows() == 0 || !fragment.columns().contains(name)
-                            ? null
-                            : sampler.summary(known, owner.table().column(name));
-                },
-                owner.changed()));
+        return summaries.computeIfAbsent(
+                name,
+                key -> new Figure<>(
+                        () -> {
+                            Extent known = extent.await();
+                            return known == null
+                                            || known.rows() == 0
+                                            || !fragment.columns().contains(name)
+                                    ? null
+                                    : sampler.summary(known, owner.table().column(name));
+                        },
+                        owner.changed()));
     }
 
     private Figure<Distribution> spread(String name) {
         Figure<Summary> summary = summary(name);
-        return distributions.computeIfAbsent(name, key -> new Figure<>(
-                () -> {
-                    Extent size = extent.await();
-                    Summary known = summary.await();
-                    return size == null || known == null ? null : sampler.distribution(size, owner.table().column(name), known);
-                },
-                owner.changed()));
+        return distributions.computeIfAbsent(
+                name,
+                key -> new Figure<>(
+                        () -> {
+                            Extent size = extent.await();
+                            Summary known = summary.await();
+                            return size == null || known == null
+                                    ? null
+                                    : sampler.distribution(size, owner.table().column(name), known);
+                        },
+                        owner.changed()));
     }
 }

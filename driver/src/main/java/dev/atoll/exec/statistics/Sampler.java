@@ -71,7 +71,10 @@ final class Sampler {
         }
         List<String> key = table.primaryKey();
         boolean integer = !key.isEmpty() && table.column(key.get(0)).type().kind() == ColumnType.Kind.INTEGER;
-        return new Extent(copy, rows, at(copy, site -> sampling(copy).sample(site, copy, rows, integer ? name(copy, key.get(0)) : null)));
+        return new Extent(
+                copy,
+                rows,
+                at(copy, site -> sampling(copy).sample(site, copy, rows, integer ? name(copy, key.get(0)) : null)));
     }
 
     private void inform(Copy copy, double rows) {
@@ -89,14 +92,20 @@ final class Sampler {
         boolean ordered = Distribution.isOrdered(column.type());
         String query = "SELECT SUM(c), SUM(CASE WHEN v IS NULL THEN 0 ELSE c END), COUNT(v), SUM(k),"
                 + " SUM(CASE WHEN k = 1 THEN 1 ELSE 0 END), SUM(w)" + (ordered ? ", MIN(v), MAX(v)" : "") + " FROM "
-                + groups(extent, column, ", " + (extent.sample().sliced() ? "COUNT(DISTINCT slice)" : "COUNT(*)") + " AS k, SUM(w) AS w");
+                + groups(
+                        extent,
+                        column,
+                        ", " + (extent.sample().sliced() ? "COUNT(DISTINCT slice)" : "COUNT(*)")
+                                + " AS k, SUM(w) AS w");
         ValueCodec values = dialect(extent.copy()).values();
         return query(extent.copy(), query, row -> {
                     double rows = Math.max(1, row.getDouble(1));
                     long present = row.getLong(2);
                     long seen = row.getLong(3);
-                    double distinct = distinct(seen, row.getDouble(4), row.getDouble(5), rows / Math.max(rows, extent.rows()));
-                    double width = isVariable(column.type()) ? row.getDouble(6) / Math.max(1, present) : width(column.type());
+                    double distinct =
+                            distinct(seen, row.getDouble(4), row.getDouble(5), rows / Math.max(rows, extent.rows()));
+                    double width =
+                            isVariable(column.type()) ? row.getDouble(6) / Math.max(1, present) : width(column.type());
                     ColumnStatistics statistics = new ColumnStatistics(
                             table.keys().stream().anyMatch(key -> key.columns().equals(List.of(column.name())))
                                     ? Math.max(1, extent.rows() * present / rows)
@@ -128,17 +137,21 @@ final class Sampler {
         String query = ordered
                 ? "SELECT v, c, t FROM (SELECT v, c, SUM(c) OVER (ORDER BY v) AS t FROM %s) h WHERE t IN (c, %d) OR MOD(t, %d) < c ORDER BY t"
                         .formatted(groups, summary.sampled(), complete ? 1 : depth)
-                : "SELECT v, c, 0 FROM %s AND c >= %d ORDER BY c DESC LIMIT %d".formatted(groups, common, LISTED_VALUES);
+                : "SELECT v, c, 0 FROM %s AND c >= %d ORDER BY c DESC LIMIT %d"
+                        .formatted(groups, common, LISTED_VALUES);
         ValueCodec values = dialect(extent.copy()).values();
         ColumnType type = Placement.hashes(column.type()) ? column.type() : TEXT;
         double all = Math.max(1, summary.sampled());
         return new Distribution(
                 summary.statistics(),
-                query(extent.copy(), query, row -> new Distribution.Point(
-                        Objects.requireNonNullElse(values.read(row, 1, type), ""),
-                        row.getLong(2) / all,
-                        row.getLong(3) / all,
-                        row.getLong(2) >= common)),
+                query(
+                        extent.copy(),
+                        query,
+                        row -> new Distribution.Point(
+                                Objects.requireNonNullElse(values.read(row, 1, type), ""),
+                                row.getLong(2) / all,
+                                row.getLong(3) / all,
+                                row.getLong(2) >= common)),
                 0.5 / all);
     }
 
@@ -147,10 +160,13 @@ final class Sampler {
         String name = name(extent.copy(), column.name());
         String items = name + " AS v, 0 AS w";
         if (isVariable(column.type())) {
-            String value = Placement.hashes(column.type()) ? name : sampling(extent.copy()).text(name);
+            String value = Placement.hashes(column.type())
+                    ? name
+                    : sampling(extent.copy()).text(name);
             items = "SUBSTRING(%1$s FROM 1 FOR %2$d) AS v, OCTET_LENGTH(%1$s) AS w".formatted(value, PREFIX);
         }
-        return "(SELECT v, COUNT(*) AS c%s FROM (%s) s GROUP BY v) g".formatted(aggregates, extent.sample().query().apply(items));
+        return "(SELECT v, COUNT(*) AS c%s FROM (%s) s GROUP BY v) g"
+                .formatted(aggregates, extent.sample().query().apply(items));
     }
 
     private static boolean isVariable(ColumnType type) {
@@ -195,7 +211,9 @@ final class Sampler {
 
     /** The current copies whose sites are up, or else the primary. */
     private List<Copy> reachable() {
-        List<Copy> copies = fragment.copies().stream().filter(copy -> copy.current() && pools.isUp(catalog.site(copy.site()))).toList();
+        List<Copy> copies = fragment.copies().stream()
+                .filter(copy -> copy.current() && pools.isUp(catalog.site(copy.site())))
+                .toList();
         return copies.isEmpty() ? List.of(fragment.primary()) : copies;
     }
 

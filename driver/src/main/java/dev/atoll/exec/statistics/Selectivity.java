@@ -50,15 +50,22 @@ final class Selectivity {
             // Alternatives for one column seldom overlap.
             return onlyColumn(or) != null
                     ? or.operands().stream().mapToDouble(this::of).sum()
-                    : 1 - or.operands().stream().mapToDouble(operand -> 1 - of(operand)).reduce(1, (a, b) -> a * b);
+                    : 1
+                            - or.operands().stream()
+                                    .mapToDouble(operand -> 1 - of(operand))
+                                    .reduce(1, (a, b) -> a * b);
         } else if (condition instanceof Condition.Not not) {
             String column = not.atoms().anyMatch(Condition.IsNull.class::isInstance) ? null : onlyColumn(not);
             return (column == null ? 1 : present(column)) - of(not.operand());
         } else if (condition instanceof Condition.IsNull isNull) {
             return 1 - present(isNull.term().column());
         } else if (condition instanceof Condition.In in) {
-            List<Object> values = in.values().stream().filter(Objects::nonNull).distinct().toList();
-            double first = values.stream().limit(LISTED).mapToDouble(value -> of(new Condition.Compare(in.term(), Operator.EQUAL, value))).sum();
+            List<Object> values =
+                    in.values().stream().filter(Objects::nonNull).distinct().toList();
+            double first = values.stream()
+                    .limit(LISTED)
+                    .mapToDouble(value -> of(new Condition.Compare(in.term(), Operator.EQUAL, value)))
+                    .sum();
             return Math.min(present(in.term().column()), first * Math.max(1, values.size() / (double) LISTED));
         }
         Map<String, Range> ranges = new HashMap<>();
@@ -66,7 +73,9 @@ final class Selectivity {
         for (Range range : ranges.values()) {
             Distribution values = figures.distribution(range.column());
             share *= present(range.column())
-                    * (values == null ? UNKNOWN : values.between(range.low(), range.withLow(), range.high(), range.withHigh()));
+                    * (values == null
+                            ? UNKNOWN
+                            : values.between(range.low(), range.withLow(), range.high(), range.withHigh()));
         }
         return share;
     }
@@ -74,7 +83,9 @@ final class Selectivity {
     /** The share that passes all but the ranges, which are collected: the two ends of one are far from independent. */
     private double conjunction(Condition condition, Map<String, Range> ranges) {
         if (condition instanceof Condition.And and) {
-            return and.operands().stream().mapToDouble(operand -> conjunction(operand, ranges)).reduce(1, (a, b) -> a * b);
+            return and.operands().stream()
+                    .mapToDouble(operand -> conjunction(operand, ranges))
+                    .reduce(1, (a, b) -> a * b);
         }
         if (!(condition instanceof Condition.Compare compare)) {
             return condition instanceof Condition.Opaque ? UNKNOWN : of(condition);
@@ -105,12 +116,15 @@ final class Selectivity {
     }
 
     private @Nullable Range range(Term term, Operator operator, Object constant) {
-        if (table.indexOf(term.column()) < 0 || !Distribution.isOrdered(table.column(term.column()).type())) {
+        if (table.indexOf(term.column()) < 0
+                || !Distribution.isOrdered(table.column(term.column()).type())) {
             return null;
         }
         double from = Double.NaN;
         double to = Double.NaN;
-        if (term.transform() == Transform.YEAR && constant instanceof Number year && Math.abs(year.doubleValue()) < 10_000) {
+        if (term.transform() == Transform.YEAR
+                && constant instanceof Number year
+                && Math.abs(year.doubleValue()) < 10_000) {
             from = Distribution.position(LocalDate.of(year.intValue(), 1, 1));
             to = Math.nextDown(Distribution.position(LocalDate.of(year.intValue() + 1, 1, 1)));
         } else if (term.transform() == Transform.NONE && operator != Operator.EQUAL) {
@@ -131,7 +145,8 @@ final class Selectivity {
     }
 
     private Object convert(Term term, Object constant) {
-        return Objects.requireNonNullElse(Constants.convert(dialect, table.column(term.column()).type(), constant), constant);
+        return Objects.requireNonNullElse(
+                Constants.convert(dialect, table.column(term.column()).type(), constant), constant);
     }
 
     private double present(String column) {
@@ -139,7 +154,12 @@ final class Selectivity {
     }
 
     private static @Nullable String onlyColumn(Condition condition) {
-        List<String> columns = condition.atoms().map(Condition::termOf).map(term -> term == null ? "" : term.column()).distinct().toList();
+        List<String> columns = condition
+                .atoms()
+                .map(Condition::termOf)
+                .map(term -> term == null ? "" : term.column())
+                .distinct()
+                .toList();
         return columns.size() == 1 && !columns.get(0).isEmpty() ? columns.get(0) : null;
     }
 }

@@ -85,11 +85,12 @@ public final class TableFigures {
     }
 
     private synchronized void reconsider() {
-        double rows = parts * fragments.values().stream()
-                .filter(FragmentFigures::isMeasured)
-                .mapToDouble(figures -> Math.max(0, figures.measuredRows()))
-                .average()
-                .orElse(0);
+        double rows = parts
+                * fragments.values().stream()
+                        .filter(FragmentFigures::isMeasured)
+                        .mapToDouble(figures -> Math.max(0, figures.measuredRows()))
+                        .average()
+                        .orElse(0);
         allowance = Math.max(allowance, (long) (rows / 2));
         if (outdated || written.sum() <= allowance) {
             return;
@@ -120,7 +121,8 @@ public final class TableFigures {
         }
         boolean resized = false;
         try {
-            for (Map.Entry<String, FragmentFigures> entry : Map.copyOf(fragments).entrySet()) {
+            for (Map.Entry<String, FragmentFigures> entry :
+                    Map.copyOf(fragments).entrySet()) {
                 FragmentFigures figures = entry.getValue();
                 double before = figures.measuredRows();
                 boolean differs = differ(before, figures.measureAgain()) || before < 0;
@@ -144,7 +146,8 @@ public final class TableFigures {
 
     private FragmentFigures figuresOf(Fragment fragment) {
         return fragments.computeIfAbsent(
-                fragment.name(), name -> new FragmentFigures(this, fragment, new Sampler(pools, catalog, table, fragment)));
+                fragment.name(),
+                name -> new FragmentFigures(this, fragment, new Sampler(pools, catalog, table, fragment)));
     }
 
     /** A plan asks the same of each fragment in turn, so the others' sites may as well start on it now. */

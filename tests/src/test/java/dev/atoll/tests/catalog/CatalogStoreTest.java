@@ -95,7 +95,8 @@ class CatalogStoreTest {
         store.update(CatalogStoreTest::count);
         store.update(CatalogStoreTest::count);
         toC.cut();
-        assertThatThrownBy(() -> store.update(CatalogStoreTest::count)).hasMessageContainingAll("majority", "site c", "site home");
+        assertThatThrownBy(() -> store.update(CatalogStoreTest::count))
+                .hasMessageContainingAll("majority", "site c", "site home");
         assertThat(open(b, sites).current().intents()).containsEntry("count", "2");
 
         toHome.restore();
@@ -170,7 +171,10 @@ class CatalogStoreTest {
         settings.setProperty("atoll.site.home.url", homeCopy.url());
         assertThatThrownBy(() -> open(homeCopy.atollUrl(), settings)).hasMessageContaining("restored copy");
         settings.setProperty("atoll.site.b.url", bCopy.url());
-        assertThat(open(homeCopy.atollUrl(), settings).update(CatalogStoreTest::count).version()).isEqualTo(version + 1);
+        assertThat(open(homeCopy.atollUrl(), settings)
+                        .update(CatalogStoreTest::count)
+                        .version())
+                .isEqualTo(version + 1);
         assertThat(original.refresh().version()).isEqualTo(version);
     }
 
@@ -183,13 +187,15 @@ class CatalogStoreTest {
         closeAll();
         Path copy = Files.createDirectory(directory.resolve("copy"));
         Files.copy(data.resolve("hq.mv.db"), copy.resolve("hq.mv.db"));
-        assertThatThrownBy(() -> open("jdbc:atoll:h2:" + copy + "/hq", new Properties())).hasMessageContaining("restored copy");
+        assertThatThrownBy(() -> open("jdbc:atoll:h2:" + copy + "/hq", new Properties()))
+                .hasMessageContaining("restored copy");
         closeAll();
 
         Files.copy(data.resolve("eu.mv.db"), copy.resolve("eu.mv.db"));
         Catalog copied = open("jdbc:atoll:h2:" + copy + "/hq", new Properties()).update(CatalogStoreTest::count);
         assertThat(copied.site("eu").url()).isEqualTo("jdbc:h2:" + copy.resolve("eu"));
-        Catalog original = open("jdbc:atoll:h2:" + data + "/eu", new Properties()).refresh();
+        Catalog original =
+                open("jdbc:atoll:h2:" + data + "/eu", new Properties()).refresh();
         assertThat(original.site("home").url()).isEqualTo("jdbc:h2:" + data.resolve("hq"));
         assertThat(original.intents()).isEmpty();
         closeAll();
@@ -200,7 +206,9 @@ class CatalogStoreTest {
         Database home = database(Dbms.H2);
         open(home).update(CatalogStoreTest::count);
         home.execute("UPDATE atoll_catalog SET body = REPLACE(body, '\"format\":1', '\"format\":2')");
-        assertThatThrownBy(() -> open(home)).isInstanceOf(SQLException.class).hasMessageContainingAll("format 2", "upgrade");
+        assertThatThrownBy(() -> open(home))
+                .isInstanceOf(SQLException.class)
+                .hasMessageContainingAll("format 2", "upgrade");
     }
 
     @Test
@@ -217,14 +225,16 @@ class CatalogStoreTest {
         });
         Catalog latest = store.update(catalog -> catalog.withoutRule(new TableName("", "t7")));
 
-        String stored = home.rows("SELECT SUM(LENGTH(body)) FROM atoll_catalog WHERE version = " + latest.version()).get(0);
+        String stored = home.rows("SELECT SUM(LENGTH(body)) FROM atoll_catalog WHERE version = " + latest.version())
+                .get(0);
         assertThat(Integer.parseInt(stored)).isLessThan(300);
         assertThat(open(home).current()).isEqualTo(latest);
         assertThat(latest.rules()).hasSize(999);
     }
 
     private static Catalog count(Catalog catalog) {
-        return catalog.withIntent("count", Integer.toString(Integer.parseInt(catalog.intents().getOrDefault("count", "0")) + 1));
+        return catalog.withIntent(
+                "count", Integer.toString(Integer.parseInt(catalog.intents().getOrDefault("count", "0")) + 1));
     }
 
     private static Site site(String name, Database database) {
@@ -249,7 +259,8 @@ class CatalogStoreTest {
                 try (PreparedStatement read = from.prepareStatement("SELECT * FROM " + table);
                         ResultSet rows = read.executeQuery()) {
                     int columns = rows.getMetaData().getColumnCount();
-                    try (PreparedStatement write = to.prepareStatement("INSERT INTO " + table + " VALUES (?" + ", ?".repeat(columns - 1) + ")")) {
+                    try (PreparedStatement write = to.prepareStatement(
+                            "INSERT INTO " + table + " VALUES (?" + ", ?".repeat(columns - 1) + ")")) {
                         while (rows.next()) {
                             for (int i = 1; i <= columns; i++) {
                                 write.setObject(i, rows.getObject(i));

@@ -69,25 +69,39 @@ class StatisticsTest {
             assertThat(figures.column("born").min()).isEqualTo(EPOCH);
 
             Map<String, Condition> conditions = Map.of(
-                    "status = 'done'", compare("status", Operator.EQUAL, "done"),
-                    "status IN ('new', 'lost')", new Condition.In(Term.of("status"), List.of("new", "lost")),
-                    "status <> 'done'", compare("status", Operator.NOT_EQUAL, "done"),
-                    "amount = 7", compare("amount", Operator.EQUAL, 7L),
+                    "status = 'done'",
+                    compare("status", Operator.EQUAL, "done"),
+                    "status IN ('new', 'lost')",
+                    new Condition.In(Term.of("status"), List.of("new", "lost")),
+                    "status <> 'done'",
+                    compare("status", Operator.NOT_EQUAL, "done"),
+                    "amount = 7",
+                    compare("amount", Operator.EQUAL, 7L),
                     "amount >= 400 AND amount < 450",
-                            new Condition.And(List.of(compare("amount", Operator.GREATER_OR_EQUAL, 400L), compare("amount", Operator.LESS, 450L))),
+                    new Condition.And(List.of(
+                            compare("amount", Operator.GREATER_OR_EQUAL, 400L),
+                            compare("amount", Operator.LESS, 450L))),
                     "amount < 100 OR status = 'new'",
-                            new Condition.Or(List.of(compare("amount", Operator.LESS, 100L), compare("status", Operator.EQUAL, "new"))),
-                    "born >= '2021-06-01'", compare("born", Operator.GREATER_OR_EQUAL, "2021-06-01"),
+                    new Condition.Or(
+                            List.of(compare("amount", Operator.LESS, 100L), compare("status", Operator.EQUAL, "new"))),
+                    "born >= '2021-06-01'",
+                    compare("born", Operator.GREATER_OR_EQUAL, "2021-06-01"),
                     "EXTRACT(YEAR FROM born) = 2021",
-                            new Condition.Compare(new Term("born", Condition.Transform.YEAR, 0), Operator.EQUAL, 2021L),
-                    "id < " + (long) rows / 2, compare("id", Operator.LESS, (long) rows / 2),
-                    "note IS NOT NULL", new Condition.Not(new Condition.IsNull(Term.of("note"))));
+                    new Condition.Compare(new Term("born", Condition.Transform.YEAR, 0), Operator.EQUAL, 2021L),
+                    "id < " + (long) rows / 2,
+                    compare("id", Operator.LESS, (long) rows / 2),
+                    "note IS NOT NULL",
+                    new Condition.Not(new Condition.IsNull(Term.of("note"))));
             for (Map.Entry<String, Condition> entry : conditions.entrySet()) {
-                double actual = Double.parseDouble(database.rows("SELECT COUNT(*) FROM item WHERE " + entry.getKey()).get(0));
-                assertThat(figures.selectivity(entry.getValue())).as(entry.getKey()).isCloseTo(actual / rows, withinPercentage(30));
+                double actual = Double.parseDouble(database.rows("SELECT COUNT(*) FROM item WHERE " + entry.getKey())
+                        .get(0));
+                assertThat(figures.selectivity(entry.getValue()))
+                        .as(entry.getKey())
+                        .isCloseTo(actual / rows, withinPercentage(30));
             }
             if (dbms == Dbms.POSTGRESQL) {
-                assertThat(database.rows("SELECT count(*) FROM pg_stats WHERE tablename = 'item'")).containsExactly("6");
+                assertThat(database.rows("SELECT count(*) FROM pg_stats WHERE tablename = 'item'"))
+                        .containsExactly("6");
             }
         }
     }
@@ -130,7 +144,8 @@ class StatisticsTest {
             FragmentStatistics figures = subject.figures();
             assertThat(figures.rows()).isEqualTo(5_000);
             long before = relay.bytes();
-            assertThat(figures.selectivity(compare("amount", Operator.LESS, 500L))).isCloseTo(0.5, within(0.03));
+            assertThat(figures.selectivity(compare("amount", Operator.LESS, 500L)))
+                    .isCloseTo(0.5, within(0.03));
             assertThat(relay.bytes() - before).isLessThan(8_000);
         }
     }
@@ -164,10 +179,17 @@ class StatisticsTest {
             List<Column> columns = new ArrayList<>();
             StringJoiner definition = new StringJoiner(", ", "CREATE TABLE item (", ", PRIMARY KEY (id))");
             String text = database.dbms() == Dbms.MYSQL ? "varchar" : "character varying";
-            for (String column : List.of("id:bigint", "batch:integer", "amount:integer", "status:" + text + "(9)", "born:date", "note:" + text + "(300)")) {
+            for (String column : List.of(
+                    "id:bigint",
+                    "batch:integer",
+                    "amount:integer",
+                    "status:" + text + "(9)",
+                    "born:date",
+                    "note:" + text + "(300)")) {
                 String[] parts = column.split(":", -1);
                 definition.add(parts[0] + " " + parts[1]);
-                columns.add(new Column(parts[0], dialect.values().type(parts[1], null), true, Column.Fill.NULL, null, null, true));
+                columns.add(new Column(
+                        parts[0], dialect.values().type(parts[1], null), true, Column.Fill.NULL, null, null, true));
             }
             database.execute(
                     definition.toString(),
@@ -175,10 +197,19 @@ class StatisticsTest {
                     IntStream.range(0, 1_000)
                             .mapToObj(n -> "(" + n + ", '" + EPOCH.plusDays(n * 37 % 1_000) + "')")
                             .collect(Collectors.joining(", ", "INSERT INTO thousand VALUES ", "")));
-            fragment = new Fragment("f", columns.stream().map(Column::name).toList(), List.of(new Copy(Site.HOME, "item", "item", true)));
+            fragment = new Fragment(
+                    "f",
+                    columns.stream().map(Column::name).toList(),
+                    List.of(new Copy(Site.HOME, "item", "item", true)));
             table = new Table(
-                    new TableName("", "item"), 1, Table.State.DISTRIBUTED, "item", columns,
-                    List.of(new UniqueKey("key", List.of("id"), true, List.of())), List.of(), new Layout.At(fragment));
+                    new TableName("", "item"),
+                    1,
+                    Table.State.DISTRIBUTED,
+                    "item",
+                    columns,
+                    List.of(new UniqueKey("key", List.of("id"), true, List.of())),
+                    List.of(),
+                    new Layout.At(fragment));
         }
 
         /** Adds these thousands of rows, and says how many that is. */
