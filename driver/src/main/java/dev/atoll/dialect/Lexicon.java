@@ -44,7 +44,7 @@ public interface Lexicon {
         ALIASES_IN_HAVING,
         /** In {@code HAVING}, an alias hides any column that is not grouped, and only an alias reaches a key. */
         HAVING_PREFERS_ALIAS,
-        /** Expressions in {@code GROUP BY} and {@code ORDER BY} see items' aliases. */
+        /** Expressions in {@code GROUP BY} and {@code ORDER BY}, and subqueries in later items, see items' aliases. */
         ALIASES_IN_KEYS,
         /** A parameter alone in {@code ORDER BY} can be a position. */
         PARAMETER_POSITIONS,
@@ -62,7 +62,7 @@ public interface Lexicon {
         DUAL,
         /** {@code * EXCEPT (columns)} leaves columns out. */
         STAR_EXCEPT,
-        /** A unit such as {@code DAY} may follow a parameter or parentheses. */
+        /** A unit such as {@code DAY} after a value makes it an interval. */
         INTERVAL_SUFFIXES,
         /** {@code FOR UPDATE OF} locks all tables, whatever it lists. */
         LOCKS_ALL_TABLES,

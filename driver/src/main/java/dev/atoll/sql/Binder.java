@@ -110,7 +110,11 @@ final class Binder {
         return new FromBinder.Bound(bound, Namespace.of(new Relation(name, alias, fields, false, stored, written)));
     }
 
-    private From.Scan scan(From.Scan scan, SourceSyntax source, String suffix, boolean aliasable) {
+    private From.Scan scan(From.Scan scan, SourceSyntax source, String suffix, boolean aliasable) throws UnparsedException {
+        // No table inherits from a distributed one.
+        if (source.only() && scan.table().state() == Table.State.PLAIN) {
+            throw source.name().error("ONLY is given for a table that is not distributed");
+        }
         tables.putIfAbsent(scan.table().name(), scan.table());
         template.replace(source.name().remaining(), new Template.TableGap(scan, suffix));
         if (!aliasable) {

@@ -110,7 +110,9 @@ final class Block {
     }
 
     private boolean acceptDual() {
-        return has(Trait.DUAL) && !in.peek(1).is(".") && in.accept("DUAL");
+        Token after = in.peek(1);
+        boolean alone = !after.is(".") && !after.is(",") && !after.is("AS") && !after.isAny(JOIN_WORDS) && !SourceSyntax.isBareName(after, in.dialect());
+        return alone && has(Trait.DUAL) && in.accept("DUAL");
     }
 
     private void clause(String keyword) throws UnparsedException {
@@ -130,6 +132,11 @@ final class Block {
 
     private Item item() throws UnparsedException {
         int first = in.position();
+        if (in.at("FROM") && in.peek(-1).is("SELECT") && in.peek(-3).is("EXISTS")) {
+            // An empty select list is only readable where its columns do not count.
+            outline.addPlaceholder(Unbound.of(Trees.number(1)));
+            return new Item(in.since(first), false, "one", List.of());
+        }
         int ahead = 0;
         while (in.peek(ahead).isName() && in.peek(ahead + 1).is(".")) {
             ahead += 2;

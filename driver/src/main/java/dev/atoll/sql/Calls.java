@@ -44,7 +44,7 @@ final class Calls {
         call.node.tokens(name.copy());
         if (call.name.equals("VALUES")) {
             List<String> column = arguments.copy().all(TokenCursor::qualifiedName);
-            return scope -> scope.proposed(column.get(column.size() - 1), arguments);
+            return scope -> scope.proposed(column, arguments);
         }
         if (QueryBinder.isQuery(arguments) && call.name.equals("ARRAY")) {
             return call.node.operand(Operands.subquery(arguments)).build(Kind.OTHER, call.name);

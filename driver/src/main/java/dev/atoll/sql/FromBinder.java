@@ -96,6 +96,10 @@ final class FromBinder {
 
     private Bound named(SourceSyntax source) throws SQLException {
         List<String> parts = source.name().copy().qualifiedName();
+        if (parts.size() == 1 && source.name().at("DUAL") && enclosing.has(Trait.DUAL) && binder.resolve(parts) == null) {
+            Query oneRow = SelectBinder.plain(List.of(new Field("one", Trees.number(1))), List.of(), Query.Tail.NONE).query();
+            return Bound.of(new From.Derived(binder.alias("one_row"), oneRow, false), "", List.of(), null);
+        }
         WithBinder.Definition cte = parts.size() == 1 ? enclosing.ctes().get(parts.get(0)) : null;
         if (cte == null || (enclosing.has(Trait.TABLES_HIDE_CTES) && binder.resolve(parts) != null)) {
             return binder.named(source, true);
@@ -146,7 +150,12 @@ final class FromBinder {
         String columnList = columns != null
                 ? " (" + Types.spelling(columns.copy()) + ")"
                 : known.contains(name) && !alias.equals(name) ? " (" + binder.dialect().quote(name) + ")" : "";
-        List<Field> fields = labels.stream().map(label -> new Field(label, new Expr.ColumnRef(alias, label))).toList();
+        List<Field> fields = new ArrayList<>();
+        labels.forEach(label -> fields.add(new Field(label, new Expr.ColumnRef(alias, label))));
+        if (known.size() == 1 && enclosing.has(Trait.FUNCTION_LABELS) && !enclosing.inner(before).knows(name) && !labels.contains(name)) {
+            // The whole row of a scalar function is its value.
+            fields.add(new Field(name, fields.get(0).expr(), false));
+        }
         Relation relation = new Relation(name, alias, fields, known.isEmpty() && listed.isEmpty());
         return new Bound(new From.TableFunction(alias, node, columnList), Namespace.of(relation));
     }

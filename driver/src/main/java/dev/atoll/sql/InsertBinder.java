@@ -51,6 +51,7 @@ final class InsertBinder {
         List<String> key = implied == Write.Resolution.MERGE_KEY && in.accept("KEY") ? target.columns(in.group(), scope) : List.of();
         String overriding = Assignments.overriding(in);
         in.accept("DIRECT");
+        in.accept("SORTED");
         Query source = source();
         Write.Conflict conflict = implied == null
                 ? conflict(source)

@@ -43,7 +43,8 @@ final class ItemAliases {
     }
 
     private static Expr aliased(Expr expr, Query.Select select, Set<String> hiding, Dialect dialect) {
-        if (Trees.isAggregate(expr) || !(expr instanceof Expr.Node || expr instanceof Expr.Subquery)) {
+        boolean grouping = expr instanceof Expr.Node call && call.name().equals("GROUPING");
+        if ((Trees.isAggregate(expr) && !grouping) || !(expr instanceof Expr.Node || expr instanceof Expr.Subquery)) {
             return expr;
         }
         int index = indexOf(expr, select);

@@ -11,6 +11,9 @@ final class Limits {
     /** Tables, subqueries and views in all {@code FROM} clauses, with the views written out. */
     static final int SOURCES = 10_000;
 
+    /** Nodes that views and aliases, which are written out wherever they are used, may add to the tree. */
+    private static final int ADDED_NODES = 1_000_000;
+
     private Limits() {}
 
     static void checkNesting(TokenCursor statement) throws UnparsedException {
@@ -27,9 +30,13 @@ final class Limits {
         }
     }
 
-    static void checkDepth(BoundStatement statement) throws UnparsedException {
+    static void checkTree(BoundStatement statement, int tokens) throws UnparsedException {
         Gauge gauge = new Gauge();
+        gauge.nodesLeft = tokens + (long) ADDED_NODES;
         gauge.statement(statement);
+        if (gauge.nodesLeft < 0) {
+            throw new UnparsedException("Stars, views and aliases add more than " + ADDED_NODES + " parts");
+        }
         if (gauge.exceeded) {
             throw tooDeep();
         }
@@ -40,12 +47,13 @@ final class Limits {
     }
 
     private static final class Gauge extends Rewriter {
+        private long nodesLeft;
         private int depth;
         private boolean exceeded;
 
         private boolean enter() {
             exceeded |= ++depth > DEPTH;
-            return !exceeded;
+            return --nodesLeft >= 0 && !exceeded;
         }
 
         private <T> T leave(T node) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Operands {
     private static final Set<String> DATE_TYPES = Set.of("DATE", "TIME", "TIMESTAMP");
     /** Reserved words that also name a function. */
-    private static final Set<String> RESERVED_FUNCTIONS = Set.of("LEFT", "RIGHT", "SET", "VALUES");
+    private static final Set<String> RESERVED_FUNCTIONS = Set.of("LEFT", "RIGHT", "VALUES");
 
     private Operands() {}
 
@@ -134,7 +134,8 @@ final class Operands {
             return special;
         }
         boolean called = in.peek(1).is("(");
-        if (lexicon.isReserved(word) && !(called && RESERVED_FUNCTIONS.contains(word))) {
+        // SET ends a table's name in an UPDATE, but no clause that starts with it follows an operator.
+        if (lexicon.isReserved(word) && !word.equals("SET") && !(called && RESERVED_FUNCTIONS.contains(word))) {
             throw in.expected("an expression");
         }
         if (!called && lexicon.isNiladic(word)) {

@@ -187,9 +187,7 @@ final class Operators {
             }
             return spelled(Role.VALUE, start);
         }
-        boolean qualified = lexicon.has(Trait.INTERVAL_SUFFIXES)
-                && (in.peek(-1).is(")") || in.peek(-1).type() == Token.Type.PARAMETER)
-                && Types.skipIntervalFields(in);
+        boolean qualified = lexicon.has(Trait.INTERVAL_SUFFIXES) && Types.skipIntervalFields(in);
         return (qualified || in.accept("AT", "LOCAL")) && spelled(Role.VALUE, start);
     }
 

@@ -18,8 +18,8 @@ final class Parentheses {
         if (operand instanceof Expr.Literal literal) {
             return literal.text().startsWith("-") && after.startsWith("::");
         }
-        if (after.startsWith("[") && operand instanceof Node node && node.kind() != Kind.PARENTHESES) {
-            return true;
+        if (after.startsWith(".") || (after.startsWith("[") && operand instanceof Node)) {
+            return !Trees.is(operand, Kind.PARENTHESES);
         }
         if (!(operand instanceof Node node) || isClosed(node)) {
             return false;

@@ -31,8 +31,9 @@ public final class Parser {
         TokenCursor tokens = TokenCursor.of(text, dialect);
         TemplateBuilder template = new TemplateBuilder(text, tokens.remaining());
         Binder binder = new Binder(dialect, schema, template);
+        int length = tokens.remaining().size();
         BoundStatement statement = guarded(tokens, in -> statement(in, Scope.root(binder)));
-        Limits.checkDepth(statement);
+        Limits.checkTree(statement, length);
         return new Parsed(statement, binder.tables(), new Template(template.parts(text.length())), template.parameters());
     }
 

@@ -164,7 +164,7 @@ final class QueryBinder {
         List<Field> outputs = core(bound.query()) instanceof Query.Select select
                 ? bound.fields(index -> select.items().get(index).expr())
                 : bound.fields(Expr.Position::new);
-        Query.Tail outer = Tails.read(in, outputs, scope.inner(Namespace.of(outputs)));
+        Query.Tail outer = Tails.read(in, outputs, scope.inner(bound.names()).withAliases(outputs, List.of()));
         Query.Tail limiting = inner.isLimited() ? inner : outer;
         Query.Tail locking = outer.lock().isEmpty() ? inner : outer;
         Query.Tail merged = new Query.Tail(
@@ -174,7 +174,7 @@ final class QueryBinder {
                 limiting.withTies(),
                 locking.lock(),
                 locking.locked());
-        return new Bound(withTail(bound.query(), merged), bound.labels());
+        return new Bound(withTail(bound.query(), merged), bound.labels(), bound.names());
     }
 
     /** Rows that are already limited are ordered and limited again as a derived table, which has no order itself. */
@@ -185,7 +185,7 @@ final class QueryBinder {
         String alias = scope.binder().alias("limited");
         List<Field> outputs = bound.fields(alias);
         Query.Tail tail = Tails.read(in, outputs, scope.inner(Namespace.of(outputs)));
-        return SelectBinder.plain(outputs, new From.Derived(alias, bound.query(), false), tail);
+        return SelectBinder.plain(outputs, List.of(new From.Derived(alias, bound.query(), false)), tail);
     }
 
     private static Query core(Query query) {

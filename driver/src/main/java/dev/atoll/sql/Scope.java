@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param aliases the select list, in a clause that sees its aliases
  * @param preferred names that hide the columns of {@code names}
  * @param newRow in {@code ON DUPLICATE KEY UPDATE}, what {@code VALUES(column)} reads
+ * @param earlierItems in the select list, the items whose aliases only a subquery sees
  */
 record Scope(
         Binder binder,
@@ -26,31 +27,37 @@ record Scope(
         List<Field> preferred,
         Map<Token, TokenCursor> windows,
         Map<String, WithBinder.Definition> ctes,
-        @Nullable Relation newRow) {
+        @Nullable Relation newRow,
+        List<Field> earlierItems) {
 
     static Scope root(Binder binder) {
-        return new Scope(binder, null, Namespace.EMPTY, List.of(), List.of(), Map.of(), Map.of(), null);
+        return new Scope(binder, null, Namespace.EMPTY, List.of(), List.of(), Map.of(), Map.of(), null, List.of());
     }
 
     /** The scope of a query inside this one. */
     Scope inner(Namespace own) {
-        return new Scope(binder, this, own, List.of(), List.of(), Map.of(), ctes, newRow);
+        return new Scope(binder, this, own, List.of(), List.of(), Map.of(), ctes, newRow, List.of());
     }
 
     Scope withWindows(Map<Token, TokenCursor> defined) {
-        return new Scope(binder, outer, names, aliases, preferred, defined, ctes, newRow);
+        return new Scope(binder, outer, names, aliases, preferred, defined, ctes, newRow, earlierItems);
     }
 
     Scope withAliases(List<Field> items, List<Field> first) {
-        return new Scope(binder, outer, names, items, first, windows, ctes, newRow);
+        return new Scope(binder, outer, names, items, first, windows, ctes, newRow, earlierItems);
     }
 
     Scope withCtes(Map<String, WithBinder.Definition> defined) {
-        return new Scope(binder, outer, names, aliases, preferred, windows, defined, newRow);
+        return new Scope(binder, outer, names, aliases, preferred, windows, defined, newRow, earlierItems);
     }
 
     Scope withNewRow(Relation row) {
-        return new Scope(binder, outer, names, aliases, preferred, windows, ctes, row);
+        return new Scope(binder, outer, names, aliases, preferred, windows, ctes, row, earlierItems);
+    }
+
+    /** The same names, but a subquery also sees these items' aliases. */
+    Scope withAliasesForSubqueries(List<Field> items) {
+        return new Scope(binder, outer, names, aliases, preferred, windows, ctes, newRow, items);
     }
 
     /** In an aggregate's arguments, columns come before aliases. */
@@ -101,9 +108,19 @@ record Scope(
         return found;
     }
 
+    /** Whether this or an enclosing query has a column with this label. */
+    boolean knows(String label) {
+        return names.fields().stream().anyMatch(field -> sameName(field.label(), label))
+                || (outer != null && outer.knows(label));
+    }
+
     /** {@code VALUES(column)}. */
-    Expr proposed(String column, TokenCursor where) throws UnparsedException {
-        Expr found = newRow == null ? null : find(newRow.fields(), column, where);
+    Expr proposed(List<String> parts, TokenCursor where) throws SQLException {
+        if (parts.size() > 1) {
+            // Resolving it renames its qualifier in the template.
+            column(parts, where);
+        }
+        Expr found = newRow == null ? null : find(newRow.fields(), parts.get(parts.size() - 1), where);
         if (found == null) {
             throw where.expected("a column of the inserted row");
         }
@@ -114,13 +131,16 @@ record Scope(
         List<Relation> open = new ArrayList<>();
         for (Scope scope = this; scope != null; scope = scope.outer) {
             Expr found = scope.own(label, name);
+            if (found == null && scope != this) {
+                found = find(scope.earlierItems, label, name);
+            }
             if (found != null) {
                 // An open relation of an inner query might have this column too, and would then hide it.
                 if (!open.isEmpty()) {
                     throw name.error("Qualify the column " + label + ", which a table function may also have,");
                 }
-                if (scope != this && !(found instanceof Expr.ColumnRef) && isComputedOverRows(found)) {
-                    throw name.error("A subquery uses the alias of an aggregate or window");
+                if (scope != this && !(found instanceof Expr.ColumnRef) && staysInPlace(found)) {
+                    throw name.error("A subquery uses the alias of an aggregate, a window or a volatile value");
                 }
                 return found;
             }
@@ -132,8 +152,9 @@ record Scope(
         return open.size() == 1 ? new Expr.ColumnRef(open.get(0).alias(), label) : null;
     }
 
-    private static boolean isComputedOverRows(Expr expr) {
-        return Trees.hasAggregate(expr) || Trees.hasWindow(expr);
+    /** Whether a copy of the expression in a subquery would have another value. */
+    private boolean staysInPlace(Expr expr) {
+        return Trees.hasAggregate(expr) || Trees.hasWindow(expr) || Trees.isVolatile(expr, binder.dialect());
     }
 
     private @Nullable Expr own(String label, TokenCursor name) throws UnparsedException {

@@ -40,16 +40,16 @@ final class SelectBinder {
         Token keyword = in.peek(-1);
         FromBinder.Bound table = new FromBinder(enclosing).item(SourceSyntax.table(in, false), Namespace.EMPTY);
         enclosing.binder().template().replace(List.of(keyword), new Template.Text("SELECT * FROM"));
-        return plain(table.names().fields().stream().filter(Field::visible).toList(), table.from(), Query.Tail.NONE);
+        return plain(table.names().fields().stream().filter(Field::visible).toList(), List.of(table.from()), Query.Tail.NONE);
     }
 
-    /** A query that only lists columns of one item. */
-    static QueryBinder.Bound plain(List<Field> outputs, From from, Query.Tail tail) {
+    /** A query that only lists columns. */
+    static QueryBinder.Bound plain(List<Field> outputs, List<From> from, Query.Tail tail) {
         Query.Select select = new Query.Select(
                 false,
                 List.of(),
                 SelectList.items(outputs),
-                List.of(from),
+                from,
                 List.of(),
                 Query.Grouping.NONE,
                 List.of(),

@@ -25,12 +25,13 @@ final class SelectList {
 
     SelectList(List<Block.Item> items, List<Unbound> expressions, Scope scope) throws SQLException {
         this.scope = scope;
+        Scope values = scope.has(Trait.ALIASES_IN_KEYS) ? scope.withAliasesForSubqueries(outputs) : scope;
         for (int i = 0; i < items.size(); i++) {
             Block.Item item = items.get(i);
             if (item.star()) {
                 star(item);
             } else {
-                add(item, expressions.get(i).bind(scope));
+                add(item, expressions.get(i).bind(values));
             }
         }
     }

@@ -24,6 +24,7 @@ record SourceSyntax(
 
     static SourceSyntax read(TokenCursor in) throws UnparsedException {
         boolean lateral = !in.peek(1).is(".") && in.accept("LATERAL");
+        skipOnly(in);
         int start = in.position();
         if (in.at("{", "OJ")) {
             TokenCursor name = in.since(start);
@@ -49,10 +50,22 @@ record SourceSyntax(
 
     /** A table's name alone, with its alias if one may follow. */
     static SourceSyntax table(TokenCursor in, boolean aliased) throws UnparsedException {
+        skipOnly(in);
         int start = in.position();
         in.qualifiedName();
         TokenCursor name = in.since(start);
         return new SourceSyntax(false, name, null, false, aliased ? alias(in) : null, null);
+    }
+
+    private static void skipOnly(TokenCursor in) {
+        if (in.dialect().lexicon().isReserved("ONLY")) {
+            in.accept("ONLY");
+        }
+    }
+
+    /** Whether the user left out the tables that inherit from this one. */
+    boolean only() {
+        return name.peek(-1).is("ONLY");
     }
 
     /** Reads an alias with or without {@code AS}, if there is one. */

@@ -164,6 +164,12 @@ class ParserTest {
         }
     }
 
+    @Test
+    void refusesAliasesThatDoubleAtEachLevel() {
+        String sql = "SELECT " + "(SELECT ".repeat(60) + "1" + " AS a ORDER BY a)".repeat(60);
+        assertThatThrownBy(() -> parse(sql, POSTGRESQL)).hasMessageContaining("add more than 1000000 parts");
+    }
+
     private static String repeated(String text, String separator, int times) {
         return String.join(separator, Collections.nCopies(times, text));
     }

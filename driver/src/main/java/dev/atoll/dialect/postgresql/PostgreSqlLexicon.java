@@ -30,7 +30,7 @@ final class PostgreSqlLexicon implements Lexicon {
             Trait.INSERT_ALIAS,
             Trait.SHORT_ROWS);
     private static final Set<String> RESERVED =
-            StandardWords.reserved("ASC DESC DO END FULL INTO OFFSET RETURNING TABLESAMPLE THEN");
+            StandardWords.reserved("ASC DESC DO END FULL INTO OFFSET ONLY RETURNING TABLESAMPLE THEN");
     private static final Set<String> AGGREGATES = StandardWords.aggregates("""
             ANY_VALUE ARRAY_AGG BOOL_AND BOOL_OR CORR COVAR_POP COVAR_SAMP EVERY JSONB_AGG JSONB_AGG_STRICT
             JSONB_OBJECT_AGG JSON_AGG JSON_AGG_STRICT JSON_ARRAYAGG JSON_OBJECTAGG JSON_OBJECT_AGG RANGE_AGG

@@ -307,6 +307,196 @@ DELETE FROM crate USING slip, event e WHERE crate_id = crate.id AND e.id = slip.
 DELETE crate, s.* FROM crate JOIN slip s USING (id) WHERE kg = 10
 DELETE QUICK FROM c USING crate c LEFT JOIN slip ON crate_id = c.id WHERE slip.id IS NULL
 
+-- What ORMs generate, and the corners of each grammar
+select c1_0.id,c1_0.kg from crate c1_0 where c1_0.farm like concat('%',?) escape '' order by c1_0.id offset ? rows fetch first ? rows only
+select c1_0.id from crate c1_0 where c1_0.farm like replace('e%','\\','\\\\') order by c1_0.id limit ?,?
+select c1_0.id from crate c1_0 where (c1_0.id,c1_0.kg)in((1,10),(?,10)) for no key update
+select count(distinct (id, kg)) from crate
+select count(distinct(id)), sum(all(kg)) from crate
+select distinct(farm), kg from crate
+select(id)from(crate)where(id)in(1,2)
+select id from crate where id in ()
+select id from crate where (1=1) and (0=1 or not(id is null)) and true
+select id, case when grade is null then 1 else 0 end from crate order by case when grade is null then 1 else 0 end, grade desc, id
+select cast(? as integer), cast(null as varchar(3)) from crate
+select id from crate where id = any(?::text::int[]) or true
+select id from crate order by id desc nulls first limit all offset 0
+select id as "a""b", kg as "x y ", grade as "😀" from crate order by "a""b"
+select id as `a``b`, kg as `x?` from crate order by `x?`, 1
+select * from (select id as "A", kg as "a" from crate) d where "A" > 2 order by "a", "A"
+select aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa.id bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb from crate aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa
+select é.id größe from crate é order by größe
+select T.id, t.id from crate T, slip t where T.id = t.crate_id
+select "T".id, t.id from crate "T", slip t where "T".id = t.crate_id
+select 1a.id 2b from crate 1a order by 2b
+select id as end, kg as offset, grade full from crate order by end, offset, full
+select id, kg year, grade day from crate
+select (kg) year from crate
+select id date, kg time, grade timestamp, farm interval from crate
+select date, time, text from (select id date, kg time, farm text from crate) d where date > 1 and text like 'e%' order by time, date
+select interval, exists, row, values, between from (select 1 as interval, 2 as exists, 3 as row, 4 as values, 5 as between) d
+select set, key, value, rows, range, partition from (select 1 as set, 2 as key, 3 as value, 4 as rows, 5 as range, 6 as partition) d
+select sum(kg) over (order by "rows" rows current row), sum(kg) over (partition by range order by groups) from (select kg, id as rows, id as range, id as groups from crate) d
+select user, session_user, current_schema from crate
+select user from (select id as user from crate) d
+select nulls, first from (select id nulls, kg first from crate) d order by nulls, first
+select top from words
+select escape, zone, at, within from (select 1 escape, 2 zone, 3 at, 4 as within) d where at like escape
+select array from (select 1 as array) d
+select lateral from (select 1 as "LATERAL") lateral
+select id from crate where farm = 'elm' collate "C"
+select id from only crate
+select farm, count(*) from crate group by all farm
+select exists(select 1 from crate), not exists(select 1 from crate) = false, exists((select 1))
+select id from crate where not exists(select 1 from slip where id = 9) is true
+select id from crate where not id in (1,2) and not id between 4 and 5 and not farm like 'o%'
+select id from crate where id between 1 and 3 between false and true
+select id from crate where id between (select 1) and 2 + 1 and kg = 10
+select id from crate where id between case when kg > 1 and kg < 20 then 1 end and 3
+select -kg % 3, - kg - - kg, kg*-1, kg/-2, kg+-1, 5-3, 5 -3, kg -1, 1.e1, 1.+2, 0001 from crate
+select -0, -0.0, +1, - - 1, -(1), -(-1) from crate order by -id
+select id from crate order by +1 desc
+select id from crate order by 1.0, id desc
+select id from crate order by 'a', id desc
+select id from crate order by true, id desc
+select id, ? from crate order by 2, 1 desc
+select ? as p, count(*) from crate group by p
+select id from crate order by id + ?, 1
+select kg / ?, count(*) from crate group by 1
+select kg / 10 * ? as k, count(*) from crate group by k having count(*) > 0 order by k
+select distinct kg * ? from crate order by 1
+select id, rand() * 0 as r from crate having r = 0 order by r + id
+select farm f, count(*) c from crate group by f having f is not null and c > 1 order by c desc
+select c.id from crate c join slip s on s.id = c.id having id > 2
+select c.id from crate c join slip s on s.crate_id = c.id group by id
+select c.id from crate c join slip s on s.crate_id = c.id order by id
+select upper(farm) farm, count(*) from crate group by upper(farm) having farm = 'ELM'
+select kg div 10 as grade, count(*) from crate group by kg div 10 having grade > 1
+select kg div 10 as b, count(*) from crate group by b with rollup having b is null or grouping(b) = 0
+select max(kg) m from crate group by farm having m > (select min(kg) from crate)
+select kg k, (select k + 1) from crate
+select id x from crate order by (select x) desc
+select sum(kg) s, rank() over (order by sum(kg)) from crate group by farm order by s
+select farm, any_value(kg) > 0 from crate group by farm
+select id, kg from crate group by id
+select *, count(*) from crate group by id
+select a.* from crate a natural join crate b
+select a.id, b.id, id from slip a right join crate b using (id)
+select b.* from slip a join crate b using (id)
+select * from (crate) join (slip) using (id)
+select * from ((select id from crate) a join (select id from slip) b using (id))
+select * from (((select id from crate))) a
+select * from ((select id from crate) union (select id from slip) order by 1 limit 2) a
+select * from crate a, lateral (select a.*) b
+select * from crate a cross join lateral (values (a.id), (a.kg)) v(n)
+select * from crate a join lateral unnest(array[a.id, a.kg]) n on true
+select * from crate a, lateral unnest(array[a.id], array[a.kg]) n(x, y)
+select unnest from unnest(array[1])
+select * from abs(-1), upper('a') u
+select value from event, json_array_elements_text(doc->'c')
+select e::text from event, json_array_elements(doc->'c') e
+select e ->> 0 from event, json_array_elements(doc->'c') as e
+select (select count(*) from generate_series(1, grade) g where g < kg) from crate
+select (json_each_text(doc)).key from event
+select (row(1,2)).f1, (1,2) is null
+select substring(farm similar '#"e#"%' escape '#'), substring(farm for 1), trim(farm, 'e'), trim(from farm) from crate
+select extract('year' from stamp), extract(epoch from stamp), extract(dow from happened) from event
+select extract(year_month from stamp), stamp + interval '1:1' hour_minute, adddate(happened, interval 1 day), date_add(happened, interval -1 day) from event
+select stamp + interval (1 + id) day, stamp + interval (select 1) day, stamp + interval (id) * 2 day from event
+select interval(3) '1.23456 seconds', '1'::interval day, cast('1' as interval day), time '10:00' at time zone 'UTC' from event
+select current_time(0) is null, localtimestamp(2) is null, current_date() is null from event
+select weight_string(farm as char(4)), cast(farm as char character set latin1), cast(farm as binary), convert(farm, char(2) character set utf8mb4) from crate
+select json_arrayagg(id), json_objectagg(id, kg) from crate
+select json_arrayagg(id order by id desc), json_objectagg(cast(id as varchar) value kg), array_agg(distinct kg order by kg) from crate
+select cast(stamp as varchar format 'YYYY') from event
+select group_concat(farm, kg order by 1, 2), group_concat(id order by id separator '') from crate
+select mode() within group (order by kg desc), percentile_disc(array[0.5]) within group (order by kg) from crate
+select first_value(kg) over (order by id rows between unbounded preceding and unbounded following), ntile(2) over (order by id) from crate
+select sum(kg) over (order by id rows between 1 + 1 preceding and current row) from crate
+select sum(kg) over (order by kg range between 5 preceding and 5 following) from crate
+select count(*) over (order by stamp range between interval 1 day preceding and interval 1 day following) from event
+select id from crate where id = some(select 1) or id != all(select id from slip) or (id = any(values (3)))
+select id from crate where (id, kg) = any (select 1, 10) or (id, kg) <> all (select id, kg from crate where id > 2)
+select id from crate where id in (select * from unnest(array[1, 2]))
+select id from crate where id = any(select unnest(array[1,2]))
+select id from crate where id = any((select array[1,2])::int[])
+select id from crate where unique (select id from slip)
+select case when id = 1 then 1 end + 1 c, case (id) when (1) then (2) else (3) end from crate
+select id from crate where kg
+select id from crate where !grade is null
+select id from crate where id = 1 is not true
+select (@a := id) + 1, @b:=kg from crate
+select default(kg) from crate
+select kg, id from crate union all select 1, 2 order by id desc nulls first, 1
+select null union select 1 union all select null order by 1
+select 'a' union select name from farm
+select 1 union (select 2 union all select 2) order by 1
+select 1 except select 1 union select 1
+(select id from crate) for update
+(select id from crate) order by kg desc, id
+(select distinct kg from crate) order by kg + 0
+(with a as (select id from crate) select id from a) order by id desc limit 1
+with a as (select 1 as n) (select n from a) union (select n + 1 from a) order by n
+with a(n) as (values (1), (2)) select * from a, a b
+with a as (table slip) table a
+with recursive a(n) as (values (1) union all select n + 1 from a where n < 3) select * from a
+with recursive a(n) as ((select 1) union all (select n + 1 from a where n < 3)) select * from a
+with recursive a(n) as (select ? union all select n + 1 from a where n < 4) select * from a
+with a as (select id from crate where id > ?) select * from a x join a y using (id)
+with a as (select id from crate) select * from a where id in (with b as (select id from a) select id + 1 from b)
+with A as (select 1 n) select * from a
+select * from crate limit 0
+select * from crate order by id limit 18446744073709551615 offset 1
+select * from crate order by id limit null
+select * from crate order by id limit 2 for share of crate skip locked
+select * from crate, slip for update of crate for share of slip
+select * from crate for read only
+select * from crate partition (p0)
+select * from crate c force index for join (primary), slip use index ()
+select * from (values 1, 2) v(n) where n in (values 1)
+select sql_buffer_result high_priority all id from crate
+insert into crate (crate.id) values (20)
+insert into crate (id) values (20) on duplicate key update kg := default(kg)
+insert into crate (id) values (1) on duplicate key update kg = (select max(id) from slip where id > values(id))
+insert into crate (id) values (1) on duplicate key update crate.kg = values(crate.kg), grade = if(values(grade) is null, grade, 1)
+insert into crate (id) (values (20), (21))
+insert into crate (id) values (20) union all values (21)
+insert into crate (id) values 20, 21
+insert into crate (id) values (20) limit 1
+insert into slip table slip on conflict do nothing
+insert into slip (id) direct sorted select id + 10 from crate
+insert into public.crate (id) values (1) on conflict (id) do update set kg = public.crate.kg + 1 returning public.crate.id, (select count(*) from slip)
+insert into public.crate (id) values (20)
+update public.crate set public.crate.kg = 1 where public.crate.id = 1
+update crate as c set kg = default where c.id = 1 returning c.*, kg k
+update crate set (kg) = row(1), (grade, farm) = row(default, 'a')
+update crate set (kg) = (1), (grade) = (select 1)
+update only crate set kg = 1
+update crate set kg = v.k from (values (1, 5)) v(id, k) where v.id = crate.id
+update crate set kg = s.id from slip s, lateral (select s.id as n) l where n = crate.id
+update crate set kg = kg = 10, grade = kg in (1, 2) limit 1
+update crate use index (primary) set kg = 1 where id = 1
+update (crate join slip using (id)) set kg = 1
+update crate a, crate b set a.kg = b.kg where a.id = b.id + 1
+delete crate where id = 1
+delete from crate as c where c.id = 1 limit 1
+delete from crate.* using crate join slip using (id)
+delete from crate, slip using crate, slip where crate.id = slip.id
+delete from only crate where id = 1
+delete from crate where id in (select id from (select id from crate join slip using (id)) d)
+with a as (select 1 n) delete from crate where id in (select n from a)
+with a as (select 1 n) delete crate from crate join a on n = id
+merge into slip using (values (1, 2), (9, 9)) v(a, b) on id = a when matched then update set crate_id = b when not matched then insert (id, crate_id) values (a, b)
+merge into slip t using dual on t.id = 9 when not matched then insert values (9, 9)
+merge into slip t key(id) values (1, 1)
+with a as (select 9 n) merge into slip using a on id = n when not matched then insert values (n)
+replace slip set id = 1
+replace into slip (id) select id from crate
+select id from crate c where exists (select from slip where crate_id = c.id)
+select id from dual, crate
+select 1 from dual d where 1 = 1
+select id from crate, generate_series(1, 2) g(n) where g = id
+
 -- Not parsed
 !SELECT row_to_json(crate)::text AS j FROM crate
 !SELECT COUNT(c.*) FROM crate c, farm
@@ -315,3 +505,5 @@ DELETE QUICK FROM c USING crate c LEFT JOIN slip ON crate_id = c.id WHERE slip.i
 !SELECT id FROM FINAL TABLE (INSERT INTO slip VALUES (9, 9))
 !WITH gone AS (DELETE FROM slip WHERE id = 1 RETURNING id) SELECT * FROM gone
 !SELECT SQL_CALC_FOUND_ROWS id FROM crate JOIN farm ON name = farm
+!SELECT id FROM ONLY crate TABLESAMPLE SYSTEM (100)
+!UPDATE crate SET (kg, grade) = (SELECT id, crate_id FROM slip ORDER BY id LIMIT 1)
