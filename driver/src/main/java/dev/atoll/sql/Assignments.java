@@ -28,7 +28,8 @@ final class Assignments {
             if (list.atEnd()) {
                 return List.of();
             }
-            List<String> columns = list.copy().all(in -> in.list(column -> column(column, names, scope).name()));
+            List<String> columns = list.copy()
+                    .all(in -> in.list(column -> column(column, names, scope).name()));
             if (new HashSet<>(columns).size() < columns.size()) {
                 throw list.error("A column is listed twice");
             }
@@ -36,7 +37,10 @@ final class Assignments {
         }
 
         List<String> visibleColumns() {
-            return names.fields().stream().filter(Field::visible).map(Field::label).toList();
+            return names.fields().stream()
+                    .filter(Field::visible)
+                    .map(Field::label)
+                    .toList();
         }
     }
 
@@ -56,7 +60,8 @@ final class Assignments {
             for (int i = 0; i < columns.size(); i++) {
                 // Binding a subquery anew for each column gives each copy aliases of its own.
                 Expr bound = value.bind(scope);
-                assignments.add(new Write.Assignment(columns.get(i), row ? part(bound, i, columns.size(), where) : bound));
+                assignments.add(
+                        new Write.Assignment(columns.get(i), row ? part(bound, i, columns.size(), where) : bound));
             }
         } while (in.accept(","));
         return List.copyOf(assignments);
@@ -73,13 +78,16 @@ final class Assignments {
 
     /** One column's share of a row value or of a subquery. */
     private static Expr part(Expr row, int index, int width, TokenCursor where) throws UnparsedException {
-        if (row instanceof Expr.Node node && node.name().equals("ROW") && node.operands().size() == width) {
+        if (row instanceof Expr.Node node
+                && node.name().equals("ROW")
+                && node.operands().size() == width) {
             return node.operands().get(index);
         }
         if (width == 1) {
             return Trees.unwrap(row);
         }
-        if (!(Trees.unwrap(row) instanceof Expr.Subquery subquery) || subquery.query().names().size() != width) {
+        if (!(Trees.unwrap(row) instanceof Expr.Subquery subquery)
+                || subquery.query().names().size() != width) {
             throw where.expected("one value for each column");
         }
         // Each column runs the subquery for itself, so all runs must give the same row.

@@ -106,11 +106,14 @@ final class Binder {
             throw source.name().error("Unknown table " + String.join(".", parts));
         }
         fields = FromBinder.relabel(fields, source.columns());
-        TableName stored = aliased ? null : view != null ? view.name() : Objects.requireNonNull(table).name();
+        TableName stored = aliased
+                ? null
+                : view != null ? view.name() : Objects.requireNonNull(table).name();
         return new FromBinder.Bound(bound, Namespace.of(new Relation(name, alias, fields, false, stored, written)));
     }
 
-    private From.Scan scan(From.Scan scan, SourceSyntax source, String suffix, boolean aliasable) throws UnparsedException {
+    private From.Scan scan(From.Scan scan, SourceSyntax source, String suffix, boolean aliasable)
+            throws UnparsedException {
         // No table inherits from a distributed one.
         if (source.only() && scan.table().state() == Table.State.PLAIN) {
             throw source.name().error("ONLY is given for a table that is not distributed");

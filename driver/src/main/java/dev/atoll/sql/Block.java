@@ -111,7 +111,11 @@ final class Block {
 
     private boolean acceptDual() {
         Token after = in.peek(1);
-        boolean alone = !after.is(".") && !after.is(",") && !after.is("AS") && !after.isAny(JOIN_WORDS) && !SourceSyntax.isBareName(after, in.dialect());
+        boolean alone = !after.is(".")
+                && !after.is(",")
+                && !after.is("AS")
+                && !after.isAny(JOIN_WORDS)
+                && !SourceSyntax.isBareName(after, in.dialect());
         return alone && has(Trait.DUAL) && in.accept("DUAL");
     }
 
@@ -185,7 +189,8 @@ final class Block {
     }
 
     private boolean atConflictClause() {
-        return in.at("ON", "DUPLICATE", "KEY") || (in.at("ON", "CONFLICT") && in.peek(2).isAny(AFTER_CONFLICT));
+        return in.at("ON", "DUPLICATE", "KEY")
+                || (in.at("ON", "CONFLICT") && in.peek(2).isAny(AFTER_CONFLICT));
     }
 
     private boolean joinOperator() throws UnparsedException {

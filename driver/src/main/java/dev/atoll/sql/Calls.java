@@ -39,7 +39,8 @@ final class Calls {
         List<Token> parts = name.remaining();
         boolean builtIn = parts.size() == 1 || parts.get(0).is("PG_CATALOG");
         String last = Lexer.upper(parts.get(parts.size() - 1).name(in.dialect()));
-        Calls call = new Calls(builtIn ? last : Lexer.upper(name.text()), in.dialect().lexicon());
+        Calls call = new Calls(
+                builtIn ? last : Lexer.upper(name.text()), in.dialect().lexicon());
         TokenCursor arguments = in.group();
         call.node.tokens(name.copy());
         if (call.name.equals("VALUES")) {
@@ -71,8 +72,8 @@ final class Calls {
         if (!decorated && !distinct && !lexicon.isAggregate(name)) {
             return node.build(CASTS.contains(name) ? Kind.OTHER : Kind.CALL, shownName);
         }
-        Unbound aggregate =
-                node.build(decorated ? Kind.OTHER_AGGREGATE : distinct ? Kind.DISTINCT_AGGREGATE : Kind.AGGREGATE, name);
+        Unbound aggregate = node.build(
+                decorated ? Kind.OTHER_AGGREGATE : distinct ? Kind.DISTINCT_AGGREGATE : Kind.AGGREGATE, name);
         return scope -> aggregate.bind(scope.inAggregate());
     }
 
@@ -130,7 +131,9 @@ final class Calls {
         } else if (name.equals("TRIM")) {
             in.acceptAny(TRIM_SIDES);
             in.accept("FROM");
-        } else if (name.equals("POSITION") && in.copy().until(Set.of("IN")).remaining().size() < in.remaining().size()) {
+        } else if (name.equals("POSITION")
+                && in.copy().until(Set.of("IN")).remaining().size()
+                        < in.remaining().size()) {
             node.operand(in.until(Set.of("IN")).all(Outline::expression));
             start = in.position();
             in.next();

@@ -32,7 +32,10 @@ final class ChangeBinder {
         Scope rows = scope.inner(all.names());
         List<Write.Assignment> assignments = assigned.all(list -> Assignments.read(list, targets.names(), rows));
         List<From.Scan> changed = new ArrayList<>();
-        for (String alias : assignments.stream().map(assignment -> assignment.column().source()).distinct().toList()) {
+        for (String alias : assignments.stream()
+                .map(assignment -> assignment.column().source())
+                .distinct()
+                .toList()) {
             changed.add(scan(alias, all, start));
         }
         List<Expr> where = Assignments.where(in, rows);
@@ -145,7 +148,8 @@ final class ChangeBinder {
 
     Write truncate() throws SQLException {
         in.accept("TABLE");
-        List<From.Scan> targets = in.list(name -> Target.bind(SourceSyntax.table(name, false), false, scope).scan());
+        List<From.Scan> targets = in.list(name ->
+                Target.bind(SourceSyntax.table(name, false), false, scope).scan());
         boolean restart = !in.accept("CONTINUE", "IDENTITY") && in.accept("RESTART", "IDENTITY");
         return new Write.Truncate(targets, restart, !in.accept("RESTRICT") && in.accept("CASCADE"));
     }
@@ -163,7 +167,8 @@ final class ChangeBinder {
     }
 
     private static FromBinder.Clause and(FromBinder.Clause first, FromBinder.Clause second) {
-        return new FromBinder.Clause(Namespace.concat(first.from(), second.from()), first.names().and(second.names()));
+        return new FromBinder.Clause(
+                Namespace.concat(first.from(), second.from()), first.names().and(second.names()));
     }
 
     private static From.Scan scan(String alias, FromBinder.Clause clause, TokenCursor where) throws UnparsedException {

@@ -23,7 +23,8 @@ public final class Commands {
 
     static boolean startsOwn(TokenCursor in) {
         return in.peek().isAny(OWN_VERBS)
-                || ((in.at("CREATE") || in.at("ALTER") || in.at("DROP")) && in.peek(1).is("SITE"))
+                || ((in.at("CREATE") || in.at("ALTER") || in.at("DROP"))
+                        && in.peek(1).is("SITE"))
                 || (in.at("SHOW") && in.peek(1).isAny(SUBJECTS))
                 || in.at("ANALYZE", "TABLE")
                 || in.at("COMMIT", "IN")
@@ -32,7 +33,8 @@ public final class Commands {
 
     /** Finishing a prepared transaction by its name is the DBMS's own business. */
     static boolean startsTransactionControl(TokenCursor in) {
-        boolean named = in.peek(1).is("PREPARED") || (in.peek(1).is("TRANSACTION") && in.remaining().size() == 3);
+        boolean named = in.peek(1).is("PREPARED")
+                || (in.peek(1).is("TRANSACTION") && in.remaining().size() == 3);
         return in.at("START", "TRANSACTION")
                 || in.at("BEGIN")
                 || (in.peek().isAny(CONTROL_VERBS) && (!named || in.at("SAVEPOINT")));
@@ -174,7 +176,8 @@ public final class Commands {
         if (in.accept("TABLE")) {
             int start = in.position();
             in.qualifiedName();
-            physicalTable = in.since(start).remaining().stream().map(Token::text).collect(Collectors.joining());
+            physicalTable =
+                    in.since(start).remaining().stream().map(Token::text).collect(Collectors.joining());
         }
         List<String> copies = in.accept("COPIES") ? parts(in, Commands::lowerName) : List.of();
         return new LayoutSyntax.At(site, physicalTable, copies, in.accept("AS") ? lowerName(in) : null);

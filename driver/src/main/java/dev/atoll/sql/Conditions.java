@@ -43,27 +43,27 @@ public final class Conditions {
 
     private Condition condition(Expr wrapped) throws SQLException {
         Expr expr = Trees.unwrap(wrapped);
-        if (expr instanceof Expr.ColumnRef column && table.column(column.name()).type().kind() == ColumnType.Kind.BOOLEAN) {
+        if (expr instanceof Expr.ColumnRef column
+                && table.column(column.name()).type().kind() == ColumnType.Kind.BOOLEAN) {
             return new Condition.Compare(Term.of(column.name()), Operator.EQUAL, true);
         }
         if (!(expr instanceof Expr.Node node)) {
             throw refusal(expr);
         }
         List<Expr> operands = node.operands();
-        Condition condition =
-                switch (node.kind()) {
-                    case AND -> new Condition.And(conditions(operands));
-                    case OR -> new Condition.Or(conditions(operands));
-                    case NOT -> new Condition.Not(condition(operands.get(0)));
-                    case COMPARISON -> comparison(node.name(), operands.get(0), operands.get(1));
-                    case BETWEEN ->
-                        new Condition.And(List.of(
-                                comparison(">=", operands.get(0), operands.get(1)),
-                                comparison("<=", operands.get(0), operands.get(2))));
-                    case IN_LIST -> new Condition.In(term(operands.get(0)), values(operands.subList(1, operands.size())));
-                    case IS_NULL -> new Condition.IsNull(term(operands.get(0)));
-                    default -> throw refusal(expr);
-                };
+        Condition condition = switch (node.kind()) {
+            case AND -> new Condition.And(conditions(operands));
+            case OR -> new Condition.Or(conditions(operands));
+            case NOT -> new Condition.Not(condition(operands.get(0)));
+            case COMPARISON -> comparison(node.name(), operands.get(0), operands.get(1));
+            case BETWEEN ->
+                new Condition.And(List.of(
+                        comparison(">=", operands.get(0), operands.get(1)),
+                        comparison("<=", operands.get(0), operands.get(2))));
+            case IN_LIST -> new Condition.In(term(operands.get(0)), values(operands.subList(1, operands.size())));
+            case IS_NULL -> new Condition.IsNull(term(operands.get(0)));
+            default -> throw refusal(expr);
+        };
         return node.name().equals("NOT") ? new Condition.Not(condition) : condition;
     }
 
@@ -77,7 +77,9 @@ public final class Conditions {
 
     private Condition comparison(String operator, Expr left, Expr right) throws SQLException {
         if (Trees.unwrap(left) instanceof Expr.Literal && !(Trees.unwrap(right) instanceof Expr.Literal)) {
-            String mirrored = operator.equals("<>") ? operator : operator.startsWith("<") ? operator.replace('<', '>') : operator.replace('>', '<');
+            String mirrored = operator.equals("<>")
+                    ? operator
+                    : operator.startsWith("<") ? operator.replace('<', '>') : operator.replace('>', '<');
             return comparison(mirrored, right, left);
         }
         return new Condition.Compare(term(left), Objects.requireNonNull(OPERATORS.get(operator)), value(right));
@@ -89,12 +91,17 @@ public final class Conditions {
             return Term.of(column.name());
         }
         List<Expr> operands = Trees.children(expr);
-        if (expr instanceof Expr.Node node && !operands.isEmpty() && Trees.unwrap(operands.get(0)) instanceof Expr.ColumnRef column) {
+        if (expr instanceof Expr.Node node
+                && !operands.isEmpty()
+                && Trees.unwrap(operands.get(0)) instanceof Expr.ColumnRef column) {
             String name = node.name();
             if (operands.size() == 1 && (name.equals("YEAR") || name.equals("MONTH"))) {
                 return new Term(column.name(), Transform.valueOf(name), 0);
             }
-            if (operands.size() == 2 && (name.equals("%") || name.equals("MOD")) && value(operands.get(1)) instanceof Long divisor && divisor > 0) {
+            if (operands.size() == 2
+                    && (name.equals("%") || name.equals("MOD"))
+                    && value(operands.get(1)) instanceof Long divisor
+                    && divisor > 0) {
                 return new Term(column.name(), Transform.MOD, divisor);
             }
         }
@@ -118,7 +125,9 @@ public final class Conditions {
 
     private SQLException refusal(Expr part) {
         return Errors.unsupported(
-                new SqlPrinter(dialect, source -> Sql.of(source.alias())).print(part).text() + " in the predicate of a fragment",
+                new SqlPrinter(dialect, source -> Sql.of(source.alias()))
+                                .print(part)
+                                .text() + " in the predicate of a fragment",
                 "compare a column, MOD(column, n), YEAR(column) or MONTH(column) with literals, using =, <>, <, <=, >, >=,"
                         + " BETWEEN, IN or IS NULL, and combine those with AND, OR and NOT");
     }

@@ -56,7 +56,8 @@ final class FromBinder {
     }
 
     private static boolean refersTo(From from, Namespace names) {
-        Set<String> used = names.relations().isEmpty() ? Set.of() : Contents.of(from).freeSources();
+        Set<String> used =
+                names.relations().isEmpty() ? Set.of() : Contents.of(from).freeSources();
         return names.relations().stream().anyMatch(relation -> used.contains(relation.alias()));
     }
 
@@ -72,7 +73,9 @@ final class FromBinder {
     }
 
     private static From crossJoin(List<From> items) {
-        return items.stream().reduce((left, right) -> new From.Join(From.Type.INNER, left, right, null)).orElseThrow();
+        return items.stream()
+                .reduce((left, right) -> new From.Join(From.Type.INNER, left, right, null))
+                .orElseThrow();
     }
 
     Bound item(Block.Joined item, Namespace before) throws SQLException {
@@ -96,8 +99,12 @@ final class FromBinder {
 
     private Bound named(SourceSyntax source) throws SQLException {
         List<String> parts = source.name().copy().qualifiedName();
-        if (parts.size() == 1 && source.name().at("DUAL") && enclosing.has(Trait.DUAL) && binder.resolve(parts) == null) {
-            Query oneRow = SelectBinder.plain(List.of(new Field("one", Trees.number(1))), List.of(), Query.Tail.NONE).query();
+        if (parts.size() == 1
+                && source.name().at("DUAL")
+                && enclosing.has(Trait.DUAL)
+                && binder.resolve(parts) == null) {
+            Query oneRow = SelectBinder.plain(List.of(new Field("one", Trees.number(1))), List.of(), Query.Tail.NONE)
+                    .query();
             return Bound.of(new From.Derived(binder.alias("one_row"), oneRow, false), "", List.of(), null);
         }
         WithBinder.Definition cte = parts.size() == 1 ? enclosing.ctes().get(parts.get(0)) : null;
@@ -112,7 +119,8 @@ final class FromBinder {
     private Bound derived(SourceSyntax source, TokenCursor group, Namespace before) throws SQLException {
         String name = aliasOr(source, "");
         String alias = binder.alias(name);
-        QueryBinder.Bound query = QueryBinder.whole(group, enclosing.inner(source.lateral() ? before : Namespace.EMPTY));
+        QueryBinder.Bound query =
+                QueryBinder.whole(group, enclosing.inner(source.lateral() ? before : Namespace.EMPTY));
         From.Derived derived = new From.Derived(alias, query.query(), source.lateral());
         return Bound.of(derived, name, query.fields(alias), source.columns());
     }
@@ -141,18 +149,27 @@ final class FromBinder {
             List<String> text = new ArrayList<>(node.text());
             text.set(text.size() - 1, text.get(text.size() - 1) + " WITH ORDINALITY");
             node = new Expr.Node(node.kind(), node.name(), List.copyOf(text), node.operands());
-            known.addAll(known.isEmpty() ? List.of() : List.of(binder.dialect().lexicon().ordinalityColumn()));
+            known.addAll(
+                    known.isEmpty()
+                            ? List.of()
+                            : List.of(binder.dialect().lexicon().ordinalityColumn()));
         }
         TokenCursor columns = source.columns();
         List<String> listed = columns == null ? List.of() : columnNames(columns);
-        List<String> labels = Namespace.concat(listed, known.subList(Math.min(listed.size(), known.size()), known.size()));
+        List<String> labels =
+                Namespace.concat(listed, known.subList(Math.min(listed.size(), known.size()), known.size()));
         // A scalar function's column is named after its alias, which may have changed.
         String columnList = columns != null
                 ? " (" + Types.spelling(columns.copy()) + ")"
-                : known.contains(name) && !alias.equals(name) ? " (" + binder.dialect().quote(name) + ")" : "";
+                : known.contains(name) && !alias.equals(name)
+                        ? " (" + binder.dialect().quote(name) + ")"
+                        : "";
         List<Field> fields = new ArrayList<>();
         labels.forEach(label -> fields.add(new Field(label, new Expr.ColumnRef(alias, label))));
-        if (known.size() == 1 && enclosing.has(Trait.FUNCTION_LABELS) && !enclosing.inner(before).knows(name) && !labels.contains(name)) {
+        if (known.size() == 1
+                && enclosing.has(Trait.FUNCTION_LABELS)
+                && !enclosing.inner(before).knows(name)
+                && !labels.contains(name)) {
             // The whole row of a scalar function is its value.
             fields.add(new Field(name, fields.get(0).expr(), false));
         }
@@ -170,7 +187,9 @@ final class FromBinder {
     }
 
     static List<Field> relabel(List<Field> fields, @Nullable TokenCursor columns) throws UnparsedException {
-        return columns == null ? fields : relabel(fields, columns.copy().all(in -> in.list(TokenCursor::name)), columns);
+        return columns == null
+                ? fields
+                : relabel(fields, columns.copy().all(in -> in.list(TokenCursor::name)), columns);
     }
 
     /** Gives new labels to the first fields. */
@@ -204,7 +223,8 @@ final class FromBinder {
         boolean mirrored = enclosing.has(Trait.MIRRORED_USING) && join.type() == From.Type.RIGHT;
         List<Field> first = (mirrored ? right : left).names().fields();
         List<Field> second = (mirrored ? left : right).names().fields();
-        TokenCursor where = join.using() != null ? join.using() : leftmost(join.right()).name();
+        TokenCursor where =
+                join.using() != null ? join.using() : leftmost(join.right()).name();
         List<String> shared = sharedLabels(join, first, second);
         List<Expr> conditions = new ArrayList<>();
         List<Field> fields = new ArrayList<>();
@@ -220,21 +240,27 @@ final class FromBinder {
                     : join.type() == From.Type.RIGHT ? other : one;
             fields.add(new Field(label, merged));
         }
-        Namespace.concat(first, second).stream().filter(field -> !isAmong(field.label(), shared)).forEach(fields::add);
+        Namespace.concat(first, second).stream()
+                .filter(field -> !isAmong(field.label(), shared))
+                .forEach(fields::add);
         Expr on = conditions.isEmpty() && join.type() == From.Type.INNER ? null : Trees.and(conditions);
-        return new Bound(new From.Join(join.type(), left.from(), right.from(), on), new Namespace(both.relations(), fields));
+        return new Bound(
+                new From.Join(join.type(), left.from(), right.from(), on), new Namespace(both.relations(), fields));
     }
 
     private List<String> sharedLabels(Block.Join join, List<Field> first, List<Field> second) throws UnparsedException {
         List<String> firstLabels = visibleLabels(first);
         if (join.using() == null) {
             List<String> secondLabels = visibleLabels(second);
-            return firstLabels.stream().filter(label -> isAmong(label, secondLabels)).toList();
+            return firstLabels.stream()
+                    .filter(label -> isAmong(label, secondLabels))
+                    .toList();
         }
         List<String> listed = new ArrayList<>(join.using().copy().all(list -> list.list(TokenCursor::name)));
         if (enclosing.has(Trait.MIRRORED_USING)) {
-            listed.sort(Comparator.comparingLong(
-                    label -> firstLabels.stream().takeWhile(other -> !enclosing.sameName(other, label)).count()));
+            listed.sort(Comparator.comparingLong(label -> firstLabels.stream()
+                    .takeWhile(other -> !enclosing.sameName(other, label))
+                    .count()));
         }
         return listed;
     }

@@ -48,7 +48,9 @@ final class InsertBinder {
         if (in.at("(") && !QueryBinder.isQuery(in.copy().group())) {
             columns = target.columns(in.group(), scope);
         }
-        List<String> key = implied == Write.Resolution.MERGE_KEY && in.accept("KEY") ? target.columns(in.group(), scope) : List.of();
+        List<String> key = implied == Write.Resolution.MERGE_KEY && in.accept("KEY")
+                ? target.columns(in.group(), scope)
+                : List.of();
         String overriding = Assignments.overriding(in);
         in.accept("DIRECT");
         in.accept("SORTED");
@@ -57,14 +59,20 @@ final class InsertBinder {
                 ? conflict(source)
                 : new Write.Conflict(implied, key, null, scope.binder().alias("excluded"), List.of(), List.of());
         List<Query.Item> returning = Assignments.returning(in, scope.inner(target.names()));
-        return new Write.Insert(with.kept(false), target.scan(), columns, source, ignore, overriding, conflict, returning);
+        return new Write.Insert(
+                with.kept(false), target.scan(), columns, source, ignore, overriding, conflict, returning);
     }
 
     private Query source() throws SQLException {
         if (in.accept("SET")) {
             List<Write.Assignment> assignments = Assignments.read(in, target.names(), scope);
-            columns = assignments.stream().map(assignment -> assignment.column().name()).toList();
-            return new Query.Values(columns, List.of(assignments.stream().map(Write.Assignment::value).toList()), Query.Tail.NONE);
+            columns = assignments.stream()
+                    .map(assignment -> assignment.column().name())
+                    .toList();
+            return new Query.Values(
+                    columns,
+                    List.of(assignments.stream().map(Write.Assignment::value).toList()),
+                    Query.Tail.NONE);
         }
         if (in.accept("DEFAULT", "VALUES")) {
             return new Query.Values(List.of(), List.of(List.of()), Query.Tail.NONE);
@@ -77,9 +85,11 @@ final class InsertBinder {
     }
 
     /** The columns that so many values go to. */
-    static List<String> matched(List<String> listed, int values, Target target, TokenCursor where) throws UnparsedException {
+    static List<String> matched(List<String> listed, int values, Target target, TokenCursor where)
+            throws UnparsedException {
         List<String> columns = listed.isEmpty() ? target.visibleColumns() : listed;
-        boolean mayBeShort = listed.isEmpty() && (values == 0 || where.dialect().lexicon().has(Trait.SHORT_ROWS));
+        boolean mayBeShort =
+                listed.isEmpty() && (values == 0 || where.dialect().lexicon().has(Trait.SHORT_ROWS));
         if (values > columns.size() || (values < columns.size() && !mayBeShort)) {
             throw where.error("There are " + columns.size() + " columns, but " + values + " values");
         }
@@ -98,13 +108,16 @@ final class InsertBinder {
         Relation row = newRow(rowAlias == null ? "excluded" : rowAlias.name(in.dialect()));
         Namespace names = target.names();
         if (rowAlias != null) {
-            List<Field> inserted = columns.stream().map(column -> new Field(column, new Expr.ColumnRef(row.alias(), column))).toList();
+            List<Field> inserted = columns.stream()
+                    .map(column -> new Field(column, new Expr.ColumnRef(row.alias(), column)))
+                    .toList();
             List<Field> fields = FromBinder.relabel(inserted, columnAliases, in);
             Relation aliased = new Relation(row.name(), row.alias(), fields, false);
             names = names.and(new Namespace(List.of(aliased), columnAliases.isEmpty() ? List.of() : fields));
         }
         List<Write.Assignment> assignments = new ArrayList<>();
-        for (Write.Assignment read : Assignments.read(in, target.names(), scope.inner(selected).inner(names).withNewRow(row))) {
+        for (Write.Assignment read : Assignments.read(
+                in, target.names(), scope.inner(selected).inner(names).withNewRow(row))) {
             assignments.add(new Write.Assignment(read.column(), overNewRow(read, source, row.alias())));
         }
         return new Write.Conflict(Write.Resolution.UPDATE, List.of(), null, row.alias(), assignments, List.of());
@@ -117,18 +130,22 @@ final class InsertBinder {
     private Expr overNewRow(Write.Assignment assignment, Query source, String newRow) throws UnparsedException {
         Map<Expr, Expr> stored = new HashMap<>();
         for (Expr.ColumnRef used : Trees.freeColumns(assignment.value())) {
-            if (selected.relations().stream().noneMatch(relation -> relation.alias().equals(used.source()))) {
+            if (selected.relations().stream()
+                    .noneMatch(relation -> relation.alias().equals(used.source()))) {
                 continue;
             }
             for (int i = 0; i < columns.size() && source instanceof Query.Select select; i++) {
                 Column column = target.scan().table().column(columns.get(i));
-                boolean copied = assignment.value().equals(used) && assignment.column().name().equals(column.name());
-                if (select.items().get(i).expr().equals(used) && (copied || column.type().equals(storedType(used, select)))) {
+                boolean copied = assignment.value().equals(used)
+                        && assignment.column().name().equals(column.name());
+                if (select.items().get(i).expr().equals(used)
+                        && (copied || column.type().equals(storedType(used, select)))) {
                     stored.put(used, new Expr.ColumnRef(newRow, column.name()));
                 }
             }
             if (!stored.containsKey(used)) {
-                throw new UnparsedException("Use VALUES(column), not the selected " + used.name() + ", after ON DUPLICATE KEY");
+                throw new UnparsedException(
+                        "Use VALUES(column), not the selected " + used.name() + ", after ON DUPLICATE KEY");
             }
         }
         return Trees.replace(assignment.value(), stored::get);
@@ -139,9 +156,15 @@ final class InsertBinder {
         for (From.Source source : Trees.sources(select.from())) {
             if (expr instanceof Expr.ColumnRef column && source.alias().equals(column.source())) {
                 if (source instanceof From.Derived derived && derived.query() instanceof Query.Select inner) {
-                    return storedType(inner.items().get(inner.names().indexOf(column.name())).expr(), inner);
+                    return storedType(
+                            inner.items()
+                                    .get(inner.names().indexOf(column.name()))
+                                    .expr(),
+                            inner);
                 }
-                return source instanceof From.Scan scan ? scan.table().column(column.name()).type() : null;
+                return source instanceof From.Scan scan
+                        ? scan.table().column(column.name()).type()
+                        : null;
             }
         }
         return null;
@@ -158,7 +181,8 @@ final class InsertBinder {
         in.expect("UPDATE", "SET");
         Scope both = scope.inner(target.names().and(Namespace.of(row)));
         List<Write.Assignment> assignments = Assignments.read(in, target.names(), both);
-        return new Write.Conflict(Write.Resolution.UPDATE, key, constraint, row.alias(), assignments, Assignments.where(in, both));
+        return new Write.Conflict(
+                Write.Resolution.UPDATE, key, constraint, row.alias(), assignments, Assignments.where(in, both));
     }
 
     private Relation newRow(String name) throws UnparsedException {

@@ -31,7 +31,9 @@ final class ItemAliases {
             return conjuncts;
         }
         Set<String> hiding = columnNames(select.grouping().keys().stream());
-        return conjuncts.stream().map(conjunct -> aliased(conjunct, select, hiding, dialect)).toList();
+        return conjuncts.stream()
+                .map(conjunct -> aliased(conjunct, select, hiding, dialect))
+                .toList();
     }
 
     static Expr inOrder(Expr key, Query.Select select, Dialect dialect) {

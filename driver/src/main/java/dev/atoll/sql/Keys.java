@@ -64,7 +64,9 @@ final class Keys {
         }
         TokenCursor after = in.copy();
         TokenCursor inside = after.group();
-        if (QueryBinder.isQuery(inside) || (after.peek().type() == Token.Type.SYMBOL && !after.at(",")) || after.at("IN")) {
+        if (QueryBinder.isQuery(inside)
+                || (after.peek().type() == Token.Type.SYMBOL && !after.at(","))
+                || after.at("IN")) {
             return false;
         }
         return inside.until(Set.of(",")).atEnd() || !inside.atEnd();
@@ -75,7 +77,9 @@ final class Keys {
         boolean sets = !syntax.suffix().isEmpty();
         for (Element element : syntax.elements()) {
             Expr key = element(element, items, scope);
-            if (element.key() == null && element.name().isEmpty() && !element.elements().isEmpty()) {
+            if (element.key() == null
+                    && element.name().isEmpty()
+                    && !element.elements().isEmpty()) {
                 keys.addAll(Trees.children(key));
             } else {
                 keys.add(key);
@@ -100,11 +104,16 @@ final class Keys {
     private static Expr grouped(Key key, SelectList items, Scope scope) throws SQLException {
         String name = bareName(key);
         if (name == null) {
-            return scope.has(Trait.GROUP_BY_POSITION) ? positional(key, items.outputs(), scope) : key.expression().bind(scope);
+            return scope.has(Trait.GROUP_BY_POSITION)
+                    ? positional(key, items.outputs(), scope)
+                    : key.expression().bind(scope);
         }
-        List<Field> columns = scope.names().fields().stream().filter(field -> scope.sameName(field.label(), name)).toList();
+        List<Field> columns = scope.names().fields().stream()
+                .filter(field -> scope.sameName(field.label(), name))
+                .toList();
         boolean column = columns.size() == 1
-                && (!scope.has(Trait.GROUP_BY_PREFERS_ALIAS) || items.lists(name, columns.get(0).expr()));
+                && (!scope.has(Trait.GROUP_BY_PREFERS_ALIAS)
+                        || items.lists(name, columns.get(0).expr()));
         Expr item = column ? null : scope.find(items.sortNames(), name, key.tokens());
         return item != null ? item : Trees.unwrap(key.expression().bind(scope));
     }
@@ -118,7 +127,9 @@ final class Keys {
 
     private static @Nullable String bareName(Key key) {
         TokenCursor tokens = key.tokens();
-        return tokens.remaining().size() == 1 && tokens.peek().isName() ? tokens.peek().name(tokens.dialect()) : null;
+        return tokens.remaining().size() == 1 && tokens.peek().isName()
+                ? tokens.peek().name(tokens.dialect())
+                : null;
     }
 
     private static Expr positional(Key key, List<Field> outputs, Scope scope) throws SQLException {

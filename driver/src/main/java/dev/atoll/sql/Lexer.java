@@ -73,13 +73,12 @@ public final class Lexer {
             // Where case matters, backticks allow any characters but do not keep their case.
             return new Token(type, written, unquote(written, false).toUpperCase(Locale.ROOT), start);
         }
-        String value =
-                switch (type) {
-                    case WORD -> afterDot ? "" : upper(written);
-                    case QUOTED_NAME -> unquote(written, false);
-                    case STRING -> unquote(written, lexicon.has(Trait.BACKSLASH_ESCAPES));
-                    default -> written;
-                };
+        String value = switch (type) {
+            case WORD -> afterDot ? "" : upper(written);
+            case QUOTED_NAME -> unquote(written, false);
+            case STRING -> unquote(written, lexicon.has(Trait.BACKSLASH_ESCAPES));
+            default -> written;
+        };
         return new Token(type, written, value, start);
     }
 

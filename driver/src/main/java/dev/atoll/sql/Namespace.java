@@ -29,7 +29,12 @@ record Namespace(List<Relation> relations, List<Field> fields) {
      * @param written its name in the template
      */
     record Relation(
-            String name, String alias, List<Field> fields, boolean open, @Nullable TableName table, String written) {
+            String name,
+            String alias,
+            List<Field> fields,
+            boolean open,
+            @Nullable TableName table,
+            String written) {
         Relation(String name, String alias, List<Field> fields, boolean open) {
             this(name, alias, fields, open, null, name);
         }

@@ -30,7 +30,9 @@ final class NodeBuilder {
             }
             boolean touches = (token.type() == Token.Type.SYMBOL && "(),.[]".contains(token.text())) || endsWith(".:");
             // A qualifier may be a MySQL database, whose case counts.
-            boolean keyword = token.type() == Token.Type.WORD && !token.value().isEmpty() && !tokens.peek(1).is(".");
+            boolean keyword = token.type() == Token.Type.WORD
+                    && !token.value().isEmpty()
+                    && !tokens.peek(1).is(".");
             (touches ? this : space()).text(keyword ? token.value() : token.text());
             tokens.next();
         }

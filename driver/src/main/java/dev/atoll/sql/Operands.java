@@ -120,7 +120,8 @@ final class Operands {
         String letter = inside.next().value();
         Token string = inside.peek();
         String value = inside.all(TokenCursor::string);
-        return literal("{" + letter.toLowerCase(Locale.ROOT) + " " + string.text() + "}", Literals.typed(letter, value));
+        return literal(
+                "{" + letter.toLowerCase(Locale.ROOT) + " " + string.text() + "}", Literals.typed(letter, value));
     }
 
     private static Unbound word(TokenCursor in) throws UnparsedException {

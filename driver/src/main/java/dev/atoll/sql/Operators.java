@@ -131,7 +131,8 @@ final class Operators {
                 && !token.isAny(COMPARISONS)
                 && lexicon.operator(token.text()) != null;
         boolean binary = token.is("BINARY") && lexicon.has(Trait.MODIFIERS);
-        return (custom || binary || token.is("~") || token.is("!")) && add(Role.VALUE, in.next().value());
+        return (custom || binary || token.is("~") || token.is("!"))
+                && add(Role.VALUE, in.next().value());
     }
 
     /** Reads what follows an operand, up to and including the next binary operator; false if there is none. */
@@ -225,7 +226,9 @@ final class Operators {
             return add(Role.BOUND, in.next().value());
         }
         if (token.is("AND") || token.is("OR")) {
-            return add(openBetweens > 0 ? Role.OTHER_CONNECTIVE : Role.CONNECTIVE, in.next().value());
+            return add(
+                    openBetweens > 0 ? Role.OTHER_CONNECTIVE : Role.CONNECTIVE,
+                    in.next().value());
         }
         if (in.accept("AT", "TIME", "ZONE")) {
             return spelled(Role.VALUE, start);

@@ -27,8 +27,8 @@ final class Parentheses {
         int outer = strength(parent);
         int inner = strength(node);
         if (outer == 0) {
-            boolean delimited = (before.endsWith("(") || before.endsWith(", "))
-                    && (after.startsWith(")") || after.startsWith(","));
+            boolean delimited =
+                    (before.endsWith("(") || before.endsWith(", ")) && (after.startsWith(")") || after.startsWith(","));
             return !delimited && !ENCLOSING.contains(parent.name());
         }
         return inner < outer || (inner == outer && !(index == 0 && parent.kind() == Kind.ARITHMETIC));

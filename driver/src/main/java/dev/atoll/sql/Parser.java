@@ -34,7 +34,8 @@ public final class Parser {
         int length = tokens.remaining().size();
         BoundStatement statement = guarded(tokens, in -> statement(in, Scope.root(binder)));
         Limits.checkTree(statement, length);
-        return new Parsed(statement, binder.tables(), new Template(template.parts(text.length())), template.parameters());
+        return new Parsed(
+                statement, binder.tables(), new Template(template.parts(text.length())), template.parameters());
     }
 
     /** Parses an expression over the columns of one table, such as a default or a check. */
@@ -43,7 +44,8 @@ public final class Parser {
         Binder binder = new Binder(dialect, NO_TABLES, new TemplateBuilder(text, tokens.remaining()));
         Namespace.Relation relation = new Namespace.Relation(
                 scan.table().name().name(), scan.alias(), Binder.fields(scan.table(), scan.alias()), false);
-        return guarded(tokens, in -> Outline.expression(in).bind(Scope.root(binder).inner(Namespace.of(relation))));
+        return guarded(
+                tokens, in -> Outline.expression(in).bind(Scope.root(binder).inner(Namespace.of(relation))));
     }
 
     private static <T> T guarded(TokenCursor tokens, TokenCursor.Reader<T, SQLException> reader) throws SQLException {

@@ -28,7 +28,9 @@ final class QueryBinder {
         }
 
         List<Field> fields(IntFunction<Expr> column) {
-            return IntStream.range(0, labels.size()).mapToObj(i -> new Field(labels.get(i), column.apply(i))).toList();
+            return IntStream.range(0, labels.size())
+                    .mapToObj(i -> new Field(labels.get(i), column.apply(i)))
+                    .toList();
         }
     }
 
@@ -51,9 +53,12 @@ final class QueryBinder {
             return (after.atEnd() || atSetOperator(after) || after.peek().isAny(TAILS)) && isQuery(inside);
         }
         if (tokens.at("VALUES")) {
-            return !tokens.dialect().lexicon().has(Trait.ROW_KEYWORD) || tokens.peek(1).is("ROW");
+            return !tokens.dialect().lexicon().has(Trait.ROW_KEYWORD)
+                    || tokens.peek(1).is("ROW");
         }
-        return tokens.at("SELECT") || tokens.at("WITH") || (tokens.at("TABLE") && tokens.peek(1).isName());
+        return tokens.at("SELECT")
+                || tokens.at("WITH")
+                || (tokens.at("TABLE") && tokens.peek(1).isName());
     }
 
     /** Binds a query that takes up all the tokens, and leaves the cursor where it is. */
@@ -141,7 +146,9 @@ final class QueryBinder {
         if (rows.stream().anyMatch(row -> row.size() != width)) {
             throw in.error("The rows of VALUES differ in length");
         }
-        List<String> names = IntStream.range(0, width).mapToObj(in.dialect().lexicon()::valuesColumn).toList();
+        List<String> names = IntStream.range(0, width)
+                .mapToObj(in.dialect().lexicon()::valuesColumn)
+                .toList();
         return new Bound(new Query.Values(names, rows, Query.Tail.NONE), names);
     }
 
@@ -150,7 +157,9 @@ final class QueryBinder {
         if (in.at("ROW", "(")) {
             in.next();
         }
-        return in.at("(") && !isQuery(in.copy().group()) ? Operands.expressions(in.group()) : List.of(Outline.expression(in));
+        return in.at("(") && !isQuery(in.copy().group())
+                ? Operands.expressions(in.group())
+                : List.of(Outline.expression(in));
     }
 
     /** Applies the clauses after a set operation, {@code VALUES} or a query in parentheses. */

@@ -58,7 +58,8 @@ public class Rewriter {
 
     /** The targets stay as they are. */
     public Write write(Write write) {
-        Write.Ctes with = new Write.Ctes(write.with().recursive(), ctes(write.with().ctes()));
+        Write.Ctes with =
+                new Write.Ctes(write.with().recursive(), ctes(write.with().ctes()));
         List<Query.Item> returning = items(write.returning());
         if (write instanceof Write.Insert insert) {
             return new Write.Insert(

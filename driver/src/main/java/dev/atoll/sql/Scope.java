@@ -147,7 +147,8 @@ record Scope(
             scope.names.relations().stream().filter(Relation::open).forEach(open::add);
         }
         if (name.peek().is("ROWNUM") || (name.peek().is("UNKNOWN") && has(Trait.STAR_EXCEPT))) {
-            return new Expr.Node(Expr.Kind.CALL, name.peek().value(), List.of(name.peek().value()), List.of());
+            return new Expr.Node(
+                    Expr.Kind.CALL, name.peek().value(), List.of(name.peek().value()), List.of());
         }
         return open.size() == 1 ? new Expr.ColumnRef(open.get(0).alias(), label) : null;
     }

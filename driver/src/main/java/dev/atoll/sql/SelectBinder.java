@@ -40,7 +40,10 @@ final class SelectBinder {
         Token keyword = in.peek(-1);
         FromBinder.Bound table = new FromBinder(enclosing).item(SourceSyntax.table(in, false), Namespace.EMPTY);
         enclosing.binder().template().replace(List.of(keyword), new Template.Text("SELECT * FROM"));
-        return plain(table.names().fields().stream().filter(Field::visible).toList(), List.of(table.from()), Query.Tail.NONE);
+        return plain(
+                table.names().fields().stream().filter(Field::visible).toList(),
+                List.of(table.from()),
+                Query.Tail.NONE);
     }
 
     /** A query that only lists columns. */
@@ -65,7 +68,9 @@ final class SelectBinder {
             topWithTies = in.accept("WITH", "TIES");
         }
         boolean hints = enclosing.has(Trait.MODIFIERS);
-        while (in.at("DISTINCT") || in.at("ALL") || (hints && (in.at("DISTINCTROW") || in.peek().isAny(HINTS)))) {
+        while (in.at("DISTINCT")
+                || in.at("ALL")
+                || (hints && (in.at("DISTINCTROW") || in.peek().isAny(HINTS)))) {
             distinct |= in.next().value().startsWith("DISTINCT");
         }
         if (distinct && in.accept("ON")) {
@@ -76,7 +81,10 @@ final class SelectBinder {
 
     private boolean atTop() {
         Token.Type next = in.peek(1).type();
-        return in.at("TOP") && (next == Token.Type.NUMBER || next == Token.Type.PARAMETER || in.peek(1).is("("));
+        return in.at("TOP")
+                && (next == Token.Type.NUMBER
+                        || next == Token.Type.PARAMETER
+                        || in.peek(1).is("("));
     }
 
     /** {@code alone} is whether the clauses that follow are this query's own, and not a set operation's. */
@@ -114,7 +122,9 @@ final class SelectBinder {
         if (!scope.has(Trait.HAVING_PREFERS_ALIAS)) {
             return scope.has(Trait.ALIASES_IN_HAVING) ? scope.withAliases(outputs, List.of()) : scope;
         }
-        List<Field> grouped = scope.names().fields().stream().filter(field -> grouping.keys().contains(field.expr())).toList();
+        List<Field> grouped = scope.names().fields().stream()
+                .filter(field -> grouping.keys().contains(field.expr()))
+                .toList();
         List<Field> unhidden = outputs.stream()
                 .filter(item -> grouped.stream().noneMatch(field -> scope.sameName(field.label(), item.label())))
                 .toList();

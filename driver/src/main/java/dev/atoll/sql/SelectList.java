@@ -84,7 +84,9 @@ final class SelectList {
         boolean outermost = scope.outer() == null || scope.outer().outer() == null;
         if (template.renamesOnly(tokens) && (outermost || label.length() <= MAX_DERIVED_LABEL)) {
             String kept = label.substring(0, Math.min(label.length(), MAX_LABEL));
-            template.append(tokens.get(tokens.size() - 1), " AS " + scope.binder().dialect().quote(kept) + " ");
+            template.append(
+                    tokens.get(tokens.size() - 1),
+                    " AS " + scope.binder().dialect().quote(kept) + " ");
         }
     }
 
@@ -95,9 +97,12 @@ final class SelectList {
             return column;
         }
         if (scope.has(Trait.FUNCTION_LABELS)) {
-            return Objects.requireNonNullElse(derivedLabel(bare), Trees.is(bare, Expr.Kind.OTHER) ? weakLabel(bare) : "?column?");
+            return Objects.requireNonNullElse(
+                    derivedLabel(bare), Trees.is(bare, Expr.Kind.OTHER) ? weakLabel(bare) : "?column?");
         }
-        return bare instanceof Expr.Literal literal && literal.value() instanceof String text && scope.has(Trait.TEXT_LABELS)
+        return bare instanceof Expr.Literal literal
+                        && literal.value() instanceof String text
+                        && scope.has(Trait.TEXT_LABELS)
                 ? text
                 : tokens.text();
     }
@@ -139,8 +144,11 @@ final class SelectList {
                 boolean suffixed = last == 0
                         && node.text().get(0).isEmpty()
                         && Stream.of("::", "[", " COLLATE").anyMatch(node.text().get(1)::startsWith);
-                boolean otherwise = node.name().equals("CASE") && node.text().get(last).equals(" ELSE ");
-                yield suffixed || otherwise || node.name().equals("CAST") ? derivedLabel(node.operands().get(last)) : null;
+                boolean otherwise =
+                        node.name().equals("CASE") && node.text().get(last).equals(" ELSE ");
+                yield suffixed || otherwise || node.name().equals("CAST")
+                        ? derivedLabel(node.operands().get(last))
+                        : null;
             }
             default -> null;
         };
@@ -155,7 +163,9 @@ final class SelectList {
     private static String weakLabel(Expr other) {
         Expr.Node node = (Expr.Node) other;
         String last = node.text().get(node.operands().size());
-        String label = last.startsWith("::") ? last.substring(2) : node.name().equals("CAST") ? last.substring(4, last.length() - 1) : node.name();
+        String label = last.startsWith("::")
+                ? last.substring(2)
+                : node.name().equals("CAST") ? last.substring(4, last.length() - 1) : node.name();
         return label.isEmpty() ? "?column?" : label.toLowerCase(Locale.ROOT);
     }
 

@@ -127,7 +127,11 @@ public record Shape(String text, List<Slot> slots) {
                     literal();
                 }
             }
-            return new Shape(copied == 0 ? source : shape.append(source, copied, source.length()).toString(), slots);
+            return new Shape(
+                    copied == 0
+                            ? source
+                            : shape.append(source, copied, source.length()).toString(),
+                    slots);
         }
 
         /** Takes note of a word, and tells whether a literal after it can be lifted. */

@@ -173,7 +173,8 @@ public final class SqlPrinter {
         }
 
         private static boolean chains(Query.SetOperation left, Query.SetOperation set) {
-            boolean overtakes = set.operator().startsWith("INTERSECT") && !left.operator().startsWith("INTERSECT");
+            boolean overtakes =
+                    set.operator().startsWith("INTERSECT") && !left.operator().startsWith("INTERSECT");
             return !overtakes && left.tail().equals(Query.Tail.NONE);
         }
 
@@ -218,8 +219,13 @@ public final class SqlPrinter {
             Expr bare = Trees.unwrap(key);
             int index = bare instanceof Expr.ColumnRef ? -1 : ItemAliases.indexOf(bare, select);
             if (index >= 0) {
-                sql.add(byPosition ? Integer.toString(index + 1) : dialect.quote(select.items().get(index).name()));
-            } else if (bare instanceof Expr.Literal || bare instanceof Expr.Parameter || bare instanceof Expr.Embedded) {
+                sql.add(
+                        byPosition
+                                ? Integer.toString(index + 1)
+                                : dialect.quote(select.items().get(index).name()));
+            } else if (bare instanceof Expr.Literal
+                    || bare instanceof Expr.Parameter
+                    || bare instanceof Expr.Embedded) {
                 sql.add("CASE WHEN 1 = 1 THEN ");
                 expr(bare);
                 sql.add(" END");
@@ -291,7 +297,9 @@ public final class SqlPrinter {
                 return Trees.keyword(dialect.quote(query.names().get(position.index())));
             }
             return key instanceof Expr.Node node
-                    ? node.withOperands(node.operands().stream().map(operand -> named(operand, query)).toList())
+                    ? node.withOperands(node.operands().stream()
+                            .map(operand -> named(operand, query))
+                            .toList())
                     : key;
         }
 

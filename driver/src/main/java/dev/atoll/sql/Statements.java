@@ -64,7 +64,8 @@ public final class Statements {
         }
         if (cursor.accept("WITH")) {
             // A verb follows a CTE's closing parenthesis; anywhere else the same word is a name.
-            while (!cursor.atEnd() && !(cursor.peek().isAny(VERBS) && cursor.peek(-1).is(")"))) {
+            while (!cursor.atEnd()
+                    && !(cursor.peek().isAny(VERBS) && cursor.peek(-1).is(")"))) {
                 cursor.skip();
             }
             return cursor.atEnd() ? "SELECT" : cursor.peek().value();
@@ -111,7 +112,9 @@ public final class Statements {
         while (!cursor.atEnd() && (blocks > 0 || !cursor.at(";"))) {
             creates &= !cursor.at("TABLE") && !cursor.at("VIEW") && !cursor.at("INDEX");
             routine |= creates && cursor.peek().isAny(ROUTINES);
-            if (routine && (cursor.at("BEGIN") || (cursor.at("CASE") && !cursor.peek(-1).is("END")))) {
+            if (routine
+                    && (cursor.at("BEGIN")
+                            || (cursor.at("CASE") && !cursor.peek(-1).is("END")))) {
                 blocks++;
             } else if (routine && cursor.at("END") && !cursor.peek(1).isAny(SELF_CLOSING)) {
                 blocks--;

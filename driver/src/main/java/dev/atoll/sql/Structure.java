@@ -155,7 +155,8 @@ final class Structure {
 
     private static Unbound in(Unbound value, TokenCursor list, boolean negated) throws UnparsedException {
         if (QueryBinder.isQuery(list)) {
-            return scope -> Trees.inQuery(value.bind(scope), QueryBinder.whole(list, scope).query(), negated);
+            return scope -> Trees.inQuery(
+                    value.bind(scope), QueryBinder.whole(list, scope).query(), negated);
         }
         List<Unbound> items = Operands.expressions(list);
         return scope -> Trees.inList(value.bind(scope), Unbound.bindAll(items, scope), negated);
@@ -219,7 +220,8 @@ final class Structure {
         From.Type type = join.isLeft()
                 ? From.Type.LEFT
                 : join.isRight() ? From.Type.RIGHT : join.isFull() ? From.Type.FULL : From.Type.INNER;
-        boolean using = condition instanceof Column column && outline.placeholder(column.toString()) instanceof TokenCursor;
+        boolean using =
+                condition instanceof Column column && outline.placeholder(column.toString()) instanceof TokenCursor;
         items.add(new Block.Join(
                 type,
                 join.isNatural(),

@@ -16,7 +16,10 @@ final class TableFunctions {
         if (call.name().equals("JSON_TABLE")) {
             return declared(arguments.copy());
         }
-        return arguments.dialect().lexicon().functionColumns(call.name(), call.operands().size(), alias);
+        return arguments
+                .dialect()
+                .lexicon()
+                .functionColumns(call.name(), call.operands().size(), alias);
     }
 
     private static List<String> declared(TokenCursor in) throws UnparsedException {

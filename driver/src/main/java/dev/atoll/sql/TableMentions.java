@@ -72,11 +72,17 @@ final class TableMentions {
                         || token.is("TRUNCATE");
                 boolean single = token.is("INTO") || (token.is("TABLE") && !atTable);
                 if (lists || single) {
-                    aliasable = token.is("INTO") ? previous.is("MERGE") || has(Lexicon.Trait.INSERT_ALIAS) : !single && !token.is("TRUNCATE");
+                    aliasable = token.is("INTO")
+                            ? previous.is("MERGE") || has(Lexicon.Trait.INSERT_ALIAS)
+                            : !single && !token.is("TRUNCATE");
                 }
                 afterVerb |= token.isAny(VERBS);
                 inList = lists || (inList && !token.isAny(LIST_ENDS));
-                atTable = lists || single || token.is("JOIN") || (inList && (token.is(",") || token.is("STRAIGHT_JOIN"))) || (atTable && token.isAny(NOISE));
+                atTable = lists
+                        || single
+                        || token.is("JOIN")
+                        || (inList && (token.is(",") || token.is("STRAIGHT_JOIN")))
+                        || (atTable && token.isAny(NOISE));
             }
         }
     }
@@ -114,12 +120,14 @@ final class TableMentions {
         if (parts.size() == 1 && ctes.contains(name)) {
             return;
         }
-        boolean aliased = in.at("AS") || (SourceSyntax.isBareName(in.peek(), dialect) && !in.at("OVERRIDING") && !in.at("DEFAULT"));
+        boolean aliased = in.at("AS")
+                || (SourceSyntax.isBareName(in.peek(), dialect) && !in.at("OVERRIDING") && !in.at("DEFAULT"));
         String suffix = aliasable && !aliased ? " AS " + dialect.quote(name) : "";
         View view = schema.view(parts);
         Table table = view == null ? schema.table(parts) : null;
         if (view != null && viewDepth < Limits.NESTING) {
-            List<Template.Part> text = new TableMentions(view.query(), dialect, schema, aliases, viewDepth + 1).parts(view.query().length());
+            List<Template.Part> text = new TableMentions(view.query(), dialect, schema, aliases, viewDepth + 1)
+                    .parts(view.query().length());
             template.replace(tokens, TemplateBuilder.viewGap(view, text, suffix, dialect));
         } else if (table != null) {
             template.replace(tokens, new Template.TableGap(new From.Scan(aliases.take(name, "t"), table), suffix));

@@ -42,7 +42,8 @@ public final class TokenCursor {
         Deque<Integer> open = new ArrayDeque<>();
         for (int i = 0; i < limit; i++) {
             Token token = tokens.get(i);
-            int bracket = token.type() == Type.SYMBOL ? "([{)]}".indexOf(token.text().charAt(0)) : -1;
+            int bracket =
+                    token.type() == Type.SYMBOL ? "([{)]}".indexOf(token.text().charAt(0)) : -1;
             if (bracket >= 0 && bracket < 3) {
                 partners[i] = -1;
                 open.push(i);
@@ -94,7 +95,9 @@ public final class TokenCursor {
 
     /** The text of what remains, as written, without comments before or after it. */
     public String text() {
-        return atEnd() ? "" : text.substring(peek().start(), tokens.get(limit - 1).end());
+        return atEnd()
+                ? ""
+                : text.substring(peek().start(), tokens.get(limit - 1).end());
     }
 
     public Token peek() {
@@ -107,7 +110,8 @@ public final class TokenCursor {
         if (index >= 0 && index < limit) {
             return tokens.get(index);
         }
-        return new Token(Type.END, "", "", limit < tokens.size() ? tokens.get(limit).start() : text.length());
+        return new Token(
+                Type.END, "", "", limit < tokens.size() ? tokens.get(limit).start() : text.length());
     }
 
     public Token next() {

@@ -118,7 +118,8 @@ public final class Trees {
     }
 
     /** A node written as its operands between a prefix and a suffix. */
-    public static Node list(Kind kind, String name, String prefix, String separator, String suffix, List<Expr> operands) {
+    public static Node list(
+            Kind kind, String name, String prefix, String separator, String suffix, List<Expr> operands) {
         List<String> text = new ArrayList<>(Collections.nCopies(operands.size() + 1, separator));
         text.set(0, prefix);
         text.set(operands.size(), operands.isEmpty() ? prefix + suffix : suffix);
@@ -172,7 +173,9 @@ public final class Trees {
 
     /** The sources that a {@code FROM} item joins, left to right. */
     public static List<From.Source> sources(From from) {
-        return from instanceof From.Join join ? sources(List.of(join.left(), join.right())) : List.of((From.Source) from);
+        return from instanceof From.Join join
+                ? sources(List.of(join.left(), join.right()))
+                : List.of((From.Source) from);
     }
 
     public static List<From.Source> sources(List<From> from) {

@@ -117,7 +117,11 @@ public sealed interface Write extends BoundStatement {
      * @param overriding as for {@link Insert}
      */
     record When(
-            boolean matched, @Nullable Expr condition, Action action, List<Assignment> assignments, String overriding) {}
+            boolean matched,
+            @Nullable Expr condition,
+            Action action,
+            List<Assignment> assignments,
+            String overriding) {}
 
     enum Action {
         INSERT,

@@ -51,7 +51,8 @@ class CommandsTest {
         String routine = "CREATE PROCEDURE p() BEGIN IF a THEN SELECT CASE WHEN b THEN 1 END; END IF; END";
         assertThat(Statements.split("BEGIN; SELECT ';' ;; " + routine + "; END;", MYSQL))
                 .containsExactly("BEGIN", "SELECT ';'", routine, "END");
-        assertThat(Statements.split("DO $a$ x; y $a$; SELECT 1 -- ;", POSTGRESQL)).containsExactly("DO $a$ x; y $a$", "SELECT 1 -- ;");
+        assertThat(Statements.split("DO $a$ x; y $a$; SELECT 1 -- ;", POSTGRESQL))
+                .containsExactly("DO $a$ x; y $a$", "SELECT 1 -- ;");
     }
 
     @Test
@@ -66,10 +67,15 @@ class CommandsTest {
                 + " OTHERWISE BY ROWS (WHERE (a IN (1, ')')) BY HASH (a, b) (AT eu), OTHERWISE WITH boss (id)))";
         LayoutSyntax eu = new LayoutSyntax.At("eu", null, List.of(), null);
         LayoutSyntax expected = new LayoutSyntax.ByColumns(List.of(
-                new LayoutSyntax.ColumnPart(List.of("PAY"), new LayoutSyntax.At("home", "hr.\"Pay\"", List.of("eu"), "secret")),
-                new LayoutSyntax.ColumnPart(List.of(), new LayoutSyntax.ByRows(List.of(
-                        new LayoutSyntax.RowPart("a IN (1, ')')", new LayoutSyntax.ByHash(List.of("A", "B"), List.of(eu))),
-                        new LayoutSyntax.RowPart(null, new LayoutSyntax.With(List.of("BOSS"), List.of("ID"))))))));
+                new LayoutSyntax.ColumnPart(
+                        List.of("PAY"), new LayoutSyntax.At("home", "hr.\"Pay\"", List.of("eu"), "secret")),
+                new LayoutSyntax.ColumnPart(
+                        List.of(),
+                        new LayoutSyntax.ByRows(List.of(
+                                new LayoutSyntax.RowPart(
+                                        "a IN (1, ')')", new LayoutSyntax.ByHash(List.of("A", "B"), List.of(eu))),
+                                new LayoutSyntax.RowPart(
+                                        null, new LayoutSyntax.With(List.of("BOSS"), List.of("ID"))))))));
         assertThat(Commands.parse("distribute table s.t when created " + layout + ";", H2))
                 .isEqualTo(new Command.Distribute(List.of("S", "T"), true, expected, layout));
     }
@@ -77,13 +83,15 @@ class CommandsTest {
     @Test
     void readsTheOtherCommands() throws SQLException {
         Map<String, Command> commands = Map.of(
-                "CREATE SITE IF NOT EXISTS Eu URL 'jdbc:x' NONVOTING", new Command.CreateSite("eu", "jdbc:x", true, false),
+                "CREATE SITE IF NOT EXISTS Eu URL 'jdbc:x' NONVOTING",
+                        new Command.CreateSite("eu", "jdbc:x", true, false),
                 "ALTER SITE eu FAILOVER", new Command.Failover("eu"),
                 "SHOW FRAGMENTS FOR T", new Command.ShowFragments(List.of("t")),
                 "VERIFY TABLE t REPAIR", new Command.Verify(List.of("t"), true),
                 "EXPLAIN ANALYZE FORMAT JSON SELECT  1", new Command.Explain(true, "JSON", "SELECT  1"),
                 "ROLLBACK IN DOUBT 'x'", new Command.Settle("x", false),
-                "BEGIN ISOLATION LEVEL SERIALIZABLE, READ ONLY", new Command.Begin(Connection.TRANSACTION_SERIALIZABLE, true),
+                "BEGIN ISOLATION LEVEL SERIALIZABLE, READ ONLY",
+                        new Command.Begin(Connection.TRANSACTION_SERIALIZABLE, true),
                 "ROLLBACK WORK TO SAVEPOINT A", new Command.RollbackTo("a"),
                 "COMMIT AND CHAIN", new Command.Commit(true));
         for (Map.Entry<String, Command> command : commands.entrySet()) {
@@ -105,7 +113,8 @@ class CommandsTest {
 
     @Test
     void aFragmentsPredicateBecomesACondition() throws SQLException {
-        assertThat(Conditions.parse("5 < id AND (kg % 4 NOT IN (1) OR extract(year from farm) IS NULL)", Shop.CRATE, POSTGRESQL))
+        assertThat(Conditions.parse(
+                        "5 < id AND (kg % 4 NOT IN (1) OR extract(year from farm) IS NULL)", Shop.CRATE, POSTGRESQL))
                 .isEqualTo(new Condition.And(List.of(
                         new Condition.Compare(Term.of("id"), Operator.GREATER, 5L),
                         new Condition.Or(List.of(

@@ -26,19 +26,24 @@ class FuzzTest {
             MERGE INTO slip s USING crate c ON s.id = 721 WHEN MATCHED AND kg = 722 THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES ( 723 , 724 )
             DISTRIBUTE TABLE t BY ROWS ( WHERE ( a = 1 ) AT b COPIES ( c ) , OTHERWISE WITH p ( x ) )
             """.lines().toList();
-    private static final List<String> JUNK = List.of("'", "\"", "`", "/*", "/*!", "--", "$$", "@", "\\", ";", ".", "1e", "''", "\0");
+    private static final List<String> JUNK =
+            List.of("'", "\"", "`", "/*", "/*!", "--", "$$", "@", "\\", ";", ".", "1e", "''", "\0");
 
     @Test
     void onlySqlExceptionsComeOutAndNoNumberIsLost() {
         Random random = new Random(Long.getLong("atoll.test.seed", 1));
-        List<String> words = Stream.concat(SEEDS.stream().flatMap(seed -> Stream.of(seed.split(" "))), JUNK.stream()).toList();
+        List<String> words = Stream.concat(SEEDS.stream().flatMap(seed -> Stream.of(seed.split(" "))), JUNK.stream())
+                .toList();
         int parsed = 0;
         for (int round = 0; round < ROUNDS; round++) {
-            List<String> tokens = new ArrayList<>(List.of(SEEDS.get(random.nextInt(SEEDS.size())).split(" ")));
+            List<String> tokens = new ArrayList<>(
+                    List.of(SEEDS.get(random.nextInt(SEEDS.size())).split(" ")));
             for (int edits = random.nextInt(3); edits >= 0 && tokens.size() > 1; edits--) {
                 int at = random.nextInt(tokens.size());
                 switch (random.nextInt(3)) {
-                    case 0 -> tokens.subList(at, Math.min(tokens.size(), at + 1 + random.nextInt(4))).clear();
+                    case 0 ->
+                        tokens.subList(at, Math.min(tokens.size(), at + 1 + random.nextInt(4)))
+                                .clear();
                     case 1 -> tokens.add(at, words.get(random.nextInt(words.size())));
                     default -> tokens.set(at, words.get(random.nextInt(words.size())));
                 }
@@ -56,7 +61,9 @@ class FuzzTest {
 
     private static boolean check(String sql, Dialect dialect) {
         Shape shape = Shape.of(sql, dialect);
-        assertThat(shape.parameters()).as(sql).isEqualTo(Statements.classify(sql, dialect).parameters());
+        assertThat(shape.parameters())
+                .as(sql)
+                .isEqualTo(Statements.classify(sql, dialect).parameters());
         assertThat(Statements.split(sql, dialect)).as(sql).allMatch(sql::contains);
         succeeds(() -> Commands.parse(sql, dialect));
         succeeds(() -> Template.of(sql, dialect, new Shop()));
@@ -65,7 +72,9 @@ class FuzzTest {
             SqlPrinter printer = Shop.printer(dialect);
             String printed = statement instanceof Query query
                     ? printer.print(query).text()
-                    : Contents.of(statement).exprs().stream().map(expr -> printer.print(expr).text()).collect(Collectors.joining(" "));
+                    : Contents.of(statement).exprs().stream()
+                            .map(expr -> printer.print(expr).text())
+                            .collect(Collectors.joining(" "));
             // A window that nothing uses means nothing.
             boolean unusedWindow = sql.contains("WINDOW") && !printed.contains("PRECEDING");
             for (Token token : Lexer.tokenize(sql, dialect)) {

@@ -52,21 +52,26 @@ class ParserTest {
                 .isEqualTo(item("CASE WHEN sum(crate.kg) /* c */ <> - 1 THEN CAST(\"id\" AS NUMERIC(5,1)) END"));
         assertThat(item("sum(kg)")).isEqualTo(Trees.aggregate("SUM", List.of(Trees.column("crate", "kg"))));
         assertThat(item("count( * )")).isEqualTo(Trees.aggregate("COUNT", List.of()));
-        assertThat(item("mod(kg,2)")).isEqualTo(Trees.call("MOD", List.of(Trees.column("crate", "kg"), Trees.number(2))));
+        assertThat(item("mod(kg,2)"))
+                .isEqualTo(Trees.call("MOD", List.of(Trees.column("crate", "kg"), Trees.number(2))));
     }
 
     @Test
     void mysqlsOwnConnectivesHideTheConjuncts() throws SQLException {
-        Query.Select select = (Query.Select) parse("SELECT 1 FROM crate WHERE id = 1 AND kg = 2 || kg = 3", MYSQL).statement();
+        Query.Select select = (Query.Select) parse("SELECT 1 FROM crate WHERE id = 1 AND kg = 2 || kg = 3", MYSQL)
+                .statement();
         assertThat(select.where()).singleElement().matches(conjunct -> Trees.is(conjunct, Kind.OTHER));
-        assertThat(select("SELECT 1 FROM crate WHERE (id = 1 AND (kg = 2)) AND farm = 'a' || 'b'").where()).hasSize(3);
+        assertThat(select("SELECT 1 FROM crate WHERE (id = 1 AND (kg = 2)) AND farm = 'a' || 'b'")
+                        .where())
+                .hasSize(3);
     }
 
     @Test
     void aliasesAreUniqueAndParametersCountInTheText() throws SQLException {
         Query.Select select = select("SELECT ? FROM crate t WHERE EXISTS (SELECT 1 FROM slip t WHERE id = kg + ?)");
         assertThat(show(select))
-                .isEqualTo("SELECT ? AS c1 FROM _crate t WHERE EXISTS (SELECT 1 AS c1 FROM _slip t_2 WHERE t_2.id = t.kg + ?)");
+                .isEqualTo(
+                        "SELECT ? AS c1 FROM _crate t WHERE EXISTS (SELECT 1 AS c1 FROM _slip t_2 WHERE t_2.id = t.kg + ?)");
         assertThat(select.items().get(0).expr()).isEqualTo(new Expr.Parameter(0));
         assertThat(Trees.freeColumns(select.where().get(0))).containsExactly(Trees.column("t", "kg"));
     }
@@ -74,7 +79,8 @@ class ParserTest {
     @Test
     void tablesOfTwoSchemasStayApart() throws SQLException {
         Parsed parsed = parse(
-                "SELECT 1 FROM crate WHERE EXISTS (SELECT 1 FROM archive.crate WHERE crate.id = public.crate.id)", POSTGRESQL);
+                "SELECT 1 FROM crate WHERE EXISTS (SELECT 1 FROM archive.crate WHERE crate.id = public.crate.id)",
+                POSTGRESQL);
         assertThat(show((Query) parsed.statement())).contains("crate_2.id = crate.id");
         assertThat(parsed.template().overShells().text().replace("\"", ""))
                 .endsWith("FROM archive_crate AS crate_2 WHERE crate_2.id = crate.id)");
@@ -107,7 +113,8 @@ class ParserTest {
     @Test
     void anAggregateBelongsToTheQueryOfItsColumns() throws SQLException {
         assertThat(Trees.hasAggregate(item("(SELECT max(kg) FROM slip)"))).isTrue();
-        assertThat(Trees.hasAggregate(item("(SELECT max(crate_id + kg) FROM slip)"))).isFalse();
+        assertThat(Trees.hasAggregate(item("(SELECT max(crate_id + kg) FROM slip)")))
+                .isFalse();
     }
 
     @Test
@@ -133,14 +140,17 @@ class ParserTest {
             SELECT * FROM endless; nest more than
             """)
     void saysWhatItCannotRead(String sql, String message) {
-        assertThatThrownBy(() -> parse(sql, POSTGRESQL)).isInstanceOf(UnparsedException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> parse(sql, POSTGRESQL))
+                .isInstanceOf(UnparsedException.class)
+                .hasMessageContaining(message);
     }
 
     @Test
     void longListsStayFlat() throws SQLException {
         Query.Select ors = select("SELECT 1 FROM crate WHERE " + repeated("id = 1", " OR ", 5_000));
         assertThat(Trees.disjuncts(ors.where().get(0))).hasSize(5_000);
-        assertThat(Trees.children(item("id IN (" + repeated("-1", ", ", 10_000) + ")"))).hasSize(10_001);
+        assertThat(Trees.children(item("id IN (" + repeated("-1", ", ", 10_000) + ")")))
+                .hasSize(10_001);
         assertThat(show(item(repeated("kg", " + ", 5_000)))).isEqualTo(repeated("crate.kg", " + ", 5_000));
     }
 
@@ -160,7 +170,9 @@ class ParserTest {
                 repeated("SELECT 1", " UNION ", 5_000),
                 "SELECT 1 FROM " + repeated("slip", " CROSS JOIN ", 5_000),
                 "SELECT " + "INTERVAL ".repeat(50_000) + "1")) {
-            assertThatThrownBy(() -> parse(sql, MYSQL)).isInstanceOf(UnparsedException.class).hasMessageContaining("nest more than");
+            assertThatThrownBy(() -> parse(sql, MYSQL))
+                    .isInstanceOf(UnparsedException.class)
+                    .hasMessageContaining("nest more than");
         }
     }
 

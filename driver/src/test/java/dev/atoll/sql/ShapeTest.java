@@ -28,9 +28,16 @@ class ShapeTest {
 
     @Test
     void valuesAreWhatTheDialectReads() {
-        String sql = "DELETE FROM t WHERE a IN ('a\\tb', 'it''s', ?, 1e2, -9223372036854775808, 9223372036854775808, 1.50)";
+        String sql =
+                "DELETE FROM t WHERE a IN ('a\\tb', 'it''s', ?, 1e2, -9223372036854775808, 9223372036854775808, 1.50)";
         assertThat(values(sql, MYSQL))
-                .containsExactly("a\tb", "it's", 100.0, Long.MIN_VALUE, new BigDecimal("9223372036854775808"), new BigDecimal("1.50"));
+                .containsExactly(
+                        "a\tb",
+                        "it's",
+                        100.0,
+                        Long.MIN_VALUE,
+                        new BigDecimal("9223372036854775808"),
+                        new BigDecimal("1.50"));
         assertThat(values(sql, POSTGRESQL)).startsWith("a\\tb", "it's", new BigDecimal("1e2"));
     }
 
@@ -38,7 +45,10 @@ class ShapeTest {
     void theTemplatePutsTheLiteralsBack() throws SQLException {
         Shape shape = Shape.of("select * from crate where farm = \"a?\" /* ? */ and id in (?, - 7)", MYSQL);
         assertThat(shape.parameters()).isEqualTo(1);
-        assertThat(Shop.parse(shape.text(), MYSQL).template().fill(scan -> "part_1").text(shape))
+        assertThat(Shop.parse(shape.text(), MYSQL)
+                        .template()
+                        .fill(scan -> "part_1")
+                        .text(shape))
                 .isEqualTo("select * from part_1 AS `crate` where farm = \"a?\" /* ? */ and id in (?, - 7)");
     }
 

@@ -42,7 +42,8 @@ final class Shop implements Schema {
     }
 
     static SqlPrinter printer(Dialect dialect) {
-        return new SqlPrinter(dialect, source -> Sql.of(((From.Scan) source).table().shell()));
+        return new SqlPrinter(
+                dialect, source -> Sql.of(((From.Scan) source).table().shell()));
     }
 
     private static Table table(String schema, String name, String... columns) {
@@ -52,7 +53,9 @@ final class Shop implements Schema {
                 0,
                 Table.State.PLAIN,
                 schema + "_" + name,
-                Stream.of(columns).map(column -> new Column(column, type, true, Column.Fill.NULL, null, null, true)).toList(),
+                Stream.of(columns)
+                        .map(column -> new Column(column, type, true, Column.Fill.NULL, null, null, true))
+                        .toList(),
                 List.of(),
                 List.of(),
                 new Layout.ByColumns(List.of()));
@@ -61,7 +64,10 @@ final class Shop implements Schema {
     @Override
     public @Nullable Table table(List<String> parts) {
         String name = String.join(".", parts).replace("public.", "");
-        return TABLES.stream().filter(table -> table.name().toString().equalsIgnoreCase(name)).findAny().orElse(null);
+        return TABLES.stream()
+                .filter(table -> table.name().toString().equalsIgnoreCase(name))
+                .findAny()
+                .orElse(null);
     }
 
     @Override

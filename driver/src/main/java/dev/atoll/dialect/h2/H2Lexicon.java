@@ -22,7 +22,14 @@ final class H2Lexicon implements Lexicon {
             Trait.GROUP_BY_PREFERS_ALIAS,
             Trait.ALIASES_IN_HAVING,
             Trait.PARAMETER_POSITIONS,
-            Trait.FIRST_ITEM_WINS, Trait.BARE_POSITIONS, Trait.TABLES_HIDE_CTES, Trait.COMMAS_JOIN, Trait.DUAL, Trait.STAR_EXCEPT, Trait.INTERVAL_SUFFIXES, Trait.LOCKS_ALL_TABLES,
+            Trait.FIRST_ITEM_WINS,
+            Trait.BARE_POSITIONS,
+            Trait.TABLES_HIDE_CTES,
+            Trait.COMMAS_JOIN,
+            Trait.DUAL,
+            Trait.STAR_EXCEPT,
+            Trait.INTERVAL_SUFFIXES,
+            Trait.LOCKS_ALL_TABLES,
             Trait.NULLS_ORDERING,
             Trait.FETCH_CLAUSE);
     private static final Set<String> RESERVED =
@@ -107,7 +114,8 @@ final class H2Lexicon implements Lexicon {
     public List<String> functionColumns(String function, int arguments, String alias) {
         return switch (function) {
             case "SYSTEM_RANGE", "GENERATE_SERIES" -> List.of("X");
-            case "UNNEST" -> IntStream.range(0, arguments).mapToObj(this::valuesColumn).toList();
+            case "UNNEST" ->
+                IntStream.range(0, arguments).mapToObj(this::valuesColumn).toList();
             default -> List.of();
         };
     }

@@ -34,8 +34,8 @@ final class MySqlLexicon implements Lexicon {
             Trait.OFFSET_NEEDS_LIMIT,
             Trait.MODIFIERS,
             Trait.JOINED_TARGETS);
-    private static final Set<String> RESERVED = StandardWords.reserved(
-            "ASC BETWEEN DESC FORCE IGNORE INTO LOCK PARTITION STRAIGHT_JOIN THEN USE VALUES");
+    private static final Set<String> RESERVED =
+            StandardWords.reserved("ASC BETWEEN DESC FORCE IGNORE INTO LOCK PARTITION STRAIGHT_JOIN THEN USE VALUES");
     private static final Set<String> AGGREGATES =
             StandardWords.aggregates("GROUP_CONCAT JSON_ARRAYAGG JSON_OBJECTAGG STD ST_COLLECT");
     private static final Set<String> DETERMINISTIC = StandardWords.deterministic("""
@@ -54,7 +54,8 @@ final class MySqlLexicon implements Lexicon {
             UNCOMPRESS UNHEX UUID_TO_BIN WEEK WEEKDAY WEEKOFYEAR WEIGHT_STRING YEARWEEK
             """);
     private static final Set<String> NILADIC = StandardWords.niladic("UTC_DATE UTC_TIME UTC_TIMESTAMP");
-    private static final Pattern INTRODUCER = Pattern.compile("_(ASCII|BINARY|BIG5|GBK|[A-Z]*JIS|EUC\\w+|[A-Z]+\\d\\w*)");
+    private static final Pattern INTRODUCER =
+            Pattern.compile("_(ASCII|BINARY|BIG5|GBK|[A-Z]*JIS|EUC\\w+|[A-Z]+\\d\\w*)");
 
     private MySqlLexicon() {}
 

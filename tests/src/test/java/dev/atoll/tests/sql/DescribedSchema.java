@@ -39,7 +39,9 @@ final class DescribedSchema implements Schema {
                 .toList();
         TableName stored = new TableName("", dialect.fold(name));
         Layout nowhere = new Layout.ByColumns(List.of());
-        tables.put(stored.name(), new Table(stored, 0, Table.State.DISTRIBUTED, prefix + name, columns, List.of(), List.of(), nowhere));
+        tables.put(
+                stored.name(),
+                new Table(stored, 0, Table.State.DISTRIBUTED, prefix + name, columns, List.of(), List.of(), nowhere));
     }
 
     void addView(String name, String query) throws SQLException {

@@ -37,10 +37,13 @@ record RoundTrip(Connection original, Connection renamed, Dialect dialect, Schem
     List<String> printingFaults(String sql, Outcome expected) throws SQLException {
         List<String> faults = new ArrayList<>();
         if (Parser.parse(sql, dialect, schema).statement() instanceof Query query) {
-            SqlPrinter printer = new SqlPrinter(dialect, source -> Sql.of(((From.Scan) source).table().shell()));
+            SqlPrinter printer = new SqlPrinter(
+                    dialect, source -> Sql.of(((From.Scan) source).table().shell()));
             for (String text : new LinkedHashSet<>(List.of(
-                    printer.print(query).text(), printer.print(withoutParentheses(query)).text()))) {
-                compare(text, unlabelled(run(renamed, text)), unlabelled(expected), sql).ifPresent(faults::add);
+                    printer.print(query).text(),
+                    printer.print(withoutParentheses(query)).text()))) {
+                compare(text, unlabelled(run(renamed, text)), unlabelled(expected), sql)
+                        .ifPresent(faults::add);
             }
         }
         return faults;
@@ -55,13 +58,18 @@ record RoundTrip(Connection original, Connection renamed, Dialect dialect, Schem
             texts.add(template.fill(scan -> scan.table().shell()).text(shape));
             texts.add(template.overShells().text(shape));
         } else {
-            texts.add(Template.of(sql, dialect, schema).fill(scan -> scan.table().shell()).text());
+            texts.add(Template.of(sql, dialect, schema)
+                    .fill(scan -> scan.table().shell())
+                    .text());
         }
-        return texts.stream().flatMap(text -> compare(text, run(renamed, text), expected, sql).stream()).toList();
+        return texts.stream()
+                .flatMap(text -> compare(text, run(renamed, text), expected, sql).stream())
+                .toList();
     }
 
     private static Optional<String> compare(String text, Outcome actual, Outcome expected, String sql) {
-        return actual.differenceFrom(expected, Differential.isOrdered(sql)).map(difference -> text + "\n  " + difference);
+        return actual.differenceFrom(expected, Differential.isOrdered(sql))
+                .map(difference -> text + "\n  " + difference);
     }
 
     private static Query withoutParentheses(Query query) {
@@ -74,13 +82,17 @@ record RoundTrip(Connection original, Connection renamed, Dialect dialect, Schem
     }
 
     private static Outcome unlabelled(Outcome outcome) {
-        List<String> types = outcome.columns().stream().map(column -> column.substring(column.lastIndexOf(':'))).toList();
+        List<String> types = outcome.columns().stream()
+                .map(column -> column.substring(column.lastIndexOf(':')))
+                .toList();
         return new Outcome(types, outcome.rows(), outcome.updateCount(), outcome.error());
     }
 
     /** Changes nothing: both connections are in a transaction, which is rolled back. */
     private Outcome run(Connection connection, String sql) {
-        Object[] arguments = Collections.nCopies(Statements.classify(sql, dialect).parameters(), ARGUMENT).toArray();
+        Object[] arguments = Collections.nCopies(
+                        Statements.classify(sql, dialect).parameters(), ARGUMENT)
+                .toArray();
         Outcome outcome = Outcome.of(connection, sql, arguments);
         try {
             connection.rollback();

@@ -45,7 +45,8 @@ class RoundTripTest {
 
     @Test
     void statementsKeepTheirMeaning() throws SQLException {
-        List<String> lines = Resources.text(System.getProperty("atoll.test.statements", "/dev/atoll/tests/sql/statements.sql"))
+        List<String> lines = Resources.text(
+                        System.getProperty("atoll.test.statements", "/dev/atoll/tests/sql/statements.sql"))
                 .lines()
                 .filter(line -> !line.isBlank() && !line.startsWith("--"))
                 .toList();
@@ -67,7 +68,8 @@ class RoundTripTest {
                     Outcome expected = trip.expected(sql);
                     if (expected.error() == null) {
                         validNowhere.remove(line);
-                        faults(trip, sql, expected, line.startsWith("!")).forEach(fault -> faults.add("\n" + dbms + ": " + line + "\n  " + fault));
+                        faults(trip, sql, expected, line.startsWith("!"))
+                                .forEach(fault -> faults.add("\n" + dbms + ": " + line + "\n  " + fault));
                     }
                 }
             }
@@ -107,7 +109,8 @@ class RoundTripTest {
         return Stream.of(Dbms.values()).filter(Servers::has).toList();
     }
 
-    private static List<String> faults(RoundTrip trip, String sql, Outcome expected, boolean refused) throws SQLException {
+    private static List<String> faults(RoundTrip trip, String sql, Outcome expected, boolean refused)
+            throws SQLException {
         try {
             List<String> faults = new ArrayList<>(trip.printingFaults(sql, expected));
             faults.addAll(trip.templateFaults(sql, expected, true));
