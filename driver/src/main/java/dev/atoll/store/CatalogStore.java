@@ -201,14 +201,17 @@ public final class CatalogStore {
             long version = current().version();
             if (version > 0 && polls.incrementAndGet() % POLLS_PER_ROUND == 0) {
                 agreement.spread();
-            } else if (version == 0
-                    || !pools.isUp(pools.entry())
-                    || new SiteLedger(pools, pools.entry()).version() > version) {
+            } else if (version == 0 || mayHaveNews(version)) {
                 refresh();
             }
         } catch (SQLException e) {
             LOG.debug("The catalog could not be refreshed", e);
         }
+    }
+
+    private boolean mayHaveNews(long version) throws SQLException {
+        Site entry = current().sites().get(pools.entry().name());
+        return entry == null || !pools.isUp(entry) || new SiteLedger(pools, entry).version() > version;
     }
 
     static String randomId() {

@@ -201,6 +201,27 @@ class CatalogStoreTest {
         closeAll();
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "POSTGRESQL"})
+    void aReadOnlyAccountReadsTheCatalogButCannotChangeIt(Dbms dbms) throws SQLException {
+        Database home = database(dbms);
+        String reader = Servers.uniqueName();
+        if (dbms == Dbms.MYSQL) {
+            home.execute("CREATE USER " + reader + " IDENTIFIED BY 'secret'", "GRANT SELECT ON " + home.name() + ".* TO " + reader);
+        } else {
+            home.execute("CREATE USER " + reader + " PASSWORD 'secret'");
+        }
+        keep(() -> home.execute("DROP USER " + reader));
+        Properties login = new Properties();
+        login.putAll(Map.of("user", reader, "password", "secret", "allowPublicKeyRetrieval", "true"));
+        CatalogStore store = open(home.atollUrl(), login);
+        assertThat(store.current().version()).isZero();
+
+        Catalog founded = open(home).update(CatalogStoreTest::count);
+        assertThat(store.refresh()).isEqualTo(founded);
+        assertThatThrownBy(() -> store.update(CatalogStoreTest::count)).hasMessageContaining("the right to write");
+    }
+
     @Test
     void aNewerFormatIsRefused() throws SQLException {
         Database home = database(Dbms.H2);
