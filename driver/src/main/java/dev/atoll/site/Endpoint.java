@@ -6,7 +6,6 @@ import dev.atoll.error.SiteErrors;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -29,7 +28,7 @@ final class Endpoint implements AutoCloseable {
     private volatile boolean hangs;
     private volatile boolean closed;
     private volatile long latencyNanos;
-    private volatile Optional<String> fragileFile = Optional.empty();
+    private volatile CommitLock commitLock = CommitLock.NONE;
     private @Nullable CompletableFuture<Boolean> check;
 
     Endpoint(JdbcUrl url, Duration timeout) {
@@ -71,8 +70,8 @@ final class Endpoint implements AutoCloseable {
         return Duration.ofNanos(latencyNanos);
     }
 
-    Optional<String> fragileFile() {
-        return fragileFile;
+    CommitLock commitLock() {
+        return commitLock;
     }
 
     /** Returns at once if the site was answering. Otherwise tries it, but does not wait for one known to hang. */
@@ -117,7 +116,7 @@ final class Endpoint implements AutoCloseable {
                 return true;
             }
             Connection fresh = connect();
-            fragileFile = connector.fragileFile(fresh);
+            commitLock = connector.fragileFile(fresh).map(CommitLock::of).orElse(CommitLock.NONE);
             monitor = fresh;
             closeQuietly(old);
             if (closed) {

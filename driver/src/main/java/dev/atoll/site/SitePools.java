@@ -1,7 +1,6 @@
 package dev.atoll.site;
 
 import dev.atoll.catalog.Site;
-import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.JdbcUrl;
 import dev.atoll.error.SiteErrors;
@@ -12,7 +11,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
@@ -163,9 +161,9 @@ public final class SitePools implements AutoCloseable {
         }
     }
 
-    /** See {@link Connector#fragileFile}. Known once a connection to the site has been had. */
-    public Optional<String> fragileFile(Site site) throws SQLException {
-        return pool(site).endpoint().fragileFile();
+    /** Known once a connection to the site has been had. */
+    public CommitLock commitLock(Site site) throws SQLException {
+        return pool(site).endpoint().commitLock();
     }
 
     /** Closes the connections to a site that was dropped, moved or never added. */

@@ -2,6 +2,7 @@ package dev.atoll.transaction;
 
 import dev.atoll.catalog.Site;
 import dev.atoll.dialect.TransactionSyntax;
+import dev.atoll.site.CommitLock;
 import dev.atoll.site.Lease;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -25,7 +26,7 @@ final class Link {
     private final Connection physical;
     private final TransactionSyntax syntax;
     private final StatementCache statements;
-    private final @Nullable Object commitLock;
+    private final CommitLock commitLock;
     private final long session;
     private SiteState state;
     private boolean autoCommit = true;
@@ -134,7 +135,7 @@ final class Link {
 
     /** Whether every commit must go through {@link #commit}, even under auto-commit. */
     boolean commitsInTurn() {
-        return commitLock != null;
+        return commitLock.isNeeded();
     }
 
     /** Only between transactions. */
@@ -192,8 +193,8 @@ final class Link {
         inTurn(connection::rollback);
     }
 
-    void inTurn(SiteState.Step step) throws SQLException {
-        SiteState.inTurn(commitLock, step);
+    void inTurn(CommitLock.Step step) throws SQLException {
+        commitLock.inTurn(step);
     }
 
     /** Stops the statement that another thread is running here, where the site can. */

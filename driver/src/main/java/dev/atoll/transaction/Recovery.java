@@ -57,12 +57,12 @@ final class Recovery {
         firstSeen.keySet().removeIf(branch -> !sites.contains(branch.site()));
         for (SiteState site : sites.size() > 1 ? sites : List.<SiteState>of()) {
             if (site.isUp()) {
-                once(scanning, site, () -> {
+                once(scanning, site, unused -> {
                     long now = System.nanoTime();
                     for (Prepared branch : list(site)) {
                         long age = now - firstSeen.getOrDefault(branch, now);
                         if (age > 0) {
-                            once(settling, branch, () -> settle(branch, age > GRACE_NANOS));
+                            once(settling, branch, key -> settle(branch, age > GRACE_NANOS));
                         }
                     }
                 });
@@ -70,11 +70,11 @@ final class Recovery {
         }
     }
 
-    private static <T> void once(Set<T> running, T key, SiteState.Step work) {
+    private static <T> void once(Set<T> running, T key, Parallel.Action<T> work) {
         if (running.add(key)) {
             Parallel.start(() -> {
                 try {
-                    work.run();
+                    work.run(key);
                 } catch (SQLException | RuntimeException e) {
                     LOG.debug("Recovery will try again", e);
                 } finally {
@@ -141,7 +141,7 @@ final class Recovery {
         do {
             try (Connection connection = site.borrow();
                     Statement statement = connection.createStatement()) {
-                SiteState.inTurn(site.commitLock(), () -> {
+                site.commitLock().inTurn(() -> {
                     if (site.syntax().prepared(connection).contains(name)) {
                         site.syntax().finish(statement, name, commit);
                     }

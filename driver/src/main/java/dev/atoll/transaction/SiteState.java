@@ -3,6 +3,7 @@ package dev.atoll.transaction;
 import dev.atoll.catalog.Site;
 import dev.atoll.dialect.TransactionSyntax;
 import dev.atoll.error.TransactionErrors;
+import dev.atoll.site.CommitLock;
 import dev.atoll.site.SitePools;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -24,8 +25,7 @@ final class SiteState {
             WAITERS,
                     "instance BIGINT PRIMARY KEY, beat BIGINT NOT NULL, waiters TEXT NOT NULL");
 
-    /** One per H2 database, for all instances of this JVM. */
-    private static final Map<String, Object> COMMIT_LOCKS = new ConcurrentHashMap<>();
+    
 
     private final SitePools pools;
     private final Site site;
@@ -96,11 +96,8 @@ final class SiteState {
         return defaultIsolation;
     }
 
-    /** What to hold while preparing or committing, at a site whose file a crash would otherwise damage. */
-    @Nullable Object commitLock() throws SQLException {
-        return pools.fragileFile(site)
-                .map(file -> COMMIT_LOCKS.computeIfAbsent(file, key -> new Object()))
-                .orElse(null);
+    CommitLock commitLock() throws SQLException {
+        return pools.commitLock(site);
     }
 
     /** The full name of {@link #MARKERS} or {@link #WAITERS}. Creates them if they are missing. */
@@ -211,24 +208,10 @@ final class SiteState {
     int execute(String sql) throws SQLException {
         try (Connection connection = borrow();
                 Statement statement = connection.createStatement()) {
-            inTurn(commitLock(), () -> statement.execute(sql));
+            commitLock().inTurn(() -> statement.execute(sql));
             return statement.getUpdateCount();
         }
     }
 
-    /** A step that ends or prepares a transaction. */
-    interface Step {
-        void run() throws SQLException;
-    }
-
-    /** H2 saves a database's tables one by one, so a crash between overlapping commits would keep half of one. */
-    static void inTurn(@Nullable Object commitLock, Step step) throws SQLException {
-        if (commitLock == null) {
-            step.run();
-        } else {
-            synchronized (commitLock) {
-                step.run();
-            }
-        }
-    }
+    
 }
