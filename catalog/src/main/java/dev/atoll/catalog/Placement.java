@@ -46,6 +46,11 @@ public final class Placement {
         return placement.locate(row);
     }
 
+    /** As {@link #locate}, but with every fragment between which only the row's parent decides. */
+    public List<Fragment> candidates(Table table, @Nullable Object[] row) {
+        return of(table).locate(row);
+    }
+
     /** Makes {@link #locate} cheap for all these rows, where collation keys come from the DBMS. */
     public void prefetch(Table table, List<@Nullable Object[]> rows) {
         of(table).prefetch(rows);

@@ -65,4 +65,7 @@ public interface Dialect {
 
     /** The sizes and samples from which statistics are made. */
     Sampling statistics();
+
+    /** The syntax and the errors of statements that change rows. */
+    WriteRules writes();
 }

@@ -163,7 +163,7 @@ public final class Restriction {
     }
 
     /** {@link Arguments#OPAQUE} unless the expression is a literal or a parameter. */
-    static @Nullable Object value(Expr expr, Arguments arguments) {
+    public static @Nullable Object value(Expr expr, Arguments arguments) {
         if (expr instanceof Expr.Parameter parameter) {
             return arguments.value(parameter.index());
         }

@@ -11,6 +11,7 @@ import dev.atoll.dialect.Schemas;
 import dev.atoll.dialect.SessionRules;
 import dev.atoll.dialect.TransactionSyntax;
 import dev.atoll.dialect.ValueCodec;
+import dev.atoll.dialect.WriteRules;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Set;
@@ -82,5 +83,10 @@ public final class H2Dialect implements Dialect {
     @Override
     public Sampling statistics() {
         return H2Sampling.INSTANCE;
+    }
+
+    @Override
+    public WriteRules writes() {
+        return H2Writes.INSTANCE;
     }
 }

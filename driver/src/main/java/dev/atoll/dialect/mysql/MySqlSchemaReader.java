@@ -8,6 +8,7 @@ import dev.atoll.dialect.Dictionary;
 import dev.atoll.dialect.Grant;
 import dev.atoll.dialect.SchemaReader;
 import dev.atoll.dialect.TableDefinition;
+import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -92,6 +93,12 @@ final class MySqlSchemaReader implements SchemaReader {
                 expression,
                 text.after(name, "UPDATE"),
                 !extra.contains("INVISIBLE"));
+    }
+
+    /** The next value of the {@code AUTO_INCREMENT} column of a table so defined. */
+    static long counter(String createStatement) {
+        Matcher counter = COUNTER.matcher(createStatement);
+        return counter.find() ? new BigInteger(counter.group(2)).min(BigInteger.valueOf(Long.MAX_VALUE)).longValue() : 1;
     }
 
     @Override

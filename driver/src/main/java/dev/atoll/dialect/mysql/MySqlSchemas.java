@@ -9,7 +9,6 @@ import dev.atoll.dialect.Dictionary;
 import dev.atoll.dialect.Grant;
 import dev.atoll.dialect.SchemaReader;
 import dev.atoll.dialect.Schemas;
-import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -18,7 +17,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
 
 /** DDL for MySQL, where views and privileges refer to tables by name, and DDL waits for open transactions. */
 final class MySqlSchemas implements Schemas {
@@ -146,7 +144,7 @@ final class MySqlSchemas implements Schemas {
         if (Dictionary.strings(site, "SELECT 1 FROM " + sql(table) + " LIMIT 1").isEmpty()) {
             return;
         }
-        long next = counter(site, table);
+        long next = MySqlSchemaReader.counter(Objects.requireNonNull(reader.createStatement(site, table)));
         loadUnchecked(site, List.of(table), () -> execute(site, "TRUNCATE TABLE " + sql(table)));
         if (next > 1) {
             execute(site, "ALTER TABLE " + sql(table) + " AUTO_INCREMENT = " + next);
@@ -165,14 +163,9 @@ final class MySqlSchemas implements Schemas {
 
     @Override
     public void raiseIdentity(Connection site, TableName table, Column column, long next) throws SQLException {
-        if (counter(site, table) < next) {
+        if (MySqlSchemaReader.counter(Objects.requireNonNull(reader.createStatement(site, table))) < next) {
             execute(site, "ALTER TABLE " + sql(table) + " AUTO_INCREMENT = " + next);
         }
-    }
-
-    private long counter(Connection site, TableName table) throws SQLException {
-        Matcher counter = MySqlSchemaReader.COUNTER.matcher(Objects.requireNonNull(reader.createStatement(site, table)));
-        return counter.find() ? new BigInteger(counter.group(2)).min(BigInteger.valueOf(Long.MAX_VALUE)).longValue() : 1;
     }
 
     /** With the checks off, other tables' foreign keys outlive their parent and apply to its replacement. */

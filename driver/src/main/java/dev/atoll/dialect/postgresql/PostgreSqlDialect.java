@@ -11,6 +11,7 @@ import dev.atoll.dialect.Schemas;
 import dev.atoll.dialect.SessionRules;
 import dev.atoll.dialect.TransactionSyntax;
 import dev.atoll.dialect.ValueCodec;
+import dev.atoll.dialect.WriteRules;
 import java.sql.SQLException;
 
 /** PostgreSQL. */
@@ -84,5 +85,10 @@ public final class PostgreSqlDialect implements Dialect {
     @Override
     public Sampling statistics() {
         return PostgreSqlSampling.INSTANCE;
+    }
+
+    @Override
+    public WriteRules writes() {
+        return PostgreSqlWrites.INSTANCE;
     }
 }

@@ -1,0 +1,165 @@
+package dev.atoll.dialect;
+
+import dev.atoll.catalog.Column;
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Table;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How a DBMS changes rows: its syntax, its errors, and what its driver reports. */
+public interface WriteRules {
+    /** A rule of one database that Atoll enforces, or that a site of another DBMS enforces for it. */
+    enum Violation {
+        DUPLICATE_KEY,
+        MISSING_PARENT,
+        EXISTING_CHILD,
+        TRUNCATED_PARENT,
+        ROW_MERGED_TWICE,
+        IDENTITY_GIVEN,
+        KEYS_EXHAUSTED
+    }
+
+    /** The error with this DBMS's SQLState and vendor code. The detail, such as a key's value, may be empty. */
+    SQLException error(Violation violation, String table, String name, String detail, @Nullable Throwable cause);
+
+    /** Which key an error of this DBMS says was violated, if any. */
+    @Nullable
+    Violation violation(SQLException error);
+
+    /** Whether a column stores this value of its kind's class as it is, given that its size fits. */
+    boolean holds(ColumnType type, Object value);
+
+    /** The clause that keeps a row's keys from changing, and as little else as the DBMS allows. */
+    String keyLock();
+
+    /** The clause that locks a row for a change that leaves its keys alone. */
+    default String rowLock() {
+        return "FOR UPDATE";
+    }
+
+    /**
+     * The clause with which another connection finds rows that a transaction's snapshot hides, skipping those that the
+     * transaction holds. Null where a locking read sees them itself.
+     */
+    @Nullable
+    String lateRowsLock();
+
+    /** An expression that tells apart rows which differ, in a table without a key. */
+    String rowIdentity(List<String> exactColumns);
+
+    /** Whether {@link #rowIdentity} also tells apart equal rows, and finds a row without a scan. */
+    default boolean hasRowIds() {
+        return true;
+    }
+
+    /** Whether many rows go in faster from an inline relation than from {@code VALUES}. */
+    default boolean insertsFromRelation() {
+        return false;
+    }
+
+    /** Whether {@code SET a = 1, b = a} gives {@code b} the new value of {@code a}. */
+    default boolean assignsInOrder() {
+        return false;
+    }
+
+    /** The assignment list's prefix that updates a row whose key exists; the target is empty or names the key. */
+    default String onConflictUpdate(String target) {
+        return "ON CONFLICT " + target + " DO UPDATE SET ";
+    }
+
+    /** A column of the row that was proposed for insertion. */
+    default String proposed(String quotedColumn) {
+        return "EXCLUDED." + quotedColumn;
+    }
+
+    /** Whether an upsert counts, and returns, a row that it leaves as it was like one that it changes. */
+    default boolean countsUnchangedUpserts() {
+        return true;
+    }
+
+    /** Whether {@code TRUNCATE} commits the open transaction. */
+    default boolean truncateCommits() {
+        return true;
+    }
+
+    default boolean truncateCountsRows() {
+        return false;
+    }
+
+    /** Whether the driver goes on with a batch after an entry has failed. */
+    default boolean continuesBatch() {
+        return true;
+    }
+
+    /** Whether a foreign key's action sets the child's {@code ON UPDATE} columns. */
+    default boolean cascadeStampsRows() {
+        return true;
+    }
+
+    /** What {@code getGeneratedKeys} gives when the application names no columns. */
+    enum DefaultKeys {
+        ALL_COLUMNS,
+        KEY_AND_GENERATED_COLUMNS,
+        /** The identity of inserted rows as {@code GENERATED_KEY}, whatever the application names. */
+        IDENTITY_ONLY
+    }
+
+    DefaultKeys defaultKeys();
+
+    /** Whether an identity column generates a value for NULL and 0, and starts again on {@code TRUNCATE}. */
+    default boolean hasAutoIncrement() {
+        return false;
+    }
+
+    /** The sequence, as SQL, whose next value is all that this default is. */
+    @Nullable
+    String sequence(String defaultExpression);
+
+    /**
+     * What {@code home} knows of a column's generator.
+     *
+     * @param step 0 unless the values rise steadily
+     * @param always whether the column refuses a value from the user
+     * @param onNull whether NULL also asks for a value
+     */
+    record Generator(long step, long limit, boolean always, boolean onNull) {}
+
+    Generator generator(Connection home, Table table, Column column) throws SQLException;
+
+    /**
+     * The next values of a column's generator, none below the floor. A sequence is advanced past them, since the
+     * application may draw from it too.
+     */
+    long[] draw(Connection home, Table table, Column column, long floor, int count) throws SQLException;
+
+    /** Sets a column's generator back to its start. */
+    void restart(Connection home, Table table, Column column) throws SQLException;
+
+    /** Creates a table that only this connection sees. */
+    String createScratch(String name, String elements);
+
+    default String dropScratch(String name) {
+        return "DROP TABLE " + name;
+    }
+
+    /** The elements that define a column whose default rises from 1. */
+    default String serialColumn(String name) {
+        return name + " BIGINT GENERATED BY DEFAULT AS IDENTITY";
+    }
+
+    default String generatedAs(String expression) {
+        return "GENERATED ALWAYS AS (" + expression + ") STORED";
+    }
+
+    /** Frees the space of a scratch table's dead rows; null if a rollback does. */
+    default @Nullable String reclaimScratch(String name) {
+        return null;
+    }
+
+    /** Stops or restarts the session's clock; null if it stands still throughout a transaction anyway. */
+    default @Nullable String holdClock(boolean hold) {
+        return null;
+    }
+}

@@ -1,0 +1,165 @@
+package dev.atoll.dialect.postgresql;
+
+import dev.atoll.catalog.Column;
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Table;
+import dev.atoll.dialect.Dictionary;
+import dev.atoll.dialect.WriteRules;
+import dev.atoll.error.Errors;
+import dev.atoll.error.StaleCatalogException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** How PostgreSQL changes rows. */
+final class PostgreSqlWrites implements WriteRules {
+    static final PostgreSqlWrites INSTANCE = new PostgreSqlWrites();
+
+    private static final Pattern NEXT_VALUE = Pattern.compile("nextval\\(('(?:[^']|'')+'::regclass)\\)");
+
+    private PostgreSqlWrites() {}
+
+    @Override
+    public SQLException error(Violation violation, String table, String name, String detail, @Nullable Throwable cause) {
+        String key = detail.isEmpty() ? "" : "\n  Detail: Key (" + detail + ")";
+        String foreign = " violates foreign key constraint \"" + name + "\"";
+        return switch (violation) {
+            case DUPLICATE_KEY -> error("23505", "duplicate key value violates unique constraint \"" + name + "\"" + key, cause);
+            case MISSING_PARENT -> error("23503", "insert or update on table \"" + table + "\"" + foreign + key, cause);
+            case EXISTING_CHILD -> error("23503", "update or delete" + foreign + " on table \"" + table + "\"" + key, cause);
+            case TRUNCATED_PARENT -> error("0A000", "cannot truncate \"" + table + "\", which \"" + name + "\" refers to", cause);
+            case ROW_MERGED_TWICE -> error("21000", "MERGE command cannot affect row a second time", cause);
+            case IDENTITY_GIVEN -> error("428C9", "cannot give a non-DEFAULT value to column \"" + name + "\"", cause);
+            case KEYS_EXHAUSTED -> error("2200H", "reached maximum value of the sequence of \"" + table + "." + name + "\"", cause);
+        };
+    }
+
+    private static SQLException error(String state, String message, @Nullable Throwable cause) {
+        return Errors.of(state, "ERROR: " + message, cause);
+    }
+
+    /** Both ends of a foreign key have one state; the routine that reports it is the same too. */
+    @Override
+    public @Nullable Violation violation(SQLException error) {
+        return switch (String.valueOf(error.getSQLState())) {
+            case "23505" -> Violation.DUPLICATE_KEY;
+            case "23503" ->
+                String.valueOf(error.getMessage()).contains("insert or update")
+                        ? Violation.MISSING_PARENT
+                        : Violation.EXISTING_CHILD;
+            case "23001" -> Violation.EXISTING_CHILD;
+            default -> null;
+        };
+    }
+
+    @Override
+    public boolean holds(ColumnType type, Object value) {
+        return !(value instanceof String text) || text.indexOf('\0') < 0;
+    }
+
+    @Override
+    public String keyLock() {
+        return "FOR KEY SHARE";
+    }
+
+    @Override
+    public String rowLock() {
+        return "FOR NO KEY UPDATE";
+    }
+
+    @Override
+    public String lateRowsLock() {
+        return "FOR SHARE SKIP LOCKED";
+    }
+
+    @Override
+    public String rowIdentity(List<String> exactColumns) {
+        return "ctid";
+    }
+
+    @Override
+    public boolean insertsFromRelation() {
+        return true;
+    }
+
+    @Override
+    public boolean truncateCommits() {
+        return false;
+    }
+
+    @Override
+    public boolean continuesBatch() {
+        return false;
+    }
+
+    @Override
+    public DefaultKeys defaultKeys() {
+        return DefaultKeys.ALL_COLUMNS;
+    }
+
+    @Override
+    public @Nullable String sequence(String defaultExpression) {
+        Matcher matcher = NEXT_VALUE.matcher(defaultExpression);
+        return matcher.matches() ? matcher.group(1) : null;
+    }
+
+    private String sequenceOf(Column column) {
+        return Objects.requireNonNull(sequence(Objects.requireNonNull(column.expression())));
+    }
+
+    @Override
+    public Generator generator(Connection home, Table table, Column column) throws SQLException {
+        String query = "SELECT CASE WHEN seqcycle THEN 0 ELSE GREATEST(seqincrement, 0) END, seqmax, attidentity = 'a'"
+                + " FROM pg_sequence, pg_attribute WHERE seqrelid = " + sequenceOf(column)
+                + " AND attrelid = ?::regclass AND attname = ?::name";
+        List<Generator> found = Dictionary.query(
+                home,
+                query,
+                row -> new Generator(row.getLong(1), row.getLong(2), row.getBoolean(3), false),
+                table.shell(),
+                column.name());
+        if (found.isEmpty()) {
+            throw new StaleCatalogException("The definition of " + table.name() + " has changed");
+        }
+        return found.get(0);
+    }
+
+    /** Only a sequence that lags is set, since that needs a further privilege and is not atomic. */
+    @Override
+    public long[] draw(Connection home, Table table, Column column, long floor, int count) throws SQLException {
+        String sequence = sequenceOf(column);
+        String query = "SELECT nextval(" + sequence + ") FROM generate_series(1, " + count + ")";
+        List<Long> values = Dictionary.query(home, query, row -> row.getLong(1));
+        if (values.get(0) < floor) {
+            Dictionary.execute(home, "SELECT setval(" + sequence + ", GREATEST(nextval(" + sequence + "), " + floor + "), false)");
+            values = Dictionary.query(home, query, row -> row.getLong(1));
+        }
+        return values.stream().mapToLong(Long::longValue).toArray();
+    }
+
+    /** {@code RESTART IDENTITY} restarts only a sequence that the column owns. */
+    @Override
+    public void restart(Connection home, Table table, Column column) throws SQLException {
+        Dictionary.strings(
+                home,
+                "SELECT setval(seqrelid, seqstart, false) FROM pg_sequence"
+                        + " WHERE seqrelid = pg_get_serial_sequence(?, ?)::regclass",
+                table.shell(),
+                column.name());
+    }
+
+    @Override
+    public String createScratch(String name, String elements) {
+        return "CREATE TEMPORARY TABLE " + name + " (" + elements + ")";
+    }
+
+    /** Nothing vacuums a temporary table. */
+    @Override
+    public String reclaimScratch(String name) {
+        return "TRUNCATE " + name;
+    }
+}

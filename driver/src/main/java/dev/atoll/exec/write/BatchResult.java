@@ -1,0 +1,7 @@
+package dev.atoll.exec.write;
+
+import dev.atoll.plan.Rows;
+import org.jspecify.annotations.Nullable;
+
+/** One count for each entry of a batch, and the generated keys of them all if the application asked for those. */
+public record BatchResult(long[] counts, @Nullable Rows keys) {}

@@ -1,0 +1,154 @@
+package dev.atoll.exec.write;
+
+import dev.atoll.catalog.Column;
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Table;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.exec.write.rows.Columns;
+import dev.atoll.exec.write.rows.Pending;
+import dev.atoll.exec.write.rows.Row;
+import dev.atoll.exec.write.rows.StoredValues;
+import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Sql;
+import dev.atoll.planner.Restriction;
+import dev.atoll.planner.analysis.Volatility;
+import dev.atoll.sql.Contents;
+import dev.atoll.sql.Expr;
+import dev.atoll.sql.Trees;
+import dev.atoll.sql.Write;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the rows that an insert proposes. Each value is as its column stores it, where Atoll can tell that, and is
+ * otherwise {@link Pending}.
+ */
+final class Cells {
+    /** Stands for a value that is yet to be generated. */
+    private static final Object NEXT_KEY = new Object();
+
+    /**
+     * One value of one row of the statement.
+     *
+     * @param queried its position among the values that a query computes, or -1
+     */
+    record Cell(Expr expr, Sql sql, boolean repeatable, int queried) {}
+
+    private final Table table;
+    private final Dialect dialect;
+    private final String overriding;
+    private final int[] listed;
+    private final int[] counted;
+    private final StoredValues[] stored;
+    private final @Nullable Object[] defaults;
+
+    Cells(Table table, List<String> columns, String overriding, Dialect dialect) {
+        this.table = table;
+        this.dialect = dialect;
+        this.overriding = overriding;
+        listed = Columns.of(table, columns);
+        counted = CountedColumns.of(table, dialect);
+        stored = table.columns().stream().map(column -> new StoredValues(column.type(), dialect)).toArray(StoredValues[]::new);
+        defaults = new Object[stored.length];
+        for (int i = 0; i < defaults.length; i++) {
+            Column column = table.columns().get(i);
+            boolean isNull = column.fill() == Column.Fill.NULL && column.nullable();
+            defaults[i] = isNull ? null : Pending.byDefault(hasRepeatableDefault(column, dialect));
+        }
+        Arrays.stream(counted).forEach(column -> defaults[column] = NEXT_KEY);
+    }
+
+    static boolean hasRepeatableDefault(Column column, Dialect dialect) {
+        String expression = column.expression();
+        return expression == null || !Trees.isVolatile(Columns.calls(expression, dialect), dialect);
+    }
+
+    /** Whether only {@code home} can evaluate the default, so that the fragments lack it. */
+    static boolean hasHomeDefault(Column column, Dialect dialect) {
+        String expression = column.expression();
+        return expression != null && Volatility.needsHome(Contents.of(Columns.calls(expression, dialect)), dialect, true);
+    }
+
+    Cell cell(Expr expr) {
+        if (expr instanceof Expr.Parameter parameter) {
+            return new Cell(expr, new Sql(List.of(new Sql.Argument(parameter.index()))), true, -1);
+        }
+        boolean repeatable = !Trees.isVolatile(expr, dialect);
+        return new Cell(expr, Hoister.print(expr, dialect), repeatable, -1);
+    }
+
+    static Cell queried(int position) {
+        return new Cell(Trees.NULL, Sql.of("NULL"), true, position);
+    }
+
+    /** The columns that the user listed, in that order. */
+    int[] listed() {
+        return listed;
+    }
+
+    int[] counted() {
+        return counted;
+    }
+
+    /** A whole row; call {@link #generateKeys} before using it. {@code queried} gives what a query has computed. */
+    Row row(List<Cell> cells, Arguments arguments, IntFunction<Sql.Value> queried) {
+        @Nullable Object[] values = defaults.clone();
+        for (int i = 0; i < cells.size(); i++) {
+            Cell cell = cells.get(i);
+            int column = listed[i];
+            if (cell.queried() >= 0) {
+                Sql.Value value = queried.apply(cell.queried());
+                Object known = stored[column].of(value.value());
+                values[column] = known != Arguments.OPAQUE ? known : Pending.of(new Sql(List.of(value)), true, type(column), value.value());
+            } else if (cell.expr() instanceof Expr.Parameter || !cell.expr().equals(Write.DEFAULT)) {
+                Object given = Restriction.value(cell.expr(), arguments);
+                Object known = stored[column].of(given);
+                values[column] = known != Arguments.OPAQUE
+                        ? known
+                        : Pending.of(Pending.bind(cell.sql(), arguments), cell.repeatable() && !readsClock(given, dialect), type(column), given);
+            }
+        }
+        return Row.of(values);
+    }
+
+    /** PostgreSQL reads a string such as {@code now} as a time. */
+    static boolean readsClock(@Nullable Object value, Dialect dialect) {
+        return value instanceof String && Trees.isVolatile(new Expr.Literal("", value), dialect);
+    }
+
+    private ColumnType type(int column) {
+        return table.columns().get(column).type();
+    }
+
+    /**
+     * Gives the values that it generated, by column.
+     *
+     * @param now false to leave them null, for rows that may turn out to update others
+     */
+    Map<Integer, List<Object>> generateKeys(Run run, List<Row> rows, boolean now) throws SQLException {
+        Map<Integer, List<Object>> generated = new HashMap<>();
+        for (int column : counted) {
+            Column definition = table.columns().get(column);
+            boolean discards = overriding.equals("USER") && definition.fill() == Column.Fill.IDENTITY;
+            boolean given = false;
+            for (Row row : rows) {
+                Object value = row.values()[column];
+                if (discards || value == NEXT_KEY || run.keys().asksForKey(table, definition, value)) {
+                    row.values()[column] = now ? NEXT_KEY : null;
+                } else {
+                    given = true;
+                }
+            }
+            if (given && overriding.isEmpty()) {
+                CountedColumns.refuseIfAlways(run, table, definition);
+            }
+            generated.put(column, run.keys().fill(table, column, rows, row -> row.values()[column] == NEXT_KEY));
+        }
+        return generated;
+    }
+}

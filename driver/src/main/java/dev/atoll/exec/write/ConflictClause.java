@@ -1,0 +1,124 @@
+package dev.atoll.exec.write;
+
+import dev.atoll.catalog.Table;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.error.Errors;
+import dev.atoll.exec.Context;
+import dev.atoll.exec.write.rows.Inserts;
+import dev.atoll.exec.write.rows.Pending;
+import dev.atoll.exec.write.rows.Row;
+import dev.atoll.exec.write.rows.SiteTable;
+import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Sql;
+import dev.atoll.sql.Expr;
+import dev.atoll.sql.Trees;
+import dev.atoll.sql.Write;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Writes an insert with its way of treating rows whose keys exist, for a table of any name. */
+final class ConflictClause {
+    private final Write.Insert insert;
+    private final Dialect dialect;
+    private final Write.@Nullable Resolution resolution;
+    private final List<String> key;
+    private final Hoister hoister;
+    private final List<Write.Assignment> assignments = new ArrayList<>();
+    private final List<Expr> where = new ArrayList<>();
+    private boolean remembersKey;
+
+    ConflictClause(Write.Insert insert, Dialect dialect) throws SQLException {
+        this.insert = insert;
+        this.dialect = dialect;
+        Write.Conflict conflict = insert.conflict();
+        resolution = conflict == null ? null : conflict.resolution();
+        key = conflict == null ? List.of() : keyOf(conflict, insert.target().table());
+        String newRow = conflict == null ? "" : conflict.newRow();
+        hoister = new Hoister(dialect, insert.target().alias(), newRow);
+        if (conflict != null) {
+            for (Write.Assignment assignment : conflict.assignments()) {
+                boolean remembers = insert.target().table().state() != Table.State.PLAIN
+                        && assignment.value() instanceof Expr.Node call
+                        && call.name().equals("LAST_INSERT_ID")
+                        && call.operands().equals(List.of(assignment.column()));
+                remembersKey |= remembers;
+                Expr value = remembers ? assignment.column() : hoister.around(assignment.value(), "an upsert");
+                assignments.add(new Write.Assignment(assignment.column(), value));
+            }
+            for (Expr condition : conflict.where()) {
+                where.add(hoister.around(condition, "an upsert"));
+            }
+        }
+    }
+
+    private static List<String> keyOf(Write.Conflict conflict, Table table) throws SQLException {
+        String constraint = conflict.constraint();
+        if (constraint == null) {
+            boolean implied = conflict.key().isEmpty() && conflict.resolution() == Write.Resolution.MERGE_KEY;
+            return implied ? table.primaryKey() : conflict.key();
+        }
+        return table.keys().stream()
+                .filter(unique -> unique.name().equals(constraint))
+                .findFirst()
+                .orElseThrow(() -> Errors.of("42704", "Table " + table.name() + " has no key named " + constraint))
+                .columns();
+    }
+
+    boolean is(Write.Resolution other) {
+        return resolution == other;
+    }
+
+    /** The columns that the statement names to find a row by; empty if any key will do. */
+    List<String> key() {
+        return key;
+    }
+
+    /** Whether it has MySQL's {@code id = LAST_INSERT_ID(id)}, by which an updated row counts as generated. */
+    boolean remembersKey() {
+        return remembersKey;
+    }
+
+    /** Whether the statement leaves a row that is in the way as it is. */
+    boolean keepsRows() {
+        return resolution == null || resolution == Write.Resolution.NOTHING;
+    }
+
+    /** The values of its subqueries, for {@link #statements}. */
+    List<Sql.Value> evaluate(Context context, Arguments arguments) throws SQLException {
+        return Source.evaluate(insert.with(), hoister.hoisted(), context, arguments);
+    }
+
+    /** @param alsoAssigned goes after the user's assignments */
+    List<Sql> statements(
+            SiteTable target, int[] columns, List<Row> rows, List<Sql.Value> queried, String alsoAssigned, Arguments arguments) {
+        String named = key.isEmpty() ? "" : key.stream().map(dialect::quote).collect(Collectors.joining(", ", "(", ")"));
+        String verb = is(Write.Resolution.REPLACE) ? "REPLACE" : is(Write.Resolution.MERGE_KEY) ? "MERGE" : "INSERT";
+        boolean overrides = !insert.overriding().isEmpty() && target.table().state() == Table.State.PLAIN;
+        String head = verb + (insert.ignore() ? " IGNORE" : "") + " INTO " + target.name() + " (" + target.columns(columns) + ") "
+                + (is(Write.Resolution.MERGE_KEY) && !key.isEmpty() ? "KEY " + named + " " : "")
+                + (overrides ? "OVERRIDING " + insert.overriding() + " VALUE " : "");
+        Sql.Builder tail = new Sql.Builder();
+        if (is(Write.Resolution.NOTHING)) {
+            tail.add(" ON CONFLICT " + named + " DO NOTHING");
+        } else if (is(Write.Resolution.UPDATE)) {
+            Function<Expr.ColumnRef, String> names = column -> column.source().equals(insert.target().alias())
+                    ? target.name() + "." + dialect.quote(column.name())
+                    : dialect.writes().proposed(dialect.quote(column.name()));
+            IntFunction<Sql> extras = index -> new Sql(List.of(queried.get(index)));
+            tail.add(" " + dialect.writes().onConflictUpdate(named));
+            tail.add(UpdateStep.print(assignments, dialect, names, extras)).add(alsoAssigned);
+            if (!where.isEmpty()) {
+                tail.add(" WHERE ").add(Hoister.print(Trees.and(where), dialect, names, extras));
+            }
+        }
+        Sql bound = Pending.bind(tail.build(), arguments);
+        return Inserts.values(target, columns, rows, Integer.MAX_VALUE).stream()
+                .map(values -> new Sql.Builder().add(head).add(values).add(bound).build())
+                .toList();
+    }
+}

@@ -1,0 +1,109 @@
+package dev.atoll.exec.write;
+
+import dev.atoll.dialect.Dialect;
+import dev.atoll.error.Errors;
+import dev.atoll.plan.Sql;
+import dev.atoll.planner.analysis.Blocks;
+import dev.atoll.planner.analysis.Volatility;
+import dev.atoll.sql.Contents;
+import dev.atoll.sql.Expr;
+import dev.atoll.sql.SqlPrinter;
+import dev.atoll.sql.Trees;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+
+/**
+ * Takes out of a statement's expressions what a scratch table's connection could not evaluate: subqueries, other
+ * tables' columns, and whatever reads the session or may have effects. The statement's own query computes those.
+ */
+final class Hoister {
+    private final Dialect dialect;
+    private final Set<String> ownSources;
+    private final List<Expr> hoisted = new ArrayList<>();
+
+    /** The sources are those whose columns the scratch table has. */
+    Hoister(Dialect dialect, String... ownSources) {
+        this.dialect = dialect;
+        this.ownSources = Set.of(ownSources);
+    }
+
+    List<Expr> hoisted() {
+        return hoisted;
+    }
+
+    boolean needsQuery(Expr expr) {
+        if (expr instanceof Expr.Parameter || expr instanceof Expr.Literal) {
+            return false;
+        }
+        return Trees.hasSubquery(expr)
+                || !ownSources.containsAll(Trees.sourcesUsed(expr))
+                || Volatility.needsHome(Contents.of(expr), dialect, true);
+    }
+
+    /** The position of the value among those hoisted. */
+    int add(Expr expr) {
+        hoisted.add(expr);
+        return hoisted.size() - 1;
+    }
+
+    /** Hoists all of the expression or none, which keeps a {@code CASE} from evaluating what it would skip. */
+    Expr whole(Expr expr) {
+        return needsQuery(expr) ? extra(add(expr)) : expr;
+    }
+
+    /** Hoists the largest parts that do not use the row, for an expression that sees the row only once it is new. */
+    Expr around(Expr expr, String clause) throws SQLException {
+        if (!needsQuery(expr)) {
+            return expr;
+        }
+        boolean independent = Collections.disjoint(Trees.sourcesUsed(expr), ownSources);
+        if (independent && !(Blocks.isConstant(expr) && Trees.isVolatile(expr, dialect))) {
+            return extra(add(expr));
+        }
+        if (!(expr instanceof Expr.Node node) || takesSet(node)) {
+            throw Errors.unsupported(
+                    "a subquery that uses the new row in " + clause + " on a distributed table",
+                    "run it as a statement of its own in the same transaction");
+        }
+        List<Expr> operands = new ArrayList<>();
+        for (Expr operand : node.operands()) {
+            operands.add(around(operand, clause));
+        }
+        return node.withOperands(operands);
+    }
+
+    private static boolean takesSet(Expr.Node node) {
+        return node.operands().stream().anyMatch(Expr.Subquery.class::isInstance)
+                && !Set.of(Expr.Kind.COMPARISON, Expr.Kind.ARITHMETIC, Expr.Kind.CALL).contains(node.kind());
+    }
+
+    /** Stands for a hoisted value; a column of no source cannot be one of the user's. */
+    private static Expr extra(int index) {
+        return new Expr.ColumnRef("", Integer.toString(index));
+    }
+
+    /** Writes an expression with other SQL in place of its columns and its hoisted values. */
+    static Sql print(Expr expr, Dialect dialect, Function<Expr.ColumnRef, String> columns, IntFunction<Sql> extras) {
+        Expr replaced = Trees.replace(expr, part -> {
+            if (part instanceof Expr.ColumnRef column) {
+                return new Expr.Embedded(
+                        column.source().isEmpty() ? extras.apply(Integer.parseInt(column.name())) : Sql.of(columns.apply(column)));
+            }
+            return null;
+        });
+        return new SqlPrinter(dialect, source -> {
+                    throw new IllegalStateException("Not hoisted: " + source.alias());
+                })
+                .print(replaced);
+    }
+
+    /** For an expression without hoisted values, whose columns need no qualifier. */
+    static Sql print(Expr expr, Dialect dialect) {
+        return print(expr, dialect, column -> dialect.quote(column.name()), index -> Sql.of("NULL"));
+    }
+}

@@ -1,0 +1,144 @@
+package dev.atoll.exec.write;
+
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Table;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.error.Errors;
+import dev.atoll.exec.Context;
+import dev.atoll.exec.write.apply.Ties;
+import dev.atoll.exec.write.rows.Backlog;
+import dev.atoll.exec.write.rows.Row;
+import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Sql;
+import dev.atoll.sql.Expr;
+import dev.atoll.sql.Query;
+import dev.atoll.sql.Trees;
+import dev.atoll.sql.Write;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Proposes the rows of an insert, a chunk at a time, and has them stored. */
+final class InsertStep implements Step {
+    /** Stores a chunk of proposed rows, and counts them. */
+    interface Store {
+        /** @param alone whether each row is a statement of its own */
+        Backlog.Sink<Row> begin(Run run, Arguments arguments, boolean alone) throws SQLException;
+    }
+
+    private final Write.Insert insert;
+    private final Table table;
+    private final Cells cells;
+    private final List<List<Cells.Cell>> rows = new ArrayList<>();
+    private final Hoister hoister;
+    private final @Nullable Source source;
+    private final Store store;
+
+    InsertStep(Write.Insert insert, Catalog catalog) throws SQLException {
+        Dialect dialect = Dialect.of(catalog.dialect());
+        this.insert = insert;
+        table = insert.target().table();
+        cells = new Cells(table, insert.columns(), insert.overriding(), dialect);
+        hoister = new Hoister(dialect, insert.target().alias());
+        boolean usesColumns = false;
+        if (insert.source() instanceof Query.Values values && values.tail().equals(Query.Tail.NONE)) {
+            source = null;
+            for (List<Expr> row : values.rows()) {
+                rows.add(row.stream()
+                        .map(expr -> hoister.needsQuery(expr) ? Cells.queried(hoister.add(expr)) : cells.cell(expr))
+                        .toList());
+                usesColumns |= row.stream().anyMatch(expr -> expr instanceof Expr.ColumnRef || (expr instanceof Expr.Node && !Trees.freeColumns(expr).isEmpty()));
+            }
+            if (hoister.hoisted().stream().anyMatch(expr -> !Trees.freeColumns(expr).isEmpty())) {
+                throw Errors.unsupported(
+                        "a value that uses both another column of its row and a subquery, variable or routine",
+                        "repeat that column's value in its place");
+            }
+        } else {
+            source = new Source(insert.with(), insert.source(), dialect);
+            rows.add(cellsOfQuery(insert.source()));
+        }
+        if (table.state() == Table.State.PLAIN) {
+            store = new PlainStore(insert, cells, dialect);
+        } else if (insert.conflict() != null || insert.ignore()) {
+            store = new UpsertStore(insert, cells, dialect);
+        } else {
+            store = new RowStore(Ties.of(catalog, table), cells, usesColumns, dialect);
+        }
+    }
+
+    /** A constant in the select list takes its type from the column, so it is not taken from the result. */
+    private List<Cells.Cell> cellsOfQuery(Query query) {
+        List<Cells.Cell> row = new ArrayList<>();
+        for (int i = 0; i < query.names().size(); i++) {
+            Expr item = query instanceof Query.Select select && !select.grouping().sets()
+                    ? select.items().get(i).expr()
+                    : Write.DEFAULT;
+            row.add(item instanceof Expr.Parameter || item instanceof Expr.Literal ? cells.cell(item) : Cells.queried(i));
+        }
+        return row;
+    }
+
+    /** Whether the entries of a batch are just so many more rows. */
+    boolean takesBatches() {
+        return source == null && hoister.hoisted().isEmpty() && store instanceof RowStore;
+    }
+
+    int rowsPerEntry() {
+        return rows.size();
+    }
+
+    void writeBatch(Run run, List<Arguments> entries, List<Sql.Value> queried) throws SQLException {
+        Backlog.Sink<Row> sink = store.begin(run, entries.get(0), source == null && rows.size() == 1);
+        List<Row> chunk = new ArrayList<>();
+        long weight = 0;
+        for (Arguments arguments : entries) {
+            for (List<Cells.Cell> cellsOfRow : rows) {
+                if (weight >= Backlog.CHUNK_WEIGHT) {
+                    run.scratches().expectChunks();
+                    sink.accept(chunk);
+                    chunk = new ArrayList<>();
+                    weight = 0;
+                }
+                Row row = cells.row(cellsOfRow, arguments, queried::get);
+                chunk.add(row);
+                weight += row.weight();
+            }
+        }
+        sink.accept(chunk);
+    }
+
+    @Override
+    public Staged read(Run run, Arguments arguments) throws SQLException {
+        if (source == null) {
+            List<Sql.Value> queried = Source.evaluate(insert.with(), hoister.hoisted(), run.context(), arguments);
+            return () -> writeBatch(run, List.of(arguments), queried);
+        }
+        Backlog selected = run.backlog();
+        List<ColumnType> types = source.read(run.context(), arguments, values -> selected.add(Row.of(values)));
+        if (selected.hasSeveralChunks()) {
+            run.scratches().expectChunks();
+        }
+        Backlog.Sink<Row> sink = store.begin(run, arguments, false);
+        return () -> selected.forEachRows(chunk -> sink.accept(chunk.stream()
+                .map(row -> cells.row(rows.get(0), arguments, i -> new Sql.Value(types.get(i), row.values()[i])))
+                .toList()));
+    }
+
+    @Override
+    public List<String> explain(Context context, Arguments arguments) throws SQLException {
+        List<String> lines = new ArrayList<>();
+        if (source != null) {
+            lines.add("Read the rows to insert:");
+            lines.addAll(source.explain(context, arguments));
+        }
+        boolean upsert = store instanceof UpsertStore;
+        if (upsert) {
+            lines.add("Lock and read the rows that have the same keys, and compute the new rows once");
+        }
+        lines.addAll(Explanations.applying("Store each row", context.catalog(), table, true, upsert));
+        return lines;
+    }
+}

@@ -1,0 +1,265 @@
+package dev.atoll.exec.write;
+
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.Collations;
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Placement;
+import dev.atoll.catalog.Table;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.WriteRules;
+import dev.atoll.error.StaleCatalogException;
+import dev.atoll.exec.Context;
+import dev.atoll.exec.Result;
+import dev.atoll.exec.write.apply.Ties;
+import dev.atoll.exec.write.keys.KeySupply;
+import dev.atoll.exec.write.scratch.Scratches;
+import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Rows;
+import dev.atoll.planner.Route;
+import dev.atoll.sql.From;
+import dev.atoll.sql.Parsed;
+import dev.atoll.sql.Write;
+import dev.atoll.transaction.Coordinator;
+import java.sql.BatchUpdateException;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that changes rows, ready to run against one catalog. Thread-safe. */
+public final class PreparedWrite {
+    private static final int MAX_ATTEMPTS = 6;
+
+    /** A failure after this long was a wait that timed out, not a race. */
+    private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(3);
+
+    private static final ColumnType LINE = new ColumnType(ColumnType.Kind.TEXT, "varchar", 0, 0, null);
+
+    private interface Attempt<T> {
+        T run(Run run) throws SQLException;
+    }
+
+    private final Parsed parsed;
+    private final Write write;
+    private final Catalog catalog;
+    private final Table table;
+    private final @Nullable Forwarding forwarding;
+
+    /** Made when first needed: most statements are sent on, and some that are could not be taken apart. */
+    private volatile @Nullable Steps steps;
+
+    public PreparedWrite(Parsed parsed, Catalog catalog) {
+        this.parsed = parsed;
+        this.catalog = catalog;
+        write = (Write) parsed.statement();
+        table = write.targets().get(0).table();
+        forwarding = write instanceof Write.Truncate || write instanceof Write.Merge
+                ? null
+                : new Forwarding(write, names -> parsed.template().fill(names).sql(), catalog);
+    }
+
+    /** The statement's scans, in the order of the fragments of a {@link #direct} route. */
+    public List<From.Scan> scans() {
+        return forwarding == null ? List.of() : forwarding.scans();
+    }
+
+    /**
+     * Routes along which sending the statement's own text, in order and atomically, is all that it takes; else null.
+     * The first gives the count and any rows. Not for an execution that asks for generated keys.
+     */
+    public @Nullable List<Route> direct(Placement placement, Arguments arguments) {
+        return forwarding == null ? null : forwarding.direct(placement, arguments);
+    }
+
+    /** Whether the dialect commits the open transaction before this statement, and the statement after it. */
+    public boolean commitsFirst() {
+        return write instanceof Write.Truncate && Dialect.of(catalog.dialect()).writes().truncateCommits();
+    }
+
+    public Result execute(Context context, WriteSession session, Arguments arguments, KeyRequest request)
+            throws SQLException {
+        KeyColumns keys = keyColumns(context, request);
+        Scratches scratches = new Scratches(context, session.workbenches());
+        Result result = null;
+        try {
+            result = attempt(context, session, scratches, keys, run -> execute(run, arguments, keys));
+            if (write instanceof Write.Truncate && steps().steps().get(0) instanceof TruncateStep truncate) {
+                truncate.restartKeys(context, session.keys());
+            }
+            return result;
+        } finally {
+            if (!(result instanceof Result.Streamed)) {
+                scratches.close();
+            }
+        }
+    }
+
+    private Result execute(Run run, Arguments arguments, @Nullable KeyColumns keys) throws SQLException {
+        Context context = run.context();
+        boolean tried = forwarding != null && forwarding.isOneStatement(context, arguments);
+        if (tried && forwarding.run(run, arguments)) {
+            return result(run, arguments, keys);
+        }
+        Coordinator.Work<Result> work = () -> {
+            if (tried || forwarding == null || !forwarding.run(run, arguments)) {
+                steps().run(run, arguments);
+            }
+            return result(run, arguments, keys);
+        };
+        return isOneRowAtOneSite() ? work.run() : context.coordinator().atomically(work);
+    }
+
+    private boolean isOneRowAtOneSite() throws SQLException {
+        Ties ties = Ties.of(catalog, table);
+        InsertStep insert = write instanceof Write.Insert && ties.insertsAlone() && !ties.copied() ? steps().plainInsert() : null;
+        return insert != null && insert.rowsPerEntry() == 1;
+    }
+
+    private Result result(Run run, Arguments arguments, @Nullable KeyColumns keys) throws SQLException {
+        long count = run.finishStatement();
+        run.context().statistics().noteWrite(table, count);
+        if (!write.returning().isEmpty()) {
+            return new Result.Streamed(Objects.requireNonNull(steps().returning()).open(run, arguments));
+        }
+        return new Result.Count(count, keys == null ? null : keys.of(run.affected()));
+    }
+
+    /**
+     * Runs all entries as one atomic piece of work. Where the dialect's driver goes on after an entry has failed, they
+     * then run again one by one. A {@link BatchUpdateException} therefore may have left changes; no other error does.
+     */
+    public BatchResult executeBatch(Context context, WriteSession session, List<Arguments> entries, KeyRequest request)
+            throws SQLException {
+        KeyColumns keys = keyColumns(context, request);
+        try (Scratches scratches = new Scratches(context, session.workbenches())) {
+            return attempt(context, session, scratches, keys, run -> context.coordinator().atomically(() -> {
+                long[] counts = entries.isEmpty() ? new long[0] : runBatch(run, entries);
+                context.statistics().noteWrite(table, counts.length);
+                return new BatchResult(counts, keys == null ? null : keys.of(run.affected()));
+            }));
+        } catch (SQLException error) {
+            if (!isAboutAnEntry(error, context)) {
+                throw error;
+            }
+            long[] counts = new long[entries.size()];
+            Arrays.fill(counts, Statement.EXECUTE_FAILED);
+            if (context.dialect().writes().continuesBatch()) {
+                return oneByOne(context, session, entries, request, counts);
+            }
+            throw batchFailure(error, counts);
+        }
+    }
+
+    private long[] runBatch(Run run, List<Arguments> entries) throws SQLException {
+        long[] counts = new long[entries.size()];
+        InsertStep insert = write instanceof Write.Insert ? steps().plainInsert() : null;
+        if (insert != null) {
+            insert.writeBatch(run, entries, List.of());
+            run.finishStatement();
+            Arrays.fill(counts, insert.rowsPerEntry());
+            return counts;
+        }
+        long[] sent = forwarding == null || run.isRetry() ? null : forwarding.runBatch(run, entries);
+        for (int i = 0; sent == null && i < counts.length; i++) {
+            if (forwarding == null || !forwarding.run(run, entries.get(i))) {
+                steps().run(run, entries.get(i));
+            }
+            counts[i] = run.finishStatement();
+        }
+        return sent == null ? counts : sent;
+    }
+
+    private BatchResult oneByOne(Context context, WriteSession session, List<Arguments> entries, KeyRequest request, long[] counts)
+            throws SQLException {
+        SQLException failure = null;
+        Rows keys = null;
+        for (int i = 0; i < counts.length; i++) {
+            try {
+                Result.Count result = (Result.Count) execute(context, session, entries.get(i), request);
+                counts[i] = result.count();
+                Rows more = result.keys();
+                if (keys != null && more != null) {
+                    keys.values().addAll(more.values());
+                }
+                keys = keys == null ? more : keys;
+            } catch (SQLException error) {
+                if (!isAboutAnEntry(error, context)) {
+                    throw batchFailure(error, Arrays.copyOf(counts, i));
+                }
+                failure = failure == null ? error : failure;
+            }
+        }
+        if (failure != null) {
+            throw batchFailure(failure, counts);
+        }
+        return new BatchResult(counts, keys);
+    }
+
+    /** Whether the error is due to the values of an entry, and not to the statement, a site or another transaction. */
+    private static boolean isAboutAnEntry(SQLException error, Context context) {
+        return String.valueOf(error.getSQLState()).matches("(01|21|22|23|90|HY0)...?")
+                && !context.dialect().isMissingTable(error);
+    }
+
+    private static BatchUpdateException batchFailure(SQLException error, long[] counts) {
+        BatchUpdateException failure =
+                new BatchUpdateException(error.getMessage(), error.getSQLState(), error.getErrorCode(), counts, error);
+        failure.setNextException(error);
+        return failure;
+    }
+
+    /** Tries again, having undone everything, when the failure is one that a single database would not have had. */
+    private <T> T attempt(Context context, WriteSession session, Scratches scratches, @Nullable KeyColumns keys, Attempt<T> work)
+            throws SQLException {
+        long start = System.nanoTime();
+        for (int attempt = 0; ; attempt++) {
+            KeySupply supply = new KeySupply(context, session.keys());
+            Run run = new Run(context, scratches, supply, keys, !write.returning().isEmpty(), attempt);
+            try (run) {
+                T result = work.run(run);
+                session.note(supply.generated());
+                return result;
+            } catch (Collations.Unavailable unavailable) {
+                throw unavailable.reason();
+            } catch (SQLException error) {
+                boolean duplicate = context.dialect().writes().violation(error) == WriteRules.Violation.DUPLICATE_KEY;
+                boolean deadlocked = String.valueOf(error.getSQLState()).matches("40(001|P01)")
+                        && !(error instanceof StaleCatalogException)
+                        && !context.coordinator().inTransaction()
+                        && System.nanoTime() - start < RETRY_NANOS;
+                boolean avoidable = (duplicate && supply.skipTaken()) || run.wasOvertaken() || deadlocked;
+                if (!avoidable || attempt == MAX_ATTEMPTS - 1 || !context.coordinator().retryable()) {
+                    throw error;
+                }
+            }
+        }
+    }
+
+    private @Nullable KeyColumns keyColumns(Context context, KeyRequest request) throws SQLException {
+        return request.wanted() ? new KeyColumns(request, table, context.dialect()) : null;
+    }
+
+    private Steps steps() throws SQLException {
+        Steps known = steps;
+        if (known == null) {
+            known = Steps.of(parsed, catalog);
+            steps = known;
+        }
+        return known;
+    }
+
+    /** One line a row, in a column named {@code plan}. */
+    public Rows explain(Context context, Arguments arguments) throws SQLException {
+        List<String> lines = new ArrayList<>(forwarding == null ? List.of() : forwarding.explain(context, arguments));
+        for (Step step : lines.isEmpty() ? steps().steps() : List.<Step>of()) {
+            lines.addAll(step.explain(context, arguments));
+        }
+        List<@Nullable Object[]> rows = new ArrayList<>();
+        lines.forEach(line -> rows.add(new Object[] {line}));
+        return new Rows(List.of("plan"), List.of(LINE), rows);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.atoll.exec.write;
+
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Table;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.ValueCodec;
+import dev.atoll.exec.Context;
+import dev.atoll.exec.Cursor;
+import dev.atoll.exec.PreparedQuery;
+import dev.atoll.exec.write.rows.Columns;
+import dev.atoll.exec.write.rows.SiteTable;
+import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Sql;
+import dev.atoll.planner.analysis.Blocks;
+import dev.atoll.sql.Expr;
+import dev.atoll.sql.Query;
+import dev.atoll.sql.Trees;
+import dev.atoll.sql.Write;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A query whose rows a write needs, read exactly and to its end before anything is written. */
+final class Source {
+    private static final int STREAM = -1;
+
+    /** A row of a scratch table has room for only a few columns that may be longer than this. */
+    private static final int LONG_TEXT = 255;
+
+    private final PreparedQuery query;
+
+    /** Where an item is a stored column, its type, which says more than a result's metadata. */
+    private final List<@Nullable ColumnType> declared = new ArrayList<>();
+
+    Source(Write.Ctes with, Query body, Dialect dialect) {
+        Query exact = body;
+        if (body instanceof Query.Select select) {
+            Map<String, Table> tables = new HashMap<>();
+            Trees.scans(select).forEach(scan -> tables.put(scan.alias(), scan.table()));
+            List<Query.Item> items = new ArrayList<>();
+            for (Query.Item item : select.items()) {
+                ColumnType type = item.expr() instanceof Expr.ColumnRef column && tables.containsKey(column.source())
+                        ? Objects.requireNonNull(tables.get(column.source())).column(column.name()).type()
+                        : null;
+                declared.add(type);
+                String template = type == null || select.distinct() ? "{0}" : dialect.values().exact("{0}", type);
+                items.add(new Query.Item(Blocks.format(template, item.expr()), item.name()));
+            }
+            exact = Blocks.withItems(select, items);
+        } else {
+            body.names().forEach(name -> declared.add(null));
+        }
+        query = new PreparedQuery(with.around(exact), null);
+    }
+
+    static List<Query.Item> items(List<Expr> exprs) {
+        return IntStream.range(0, exprs.size())
+                .mapToObj(i -> new Query.Item(exprs.get(i), "c" + i))
+                .toList();
+    }
+
+    /** Evaluates expressions that use no row, in the statement's transaction. */
+    static List<Sql.Value> evaluate(Write.Ctes with, List<Expr> exprs, Context context, Arguments arguments)
+            throws SQLException {
+        List<Sql.Value> values = new ArrayList<>();
+        for (List<Expr> group : Columns.groups(exprs, LONG_TEXT)) {
+            List<@Nullable Object[]> rows = new ArrayList<>();
+            Source source = new Source(with, Blocks.select(items(group), List.of(), List.of()), context.dialect());
+            List<ColumnType> types = source.read(context, arguments, rows::add);
+            for (int i = 0; i < types.size(); i++) {
+                values.add(new Sql.Value(types.get(i), rows.get(0)[i]));
+            }
+        }
+        return values;
+    }
+
+    /** Hands over every row, and gives the columns' types. */
+    List<ColumnType> read(Context context, Arguments arguments, SiteTable.RowSink sink) throws SQLException {
+        ValueCodec codec = context.dialect().values();
+        try (Cursor cursor = query.open(context, arguments, STREAM)) {
+            ResultSetMetaData metadata = cursor.current().getMetaData();
+            List<ColumnType> types = new ArrayList<>();
+            for (int i = 0; i < declared.size(); i++) {
+                ColumnType type = declared.get(i);
+                types.add(type == null ? codec.type(metadata, i + 1) : type);
+            }
+            while (cursor.next()) {
+                @Nullable Object[] row = new Object[types.size()];
+                for (int i = 0; i < row.length; i++) {
+                    row[i] = codec.read(cursor.current(), i + 1, types.get(i));
+                }
+                sink.accept(row);
+            }
+            return types;
+        }
+    }
+
+    List<String> explain(Context context, Arguments arguments) throws SQLException {
+        return query.explain(context, arguments, false, "TEXT").values().stream()
+                .map(line -> "  " + line[0])
+                .toList();
+    }
+}

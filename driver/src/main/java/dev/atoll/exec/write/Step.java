@@ -1,0 +1,19 @@
+package dev.atoll.exec.write;
+
+import dev.atoll.exec.Context;
+import dev.atoll.plan.Arguments;
+import java.sql.SQLException;
+import java.util.List;
+
+/** What a statement does to one table. Every step of a statement reads before any writes. Thread-safe. */
+interface Step {
+    /** The rest of a step, once it has read. */
+    interface Staged {
+        void write() throws SQLException;
+    }
+
+    Staged read(Run run, Arguments arguments) throws SQLException;
+
+    /** Lines for {@code EXPLAIN}. */
+    List<String> explain(Context context, Arguments arguments) throws SQLException;
+}

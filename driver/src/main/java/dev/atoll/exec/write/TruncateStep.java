@@ -1,0 +1,81 @@
+package dev.atoll.exec.write;
+
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.Table;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.WriteRules;
+import dev.atoll.exec.Context;
+import dev.atoll.exec.write.apply.Link;
+import dev.atoll.exec.write.apply.Ties;
+import dev.atoll.exec.write.keys.KeyBlocks;
+import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Sql;
+import dev.atoll.sql.From;
+import dev.atoll.sql.Query;
+import dev.atoll.sql.Write;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** {@code TRUNCATE}, as deletes: DDL could not be part of a transaction over several sites. */
+final class TruncateStep implements Step {
+    private final Dialect dialect;
+    private final boolean restarts;
+    private final List<Table> tables = new ArrayList<>();
+    private final List<Forwarding> shortcuts = new ArrayList<>();
+    private final List<Step> deletes = new ArrayList<>();
+
+    TruncateStep(Write.Truncate truncate, Catalog catalog) throws SQLException {
+        dialect = Dialect.of(catalog.dialect());
+        restarts = truncate.restartIdentity() || dialect.writes().hasAutoIncrement();
+        truncate.targets().stream().map(From.Scan::table).distinct().forEach(tables::add);
+        for (int i = 0; i < tables.size(); i++) {
+            for (Link link : Ties.of(catalog, tables.get(i)).children()) {
+                if (tables.contains(link.child())) {
+                    continue;
+                }
+                if (truncate.cascade()) {
+                    tables.add(link.child());
+                } else if (link.isDeclared()) {
+                    throw dialect.writes().error(WriteRules.Violation.TRUNCATED_PARENT, tables.get(i).name().name(), link.name(), "", null);
+                }
+            }
+        }
+        for (Table table : Ties.childrenFirst(catalog, tables, table -> table)) {
+            From.Scan scan = new From.Scan("t", table);
+            Write.Delete delete = new Write.Delete(Write.Ctes.NONE, List.of(scan), List.of(scan), List.of(), Query.Tail.NONE, false, List.of());
+            shortcuts.add(new Forwarding(delete, names -> Sql.of("DELETE FROM " + names.apply(scan)), catalog));
+            Victims.Search search = new Victims.Search(Write.Ctes.NONE, scan, List.of(scan), List.of(), Query.Tail.NONE);
+            deletes.add(new DeleteStep(search, new Hoister(dialect, scan.alias()), false, dialect));
+        }
+    }
+
+    @Override
+    public Staged read(Run run, Arguments arguments) {
+        return () -> {
+            for (int i = 0; i < deletes.size(); i++) {
+                if (!shortcuts.get(i).run(run, arguments)) {
+                    deletes.get(i).read(run, arguments).write();
+                }
+            }
+            long rows = run.finishStatement();
+            run.count(dialect.writes().truncateCountsRows() ? rows : 0);
+        };
+    }
+
+    /** Call once the rows are gone. */
+    void restartKeys(Context context, KeyBlocks keys) throws SQLException {
+        for (Table table : restarts ? tables : List.<Table>of()) {
+            for (int column : CountedColumns.of(table, dialect)) {
+                keys.restart(context, table, table.columns().get(column));
+            }
+        }
+    }
+
+    @Override
+    public List<String> explain(Context context, Arguments arguments) {
+        return tables.stream()
+                .flatMap(table -> Explanations.applying("Delete every row", context.catalog(), table, false, true).stream())
+                .toList();
+    }
+}

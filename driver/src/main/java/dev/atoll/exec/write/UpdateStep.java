@@ -1,0 +1,163 @@
+package dev.atoll.exec.write;
+
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Placement;
+import dev.atoll.catalog.Table;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.error.Errors;
+import dev.atoll.exec.Context;
+import dev.atoll.exec.write.rows.Backlog;
+import dev.atoll.exec.write.rows.Change;
+import dev.atoll.exec.write.rows.Columns;
+import dev.atoll.exec.write.rows.Pending;
+import dev.atoll.exec.write.rows.Row;
+import dev.atoll.exec.write.rows.SiteTable;
+import dev.atoll.exec.write.scratch.Scratch;
+import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Sql;
+import dev.atoll.sql.Expr;
+import dev.atoll.sql.Trees;
+import dev.atoll.sql.Write;
+import dev.atoll.transaction.Access;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Has a scratch table compute the new values of the rows that a search finds, and applies the difference. */
+final class UpdateStep implements MatchStep {
+    private final Table table;
+    private final Dialect dialect;
+    private final List<Write.Assignment> assignments = new ArrayList<>();
+    private final Victims victims;
+    private final boolean ignore;
+    private final boolean ordered;
+
+    /** The counted columns that get a value from the user, or their default. */
+    private final Map<Integer, Boolean> countedByDefault = new LinkedHashMap<>();
+
+    UpdateStep(Victims.Search search, List<Write.Assignment> given, Hoister hoister, boolean ignore, Catalog catalog)
+            throws SQLException {
+        table = search.target().table();
+        dialect = Dialect.of(catalog.dialect());
+        this.ignore = ignore;
+        ordered = !search.tail().orderBy().isEmpty();
+        Set<Expr.ColumnRef> earlier = new HashSet<>();
+        for (Write.Assignment assignment : given) {
+            Expr value = assignment.value();
+            boolean sequential = dialect.writes().assignsInOrder() && !search.isJoin();
+            if (sequential && hoister.needsQuery(value) && !Collections.disjoint(Trees.freeColumns(value), earlier)) {
+                throw Errors.unsupported(
+                        "a subquery, variable or routine in an assignment that reads a column assigned before it",
+                        "put that assignment first, or use two statements");
+            }
+            earlier.add(assignment.column());
+            assignments.add(new Write.Assignment(assignment.column(), hoister.whole(value)));
+            if (table.state() != Table.State.PLAIN && Columns.isCounted(table.column(assignment.column().name()), dialect)) {
+                countedByDefault.put(table.indexOf(assignment.column().name()), value.equals(Write.DEFAULT));
+            }
+        }
+        Set<String> assigned = earlier.stream().map(Expr.ColumnRef::name).collect(Collectors.toSet());
+        boolean rekeys = table.keys().stream().anyMatch(key -> !Collections.disjoint(key.columns(), assigned));
+        boolean moves = !Collections.disjoint(Placement.placingColumns(table), assigned);
+        victims = new Victims(search, hoister.hoisted(), rekeys || moves ? "FOR UPDATE" : dialect.writes().rowLock(), rekeys, dialect);
+        if (table.state() == Table.State.PLAIN && Columns.rowKey(table).isEmpty()) {
+            throw Errors.unsupported(
+                    "updating " + table.name() + ", which has no key, from rows at other sites",
+                    "give it a primary key, or DISTRIBUTE it AT home");
+        }
+    }
+
+    @Override
+    public Staged read(Run run, Arguments arguments, Victims.Observer observer) throws SQLException {
+        for (Map.Entry<Integer, Boolean> counted : countedByDefault.entrySet()) {
+            if (!counted.getValue()) {
+                CountedColumns.refuseIfAlways(run, table, table.columns().get(counted.getKey()));
+            }
+        }
+        Victims.Found found = victims.read(run, arguments, observer);
+        run.setExtras(found.extras());
+        if (table.state() == Table.State.PLAIN) {
+            return () -> found.rows().forEachRows(rows -> updatePlain(run, arguments, rows, found.extras()));
+        }
+        return () -> {
+            Backlog changes = run.backlog();
+            found.rows().forEachRows(rows -> {
+                List<Change> computed = compute(run, arguments, rows, found.extras());
+                run.report(Change.after(computed), false);
+                if (ignore) {
+                    run.applyIgnoring(table, computed);
+                } else {
+                    changes.addAll(computed);
+                }
+            });
+            run.applier().apply(table, changes);
+        };
+    }
+
+    private List<Change> compute(Run run, Arguments arguments, List<Row> rows, List<ColumnType> extras) throws SQLException {
+        Scratch.Rules rules = countedByDefault.containsValue(true) ? Scratch.Rules.UNCOUNTED : Scratch.Rules.STRICT;
+        Scratch scratch = run.scratches().open(table, rules, extras);
+        scratch.load(rows);
+        Sql.Builder update = update(scratch.name(), index -> Sql.of(scratch.extra(index)));
+        run.count(scratch.run(Pending.bind(update.add(ordered ? " ORDER BY " + Scratch.NUMBER : "").build(), arguments)));
+        List<Change> changes = scratch.changes();
+        return countedByDefault.isEmpty() ? changes : CountedColumns.complete(run, table, changes, extras);
+    }
+
+    /** A plain table may have triggers, so its own site runs the assignments. */
+    private void updatePlain(Run run, Arguments arguments, List<Row> rows, List<ColumnType> extras) throws SQLException {
+        int width = table.columns().size();
+        int[] key = Columns.of(table, Columns.rowKey(table));
+        SiteTable.at(run.context(), table, table.layout().fragments().get(0).primary(), Access.WRITE, target -> {
+            for (Row row : rows) {
+                Sql sql = update(target.name(), index -> new Sql(List.of(new Sql.Value(extras.get(index), row.values()[width + index]))))
+                        .add(" WHERE ")
+                        .add(target.matching(key, Collections.singletonList(row.pick(key))))
+                        .build();
+                @Nullable Object[] hoisted = Arrays.copyOfRange(row.values(), width, row.values().length);
+                Sql bound = Pending.bind(sql, arguments);
+                run.count(
+                        run.reports(false)
+                                ? target.update(bound, stored -> run.report(List.of(Row.of(stored).plus(hoisted)), false))
+                                : target.update(bound));
+            }
+            return true;
+        });
+    }
+
+    private Sql.Builder update(String name, IntFunction<Sql> extras) {
+        return new Sql.Builder()
+                .add("UPDATE " + (ignore ? "IGNORE " : "") + name + " SET ")
+                .add(print(assignments, dialect, column -> dialect.quote(column.name()), extras));
+    }
+
+    /** A list of assignments, written as {@link Hoister#print} does. */
+    static Sql print(
+            List<Write.Assignment> assignments, Dialect dialect, Function<Expr.ColumnRef, String> columns, IntFunction<Sql> extras) {
+        Sql.Builder sql = new Sql.Builder();
+        for (int i = 0; i < assignments.size(); i++) {
+            sql.add((i == 0 ? "" : ", ") + dialect.quote(assignments.get(i).column().name()) + " = ");
+            sql.add(Hoister.print(assignments.get(i).value(), dialect, columns, extras));
+        }
+        return sql.build();
+    }
+
+    @Override
+    public List<String> explain(Context context, Arguments arguments) throws SQLException {
+        List<String> lines = new ArrayList<>(victims.explain(context, arguments));
+        lines.add("Compute the new rows once: " + update("scratch", index -> Sql.of("?")).build().text());
+        lines.addAll(Explanations.applying("Update them", context.catalog(), table, true, true));
+        return lines;
+    }
+}

@@ -1,0 +1,188 @@
+package dev.atoll.exec.write;
+
+import dev.atoll.catalog.Column;
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Table;
+import dev.atoll.catalog.UniqueKey;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.WriteRules;
+import dev.atoll.exec.Context;
+import dev.atoll.exec.write.apply.Lookup;
+import dev.atoll.exec.write.rows.Backlog;
+import dev.atoll.exec.write.rows.Change;
+import dev.atoll.exec.write.rows.Columns;
+import dev.atoll.exec.write.rows.Inserts;
+import dev.atoll.exec.write.rows.Pending;
+import dev.atoll.exec.write.rows.Row;
+import dev.atoll.exec.write.rows.Verbatim;
+import dev.atoll.exec.write.scratch.Scratch;
+import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Sql;
+import dev.atoll.sql.Write;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Stores the rows of an insert that may meet existing ones. Those are locked and loaded into a scratch table, where the
+ * statement itself decides what happens. A row that another transaction adds meanwhile makes the write fail on its
+ * key, and the next attempt finds it.
+ */
+final class UpsertStore implements InsertStep.Store {
+    private static final ColumnType POSITION = new ColumnType(ColumnType.Kind.INTEGER, "bigint", 0, 0, null);
+
+    private final Table table;
+    private final Cells cells;
+    private final Dialect dialect;
+    private final ConflictClause clause;
+    private final boolean ignore;
+    private final boolean merges;
+    private final List<List<String>> keys;
+    private final int[] columns;
+
+    UpsertStore(Write.Insert insert, Cells cells, Dialect dialect) throws SQLException {
+        this.cells = cells;
+        this.dialect = dialect;
+        table = insert.target().table();
+        clause = new ConflictClause(insert, dialect);
+        ignore = insert.ignore();
+        merges = clause.is(Write.Resolution.MERGE_KEY);
+        keys = merges
+                ? Stream.of(clause.key()).filter(key -> !key.isEmpty()).toList()
+                : table.keys().stream().map(UniqueKey::columns).toList();
+        // MERGE assigns every column that it lists. Otherwise a volatile default is listed, to be evaluated only once.
+        int[] supplied = Columns.where(
+                table,
+                column -> !merges
+                        && (Columns.isCounted(column, dialect)
+                                || (column.fill() == Column.Fill.DEFAULT && !Cells.hasRepeatableDefault(column, dialect))));
+        columns = RowStore.columnList(table, cells.listed(), supplied);
+    }
+
+    @Override
+    public Backlog.Sink<Row> begin(Run run, Arguments arguments, boolean alone) throws SQLException {
+        List<Sql.Value> queried = clause.evaluate(run.context(), arguments);
+        return rows -> {
+            Map<Integer, List<Object>> generated = cells.generateKeys(run, rows, !merges);
+            List<Row> existing = lockRowsInTheWay(run, draft(run, rows));
+            refuseTakenKeys(generated, existing);
+            boolean marks = clause.is(Write.Resolution.UPDATE) && dialect.writes().countsUnchangedUpserts();
+            List<ColumnType> extras = List.of(POSITION);
+            boolean late = merges || dialect.writes().hasAutoIncrement();
+            Scratch scratch = run.scratches().open(table, late ? Scratch.Rules.UNCOUNTED : Scratch.Rules.STRICT, extras);
+            scratch.load(existing);
+            String mark = marks ? ", " + scratch.extra(0) + " = " + dialect.writes().proposed(Scratch.NUMBER) : "";
+            for (Sql sql : clause.statements(scratch.target(), columns, rows, queried, mark, arguments)) {
+                run.count(scratch.run(sql));
+            }
+            List<Change> changes = new ArrayList<>(scratch.changes());
+            if (marks) {
+                changes.sort(Comparator.comparing(this::position));
+            }
+            apply(run, CountedColumns.complete(run, table, changes, extras));
+        };
+    }
+
+    /** Where in the statement the row was proposed; 0 for one that was left alone. */
+    private long position(Change change) {
+        Row row = Objects.requireNonNull(change.after());
+        Object position = row.values()[table.columns().size() + (change.before() == null ? 1 : 0)];
+        return position == null ? 0 : (Long) position;
+    }
+
+    /** The rows with the values of their keys. Values that would come out otherwise a second time are fixed. */
+    private List<Row> draft(Run run, List<Row> rows) throws SQLException {
+        int[] keyColumns = keys.stream().flatMap(List::stream).mapToInt(table::indexOf).toArray();
+        if (Inserts.areKnown(rows.stream().map(row -> Row.of(row.pick(keyColumns))).toList())) {
+            return rows;
+        }
+        Scratch scratch = run.scratches().open(table, Scratch.Rules.DRAFT, List.of());
+        String head = "INSERT " + (ignore ? "IGNORE " : "") + "INTO " + scratch.name() + " (" + scratch.target().columns(columns) + ") ";
+        for (Sql values : Inserts.values(scratch.target(), columns, rows, Integer.MAX_VALUE)) {
+            scratch.run(new Sql.Builder().add(head).add(values).build());
+        }
+        List<Row> drafts = Change.after(scratch.changes());
+        for (int i = 0; i < rows.size(); i++) {
+            for (int column : columns) {
+                if (rows.get(i).values()[column] instanceof Pending pending && !pending.repeatable()) {
+                    rows.get(i).values()[column] = drafts.get(i).values()[column];
+                }
+            }
+        }
+        return drafts;
+    }
+
+    /** A locking search for an absent key would lock a gap, in which two upserts deadlock; so it first just looks. */
+    private List<Row> lockRowsInTheWay(Run run, List<Row> proposed) throws SQLException {
+        Context context = run.context();
+        Lookup.Lock lock = clause.keepsRows() ? Lookup.Lock.KEY : Lookup.Lock.ROW;
+        int[] identity = Columns.of(table, Columns.rowKey(table));
+        Set<Verbatim> seen = new HashSet<>();
+        List<Row> existing = new ArrayList<>();
+        for (List<String> key : keys) {
+            int[] positions = Columns.of(table, key);
+            Lookup locking = new Lookup(context, table, key, lock);
+            List<Row> found = new ArrayList<>();
+            if (locking.isUnique()) {
+                List<Row> present = run.isRetry()
+                        ? proposed
+                        : List.copyOf(new Lookup(context, table, key, Lookup.Lock.NONE).unique(proposed, positions, false).values());
+                found.addAll(locking.unique(present, positions, true).values());
+            } else {
+                Backlog all = run.backlog();
+                locking.all(proposed, positions, Set.of(), all);
+                all.forEachRows(found::addAll);
+            }
+            for (Row row : found) {
+                if (keys.size() == 1 || seen.add(new Verbatim(identity.length == 0 ? row : Row.of(row.pick(identity))))) {
+                    existing.add(row);
+                }
+            }
+        }
+        return existing;
+    }
+
+    /** A generated key that someone has given a row by hand must not make the statement update that row. */
+    private void refuseTakenKeys(Map<Integer, List<Object>> generated, List<Row> existing) throws SQLException {
+        for (Map.Entry<Integer, List<Object>> column : generated.entrySet()) {
+            Set<Object> values = new HashSet<>(column.getValue());
+            if (existing.stream().anyMatch(row -> values.contains(row.values()[column.getKey()]))) {
+                throw dialect.writes().error(WriteRules.Violation.DUPLICATE_KEY, table.name().name(), table.columns().get(column.getKey()).name(), "", null);
+            }
+        }
+    }
+
+    private void apply(Run run, List<Change> changes) throws SQLException {
+        int[] all = Columns.all(table);
+        List<Change> effective = changes.stream().filter(change -> change.affects(all)).toList();
+        List<Change> applied = effective;
+        try {
+            if (ignore) {
+                applied = run.applyIgnoring(table, effective);
+                run.count(applied.size() - effective.size());
+            } else {
+                run.applier().apply(table, effective);
+            }
+        } catch (SQLException error) {
+            if (dialect.writes().violation(error) == WriteRules.Violation.DUPLICATE_KEY) {
+                run.noteOvertaken();
+            }
+            throw error;
+        }
+        if (merges) {
+            applied = changes;
+        } else if (dialect.writes().countsUnchangedUpserts()) {
+            applied = changes.stream().filter(change -> position(change) > 0).toList();
+        } else if (clause.remembersKey()) {
+            applied = changes;
+            run.keys().remember(table, Change.after(changes));
+        }
+        run.report(Change.after(applied), true);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.atoll.exec.write;
+
+import dev.atoll.exec.write.keys.GeneratedKey;
+import dev.atoll.exec.write.keys.KeyBlocks;
+import dev.atoll.exec.write.scratch.Workbenches;
+import dev.atoll.site.SitePools;
+import dev.atoll.transaction.Coordinator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What one logical connection's writes keep between statements. */
+public final class WriteSession implements AutoCloseable {
+    private final SitePools pools;
+    private final KeyBlocks keys;
+    private final Workbenches shared;
+    private @Nullable Workbenches own;
+    private @Nullable GeneratedKey generated;
+
+    WriteSession(SitePools pools, KeyBlocks keys, Workbenches shared) {
+        this.pools = pools;
+        this.keys = keys;
+        this.shared = shared;
+    }
+
+    /** From now on rows are computed on a connection of this session's own, which the hook brings into its state. */
+    public void onConnect(Coordinator.Hook state) {
+        close();
+        own = new Workbenches(pools, state);
+    }
+
+    /** What the last statement that generated keys gave its last such column. Asking again gives null. */
+    public @Nullable GeneratedKey takeGenerated() {
+        GeneratedKey taken = generated;
+        generated = null;
+        return taken;
+    }
+
+    void note(List<GeneratedKey> latest) {
+        generated = latest.isEmpty() ? generated : latest.get(latest.size() - 1);
+    }
+
+    KeyBlocks keys() {
+        return keys;
+    }
+
+    Workbenches workbenches() {
+        return own == null ? shared : own;
+    }
+
+    @Override
+    public void close() {
+        if (own != null) {
+            own.close();
+        }
+    }
+}

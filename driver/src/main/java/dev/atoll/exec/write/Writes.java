@@ -1,0 +1,31 @@
+package dev.atoll.exec.write;
+
+import dev.atoll.exec.write.keys.KeyBlocks;
+import dev.atoll.exec.write.scratch.Workbenches;
+import dev.atoll.site.SitePools;
+import java.time.Duration;
+
+/** What an instance's writes share: blocks of keys, and connections for scratch tables. */
+public final class Writes implements AutoCloseable {
+    private static final Duration SWEEP = Duration.ofSeconds(5);
+
+    private final SitePools pools;
+    private final KeyBlocks keys = new KeyBlocks();
+    private final Workbenches workbenches;
+
+    public Writes(SitePools pools) {
+        this.pools = pools;
+        workbenches = new Workbenches(pools, null);
+        pools.every(SWEEP, workbenches::sweep);
+    }
+
+    /** For one logical connection. */
+    public WriteSession open() {
+        return new WriteSession(pools, keys, workbenches);
+    }
+
+    @Override
+    public void close() {
+        workbenches.close();
+    }
+}

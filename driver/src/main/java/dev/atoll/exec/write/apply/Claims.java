@@ -1,0 +1,172 @@
+package dev.atoll.exec.write.apply;
+
+import dev.atoll.catalog.Column;
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Condition;
+import dev.atoll.catalog.Dbms;
+import dev.atoll.catalog.Fragment;
+import dev.atoll.catalog.Layout;
+import dev.atoll.catalog.Placement;
+import dev.atoll.catalog.Table;
+import dev.atoll.catalog.UniqueKey;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.WriteRules;
+import dev.atoll.exec.Context;
+import dev.atoll.exec.write.rows.Change;
+import dev.atoll.exec.write.rows.Columns;
+import dev.atoll.exec.write.rows.Key;
+import dev.atoll.exec.write.rows.Row;
+import dev.atoll.plan.Sql;
+import dev.atoll.transaction.Access;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The claim table of a key whose equal values may fall into different fragments. It has one row for each value in use,
+ * and is hashed on that value, so one site sees every clash. The row also says where the key's own row lives.
+ */
+public final class Claims {
+    /** The digest of the key, and the position of its row's fragment in {@link Layout#rowFragments()}. */
+    public static final List<String> COLUMNS = List.of("atoll_key", "atoll_fragment");
+
+    private static final ColumnType DIGEST = new ColumnType(ColumnType.Kind.BINARY, "binary(16)", Key.BYTES, 0, null);
+    private static final ColumnType POSITION = new ColumnType(ColumnType.Kind.INTEGER, "integer", 0, 0, null);
+    private static final int[] DIGEST_COLUMN = {0};
+    private static final int MAX_NARROWED_KEYS = 1000;
+
+    private final Context context;
+    private final Table table;
+    private final UniqueKey key;
+    private final Table claims;
+
+    Claims(Context context, Table table, UniqueKey key) {
+        this.context = context;
+        this.table = table;
+        this.key = key;
+        List<String> names = COLUMNS.stream().map(context.dialect()::fold).toList();
+        List<Column> columns = List.of(
+                new Column(names.get(0), DIGEST, false, Column.Fill.NULL, null, null, true),
+                new Column(names.get(1), POSITION, false, Column.Fill.NULL, null, null, true));
+        UniqueKey digest = new UniqueKey(key.name(), names.subList(0, 1), true, List.of());
+        claims = table.withColumns(columns).withKeys(List.of(digest));
+    }
+
+    /** What stands between the parentheses of {@code CREATE TABLE} for a fragment of claims. */
+    public static String definition(Dialect site) {
+        Dbms other = site.dbms() == Dbms.H2 ? Dbms.MYSQL : Dbms.H2;
+        String digest = site.values().storage(DIGEST, other).orElseThrow().sql();
+        return COLUMNS.get(0) + " " + digest + " NOT NULL PRIMARY KEY, " + COLUMNS.get(1) + " INTEGER NOT NULL";
+    }
+
+    /** Whether equal values of the type always have the same digest. */
+    public static boolean canClaim(ColumnType type, Dialect dialect) {
+        return Placement.hashes(type) || (dialect.values().isEnumeration(type) && type.collation() == null);
+    }
+
+    /** Adds to a write what the changes do to the claims. */
+    void change(List<Change> changes, Set<FragmentWrites.Phase> phases, FragmentWrites writes, int wave) {
+        int[] columns = Columns.of(table, key.columns());
+        List<Change> relevant = changes.stream()
+                .filter(change -> change.affects(columns) || change.moves())
+                .toList();
+        Iterator<@Nullable Row> before = claimsOf(Change.before(relevant), columns).iterator();
+        Iterator<@Nullable Row> after = claimsOf(Change.after(relevant), columns).iterator();
+        List<Change> claimed = new ArrayList<>();
+        for (Change change : relevant) {
+            Row old = change.before() == null ? null : before.next();
+            Row fresh = change.after() == null ? null : after.next();
+            if (old != null && fresh != null && !old.differs(fresh, DIGEST_COLUMN)) {
+                claimed.add(new Change(old, fresh));
+            } else {
+                claimed.add(new Change(old, null));
+                claimed.add(new Change(null, fresh));
+            }
+        }
+        List<Row> rows = Change.after(relevant);
+        String value = rows.size() == 1 ? rows.get(0).show(columns) : "";
+        writes.addClaims(claims, claimed, phases, wave, cause -> context.dialect()
+                .writes()
+                .error(WriteRules.Violation.DUPLICATE_KEY, table.name().name(), key.name(), value, cause));
+    }
+
+    /** A key with a null claims nothing. */
+    private List<@Nullable Row> claimsOf(List<Row> rows, int[] columns) {
+        List<Key> keys = Key.of(context.placement(), Columns.types(table, key.columns()), columns, rows);
+        Map<String, Long> positions = new HashMap<>();
+        table.layout().rowFragments().forEach(fragment -> positions.put(fragment.name(), (long) positions.size()));
+        List<@Nullable Row> result = new ArrayList<>(rows.size());
+        for (int i = 0; i < rows.size(); i++) {
+            List<Fragment> place = rows.get(i).fragments();
+            @Nullable Object[] claim = {keys.get(i).bytes(), positions.get(place.get(place.size() - 1).name())};
+            result.add(rows.get(i).hasNull(columns) ? null : new Row(claim, List.of(fragmentOf(keys.get(i)))));
+        }
+        return result;
+    }
+
+    private Fragment fragmentOf(Key digest) {
+        return key.claims().get(Math.floorMod(digest.high(), key.claims().size()));
+    }
+
+    /** The row fragment of each key that is in use, as this transaction sees it without locking. */
+    Map<Key, Fragment> find(Collection<Key> keys) throws SQLException {
+        Map<Key, Fragment> found = new ConcurrentHashMap<>();
+        List<Fragment> fragments = table.layout().rowFragments();
+        Map<Fragment, List<Key>> byFragment = keys.stream().collect(Collectors.groupingBy(this::fragmentOf));
+        Lookup.atPrimaries(context, claims, byFragment.keySet(), Access.READ, (fragment, target) -> {
+            for (List<Key> group : Columns.groups(Objects.requireNonNull(byFragment.get(fragment)), Lookup.GROUP)) {
+                List<@Nullable Object[]> digests = new ArrayList<>();
+                group.forEach(digest -> digests.add(new Object[] {digest.bytes()}));
+                Sql sql = new Sql.Builder()
+                        .add("SELECT " + target.columns(Columns.all(claims)) + " FROM " + target.name() + " WHERE ")
+                        .add(target.matching(DIGEST_COLUMN, digests))
+                        .build();
+                target.query(sql, List.of(DIGEST, POSITION), claim -> found.put(
+                        Key.of((byte[]) Objects.requireNonNull(claim[0])),
+                        fragments.get(Math.toIntExact((Long) Objects.requireNonNull(claim[1])))));
+            }
+        });
+        return found;
+    }
+
+    /**
+     * The fragments, of those that pruning has left, where the claims put the rows that pass a condition. A row may
+     * move or appear at any moment, so this is only a hint unless the claims and the rows are read in one snapshot.
+     *
+     * @return null unless the condition fixes a claimed key
+     */
+    public static @Nullable Set<Fragment> narrow(Context context, Table table, Condition condition, Set<Fragment> pruned)
+            throws SQLException {
+        for (UniqueKey key : table.keys()) {
+            List<Row> values = key.claims().isEmpty()
+                    ? null
+                    : FixedKeys.of(condition, table, key.columns(), context.dialect(), MAX_NARROWED_KEYS);
+            if (values != null && key.claims().stream().allMatch(fragment -> isUp(context, fragment))) {
+                int[] all = IntStream.range(0, key.columns().size()).toArray();
+                List<Key> keys = Key.of(context.placement(), Columns.types(table, key.columns()), all, values);
+                Set<Fragment> narrowed = new LinkedHashSet<>(pruned);
+                Set<Fragment> unused = new HashSet<>(table.layout().rowFragments());
+                new Claims(context, table, key).find(keys).values().forEach(unused::remove);
+                narrowed.removeAll(unused);
+                return narrowed;
+            }
+        }
+        return null;
+    }
+
+    private static boolean isUp(Context context, Fragment fragment) {
+        return context.pools().isUp(context.catalog().site(fragment.primary().site()));
+    }
+}

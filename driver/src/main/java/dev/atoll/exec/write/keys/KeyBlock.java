@@ -1,0 +1,200 @@
+package dev.atoll.exec.write.keys;
+
+import dev.atoll.catalog.Column;
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Copy;
+import dev.atoll.catalog.Site;
+import dev.atoll.catalog.Table;
+import dev.atoll.dialect.Steps;
+import dev.atoll.dialect.WriteRules;
+import dev.atoll.dialect.WriteRules.Generator;
+import dev.atoll.error.SiteDownException;
+import dev.atoll.exec.Context;
+import dev.atoll.exec.write.rows.SiteTable;
+import dev.atoll.plan.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values of one column that this instance may hand out. They are drawn from the column's own generator while {@code
+ * home} is up, and counted on from the last block while it is not; either way a majority of the sites grants them.
+ */
+public final class KeyBlock {
+    /** Blocks start small, so that a short-lived application leaves small gaps, and double with use. */
+    private static final int FIRST_SIZE = 32;
+
+    private static final int LAST_SIZE = 16_384;
+
+    /** A block takes no more than this share of what a narrow type has left. */
+    private static final int SHARE = 64;
+
+    private static final long BACK_OFF_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
+    private final Table table;
+    private final Column column;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final AtomicLong floor = new AtomicLong(Long.MIN_VALUE);
+    private volatile @Nullable Generator generator;
+    private long[] values = {};
+    private int position;
+    private int size = FIRST_SIZE;
+    private boolean hasSeenTable;
+
+    KeyBlock(Table table, Column column) {
+        this.table = table;
+        this.column = column;
+    }
+
+    long epoch() {
+        return table.epoch();
+    }
+
+    /** Null if {@code home} has not been reachable to ask. */
+    public @Nullable Generator generator(Context context) throws SQLException {
+        Site home = context.catalog().sites().get(Site.HOME);
+        if (generator == null && home != null && context.pools().isUp(home)) {
+            try (Connection connection = context.pools().borrow(home)) {
+                generator = context.dialect().writes().generator(connection, table, column);
+            } catch (SiteDownException down) {
+                return null;
+            }
+        }
+        return generator;
+    }
+
+    /** Notes a value that the user gave, so that later ones are above it. */
+    public void observe(long value) {
+        floor.accumulateAndGet(value == Long.MAX_VALUE ? value : value + 1, Math::max);
+    }
+
+    /** Values that no one else gets. They are consecutive if the generator's are. */
+    public long[] take(Context context, int count) throws SQLException {
+        lock.lock();
+        try {
+            Generator known = generator(context);
+            while (position < values.length && values[position] < floor.get() && (known == null || known.step() > 0)) {
+                position++;
+            }
+            if (values.length - position < count) {
+                refill(context, count);
+            }
+            position += count;
+            return Arrays.copyOfRange(values, position - count, position);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Whether a stored row has one of these values, given by hand elsewhere. If so, goes on above all stored ones. */
+    public boolean skipIfTaken(Context context, long first, long last) throws SQLException {
+        OptionalLong taken = highestStored(context, " WHERE %s BETWEEN " + first + " AND " + last);
+        if (taken.isPresent()) {
+            observe(highestStored(context, "").orElse(last));
+        }
+        return taken.isPresent();
+    }
+
+    private void refill(Context context, int count) throws SQLException {
+        long[] rest = Arrays.copyOfRange(values, position, values.length);
+        if (!hasSeenTable || table.keys().stream().anyMatch(key -> key.columns().get(0).equals(column.name()))) {
+            highestStored(context, "").ifPresent(this::observe);
+            hasSeenTable = true;
+        }
+        long[] block = reserve(context, count);
+        boolean adjoins = rest.length > 0 && rest[0] >= floor.get() && block.length > 1
+                && block[0] - rest[rest.length - 1] == block[1] - block[0];
+        values = adjoins ? LongStream.concat(Arrays.stream(rest), Arrays.stream(block)).toArray() : block;
+        position = 0;
+        size = Math.min(LAST_SIZE, 2 * size);
+    }
+
+    private long[] reserve(Context context, int count) throws SQLException {
+        KeyCounter counter = new KeyCounter(context.pools(), context.catalog(), table, column);
+        Generator known = generator(context);
+        if (known != null && known.step() == 0) {
+            // Values that fall or repeat have no mark to stay above.
+            return draw(context, Long.MIN_VALUE, count);
+        }
+        for (int attempt = 1; ; attempt++) {
+            Optional<KeyCounter.Mark> mark = counter.read();
+            long step = known != null ? known.step() : mark.map(KeyCounter.Mark::step).orElse(1L);
+            long limit = Math.min(known == null ? Long.MAX_VALUE : known.limit(), typeLimit(context)) ;
+            long start = mark.map(free -> Steps.atLeast(free.next(), step, floor.get())).orElse(floor.get());
+            long left = (limit - Math.max(start, 0)) / step;
+            int wanted = (int) Math.max(count, Math.min(size, left / SHARE));
+            long[] block = known == null ? new long[0] : drawIfUp(context, start, wanted);
+            if (block.length == 0) {
+                long first = mark.isPresent() ? start : Math.max(1, start);
+                block = LongStream.range(0, wanted).map(i -> first + i * step).toArray();
+            }
+            long last = block[block.length - 1];
+            if (block[count - 1] > limit || last < block[0] || last > Long.MAX_VALUE - step) {
+                throw context.dialect().writes().error(WriteRules.Violation.KEYS_EXHAUSTED, table.name().name(), column.name(), "", null);
+            }
+            if (counter.reserve(block[0], new KeyCounter.Mark(last + step, step))) {
+                return Arrays.stream(block).filter(value -> value <= limit).toArray();
+            }
+            context.cancellation().check();
+            LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(attempt * BACK_OFF_NANOS));
+        }
+    }
+
+    private long[] drawIfUp(Context context, long start, int count) throws SQLException {
+        try {
+            return context.catalog().sites().containsKey(Site.HOME) ? draw(context, start, count) : new long[0];
+        } catch (SiteDownException down) {
+            return new long[0];
+        }
+    }
+
+    private long[] draw(Context context, long start, int count) throws SQLException {
+        try (Connection home = context.pools().borrow(context.catalog().site(Site.HOME))) {
+            return context.dialect().writes().draw(home, table, column, start, count);
+        }
+    }
+
+    private long typeLimit(Context context) {
+        ColumnType type = column.type();
+        if (type.kind() == ColumnType.Kind.INTEGER) {
+            return Long.MAX_VALUE >> (Long.SIZE - context.dialect().values().integerBits(type));
+        }
+        int digits = type.precision() - type.scale();
+        return type.precision() == 0 || digits > 18 ? Long.MAX_VALUE : (long) Math.pow(10, digits) - 1;
+    }
+
+    /** Among the committed rows of the fragments that can be reached. {@code %s} in the filter is the column. */
+    private OptionalLong highestStored(Context context, String filter) throws SQLException {
+        int index = table.indexOf(column.name());
+        List<Copy> copies = table.layout().fragments().stream()
+                .filter(fragment -> fragment.columns().contains(column.name()))
+                .flatMap(fragment -> fragment.copies().stream()
+                        .filter(copy -> copy.current() && context.pools().isUp(context.catalog().site(copy.site())))
+                        .limit(1))
+                .toList();
+        LongStream.Builder highest = LongStream.builder();
+        for (Copy copy : copies) {
+            try {
+                SiteTable.aside(context, table, copy, target -> {
+                    String name = target.column(index);
+                    Sql query = Sql.of("SELECT MAX(" + name + ") FROM " + target.name() + filter.formatted(name));
+                    target.query(query, List.of(column.type()), row -> KeyBlocks.number(row[0]).ifPresent(highest));
+                    return true;
+                });
+            } catch (SiteDownException down) {
+                // The counter is above every value that was generated for it.
+            }
+        }
+        return highest.build().max();
+    }
+}

@@ -1,0 +1,133 @@
+package dev.atoll.exec.write.keys;
+
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.Column;
+import dev.atoll.catalog.Site;
+import dev.atoll.catalog.Table;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Dictionary;
+import dev.atoll.error.WriteErrors;
+import dev.atoll.exec.write.rows.Key;
+import dev.atoll.site.Parallel;
+import dev.atoll.site.SitePools;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/**
+ * How far a column's values have been handed out, kept in a row at every voting site. A block belongs to whoever moves
+ * a majority of the rows past it from no further than its start. Two majorities share a site, where the second of two
+ * overlapping blocks would fail.
+ */
+final class KeyCounter {
+    static final String TABLE = "atoll_counter";
+
+    /** The lowest value that is free, and the distance between values. */
+    record Mark(long next, long step) {}
+
+    private interface Call<T> {
+        T at(Connection site) throws SQLException;
+    }
+
+    private final SitePools pools;
+    private final List<Site> voters;
+    private final Table table;
+    private final String name;
+
+    KeyCounter(SitePools pools, Catalog catalog, Table table, Column column) {
+        this.pools = pools;
+        this.table = table;
+        voters = catalog.sites().values().stream().filter(Site::voting).toList();
+        name = HexFormat.of().formatHex(Key.of(table.shell() + " " + column.name()).bytes());
+    }
+
+    static void createTable(Connection site, Dialect dialect) throws SQLException {
+        Dictionary.execute(
+                site,
+                "CREATE TABLE IF NOT EXISTS " + TABLE
+                        + " (name VARCHAR(32) NOT NULL PRIMARY KEY, next_value BIGINT NOT NULL, step BIGINT NOT NULL) "
+                        + dialect.schema().tableOptions());
+    }
+
+    /** Empty if no value has been handed out. */
+    Optional<Mark> read() throws SQLException {
+        return atMajority(this::readAt).stream().flatMap(List::stream).max(Comparator.comparing(Mark::next));
+    }
+
+    private List<Mark> readAt(Connection site) throws SQLException {
+        String query = "SELECT next_value, step FROM " + TABLE + " WHERE name = ?";
+        return Dictionary.query(site, query, row -> new Mark(row.getLong(1), row.getLong(2)), name);
+    }
+
+    /** Whether the values from {@code first} up to the mark are now the caller's. */
+    boolean reserve(long first, Mark mark) throws SQLException {
+        String update = "UPDATE " + TABLE + " SET next_value = ?, step = ? WHERE name = ? AND next_value <= " + first;
+        String insert = "INSERT INTO " + TABLE + " (next_value, step, name) VALUES (?, ?, ?)";
+        List<Boolean> votes = atMajority(site -> write(site, update, mark) || (readAt(site).isEmpty() && write(site, insert, mark)));
+        return Collections.frequency(votes, true) > voters.size() / 2;
+    }
+
+    private boolean write(Connection site, String sql, Mark mark) throws SQLException {
+        try (PreparedStatement statement = site.prepareStatement(sql)) {
+            statement.setLong(1, mark.next());
+            statement.setLong(2, mark.step());
+            statement.setString(3, name);
+            return statement.executeUpdate() == 1;
+        } catch (SQLException error) {
+            // Another instance wrote the row first.
+            if (String.valueOf(error.getSQLState()).matches("(23|40)...")) {
+                return false;
+            }
+            throw error;
+        }
+    }
+
+    void forget() throws SQLException {
+        atMajority(site -> {
+            try (PreparedStatement statement = site.prepareStatement("DELETE FROM " + TABLE + " WHERE name = ?")) {
+                statement.setString(1, name);
+                return statement.executeUpdate();
+            }
+        });
+    }
+
+    /** The answers of all voters that answer, which must be most of them. */
+    private <T> List<T> atMajority(Call<T> call) throws SQLException {
+        List<SQLException> failures = new CopyOnWriteArrayList<>();
+        List<Optional<T>> answers = Parallel.map(voters.stream().filter(pools::isUp).toList(), site -> {
+            try (Connection connection = pools.borrow(site)) {
+                return Optional.of(withTable(connection, pools.dialect(site), call));
+            } catch (SQLException error) {
+                failures.add(error);
+                return Optional.empty();
+            }
+        });
+        List<T> given = answers.stream().flatMap(Optional::stream).toList();
+        if (given.size() <= voters.size() / 2) {
+            throw WriteErrors.noKeyMajority(table.name(), failures.isEmpty() ? null : failures.get(0));
+        }
+        return given;
+    }
+
+    private static <T> T withTable(Connection site, Dialect dialect, Call<T> call) throws SQLException {
+        try {
+            return call.at(site);
+        } catch (SQLException error) {
+            if (!dialect.isMissingTable(error)) {
+                throw error;
+            }
+            try {
+                createTable(site, dialect);
+            } catch (SQLException perhapsOvertaken) {
+                // The second try tells whether another instance made it.
+            }
+            return call.at(site);
+        }
+    }
+}

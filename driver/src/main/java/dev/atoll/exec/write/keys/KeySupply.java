@@ -1,0 +1,112 @@
+package dev.atoll.exec.write.keys;
+
+import dev.atoll.catalog.Column;
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Table;
+import dev.atoll.dialect.WriteRules;
+import dev.atoll.exec.Context;
+import dev.atoll.exec.write.rows.Columns;
+import dev.atoll.exec.write.rows.Row;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Gives one statement's rows the values of their counted columns, and remembers which it gave. */
+public final class KeySupply {
+    private final Context context;
+    private final KeyBlocks blocks;
+    private final Map<String, GeneratedKey> generated = new LinkedHashMap<>();
+
+    public KeySupply(Context context, KeyBlocks blocks) {
+        this.context = context;
+        this.blocks = blocks;
+    }
+
+    /** Whether the column refuses a value from the user. */
+    public boolean isAlways(Table table, Column column) throws SQLException {
+        WriteRules.Generator generator = generator(table, column);
+        return generator != null && generator.always();
+    }
+
+    /** Whether giving the column this value asks for a generated one. */
+    public boolean asksForKey(Table table, Column column, @Nullable Object value) throws SQLException {
+        if (context.dialect().writes().hasAutoIncrement()) {
+            return value == null || KeyBlocks.number(value).equals(OptionalLong.of(0));
+        }
+        WriteRules.Generator generator = value == null ? generator(table, column) : null;
+        return generator != null && generator.onNull();
+    }
+
+    private WriteRules.@Nullable Generator generator(Table table, Column column) throws SQLException {
+        boolean asks = column.fill() == Column.Fill.IDENTITY && !context.dialect().writes().hasAutoIncrement();
+        return asks ? blocks.of(table, column).generator(context) : null;
+    }
+
+    /** Generates and gives a value for each row that the test picks. Each is above those of the rows before it. */
+    public List<Object> fill(Table table, int column, List<Row> rows, Predicate<Row> lacks) throws SQLException {
+        Column definition = table.columns().get(column);
+        KeyBlock block = blocks.of(table, definition);
+        List<Object> given = new ArrayList<>();
+        int start = 0;
+        while (start < rows.size()) {
+            int end = start;
+            while (end < rows.size() && lacks.test(rows.get(end))) {
+                end++;
+            }
+            if (end == start) {
+                KeyBlocks.number(rows.get(start++).values()[column]).ifPresent(block::observe);
+                continue;
+            }
+            long[] values = block.take(context, end - start);
+            for (long value : values) {
+                given.add(typed(value, definition.type()));
+                rows.get(start++).values()[column] = given.get(given.size() - 1);
+            }
+            generated.merge(
+                    nameOf(table, definition),
+                    new GeneratedKey(table, definition, values[0], values[values.length - 1]),
+                    (earlier, later) -> new GeneratedKey(table, definition, earlier.first(), later.last()));
+        }
+        return given;
+    }
+
+    /** Treats the identity that a row has as the one that the statement generated. */
+    public void remember(Table table, List<Row> rows) {
+        for (int column : rows.isEmpty() ? new int[0] : Columns.where(table, own -> own.fill() == Column.Fill.IDENTITY)) {
+            Column definition = table.columns().get(column);
+            KeyBlocks.number(rows.get(0).values()[column])
+                    .ifPresent(value -> generated.put(nameOf(table, definition), new GeneratedKey(table, definition, value, value)));
+        }
+    }
+
+    private static String nameOf(Table table, Column column) {
+        return table.shell() + " " + column.name();
+    }
+
+    private static Object typed(long value, ColumnType type) {
+        if (type.kind() == ColumnType.Kind.DECIMAL) {
+            return BigDecimal.valueOf(value).setScale(Math.max(0, type.scale()), RoundingMode.UNNECESSARY);
+        }
+        return value;
+    }
+
+    public List<GeneratedKey> generated() {
+        return List.copyOf(generated.values());
+    }
+
+    /** Whether a generated value was in use already; the next ones will not be. */
+    public boolean skipTaken() throws SQLException {
+        boolean taken = false;
+        for (GeneratedKey key : generated.values()) {
+            taken |= blocks.of(key.table(), key.column()).skipIfTaken(context, key.first(), key.last());
+        }
+        return taken;
+    }
+}

@@ -1,0 +1,88 @@
+package dev.atoll.exec.write.rows;
+
+import dev.atoll.catalog.Column;
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Table;
+import dev.atoll.catalog.UniqueKey;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.sql.Expr;
+import dev.atoll.sql.Lexer;
+import dev.atoll.sql.Token;
+import dev.atoll.sql.Trees;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** Small questions about a table's columns, which rows address by position. */
+public final class Columns {
+    private Columns() {}
+
+    public static int[] of(Table table, Collection<String> names) {
+        return names.stream().mapToInt(table::indexOf).toArray();
+    }
+
+    public static int[] all(Table table) {
+        return where(table, column -> true);
+    }
+
+    public static int[] where(Table table, Predicate<Column> test) {
+        return IntStream.range(0, table.columns().size())
+                .filter(index -> test.test(table.columns().get(index)))
+                .toArray();
+    }
+
+    public static List<ColumnType> types(Table table, List<String> names) {
+        return names.stream().map(name -> table.column(name).type()).toList();
+    }
+
+    /** The columns that tell every row from the others: a primary key, or a unique key without nulls; else none. */
+    public static List<String> rowKey(Table table) {
+        return table.keys().stream()
+                .sorted(Comparator.comparing(key -> !key.primary()))
+                .map(UniqueKey::columns)
+                .filter(names -> names.stream().noneMatch(name -> table.column(name).nullable()))
+                .findFirst()
+                .orElse(List.of());
+    }
+
+    /** Whether Atoll supplies the column's values when a statement does not. */
+    public static boolean isCounted(Column column, Dialect dialect) {
+        String expression = column.expression();
+        return column.fill() == Column.Fill.IDENTITY
+                || (column.fill() == Column.Fill.DEFAULT
+                        && column.type().isExactNumber()
+                        && expression != null
+                        && dialect.writes().sequence(expression) != null);
+    }
+
+    /** The calls in a default, a generated value or a check, without their arguments; enough to judge volatility. */
+    public static Expr calls(String expression, Dialect dialect) {
+        List<Token> tokens = Lexer.tokenize(expression, dialect);
+        List<Expr> calls = new ArrayList<>();
+        if (dialect.schema().readsSequence(expression)) {
+            calls.add(Trees.call("NEXTVAL", List.of(Trees.NULL)));
+        }
+        for (int i = 0; i < tokens.size(); i++) {
+            Token token = tokens.get(i);
+            boolean opens = i + 2 < tokens.size() && tokens.get(i + 1).is("(");
+            if (token.type() == Token.Type.WORD && dialect.lexicon().isNiladic(token.value())) {
+                calls.add(Trees.call(token.value(), List.of()));
+            } else if (token.isName() && opens && !dialect.lexicon().isReserved(token.value())) {
+                calls.add(Trees.call(token.value(), tokens.get(i + 2).is(")") ? List.of() : List.of(Trees.NULL)));
+            }
+        }
+        return Trees.and(calls);
+    }
+
+    /** Consecutive parts of a list, of at most that size. */
+    public static <T> List<List<T>> groups(List<T> items, int size) {
+        List<List<T>> groups = new ArrayList<>();
+        for (int start = 0; start < items.size(); start += size) {
+            groups.add(items.subList(start, Math.min(items.size(), start + size)));
+        }
+        return groups;
+    }
+}

@@ -1,0 +1,263 @@
+package dev.atoll.exec.write.rows;
+
+import dev.atoll.catalog.Column;
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Copy;
+import dev.atoll.catalog.Site;
+import dev.atoll.catalog.Table;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.WriteRules;
+import dev.atoll.exec.Context;
+import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Sql;
+import dev.atoll.transaction.Access;
+import dev.atoll.transaction.Agent;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One physical table that has some columns of a global table, on a connection: a copy, or a scratch table. */
+public final class SiteTable {
+    /** Longer statements carry many rows, and are seldom seen again. */
+    private static final int MAX_CACHED_PIECES = 256;
+
+    private final Context context;
+    private final Table table;
+    private final String name;
+    private final Dialect site;
+    private final Connection connection;
+    private final @Nullable Agent agent;
+
+    /** Work on a table at a site. */
+    public interface Work<T> {
+        T run(SiteTable target) throws SQLException;
+    }
+
+    /** Takes the rows of a query. */
+    public interface RowSink {
+        void accept(@Nullable Object[] row) throws SQLException;
+    }
+
+    public SiteTable(Context context, Table table, String name, Dialect site, Connection connection) {
+        this(context, table, name, site, connection, null);
+    }
+
+    private SiteTable(
+            Context context, Table table, String name, Dialect site, Connection connection, @Nullable Agent agent) {
+        this.context = context;
+        this.table = table;
+        this.name = name;
+        this.site = site;
+        this.connection = connection;
+        this.agent = agent;
+    }
+
+    /** Works on a copy within the statement's transaction. */
+    public static <T> T at(Context context, Table table, Copy copy, Access access, Work<T> work) throws SQLException {
+        Site site = context.catalog().site(copy.site());
+        try (Agent agent = context.coordinator().acquire(site, access)) {
+            return work.run(
+                    new SiteTable(context, table, copy.fencedName(), Dialect.of(site.dbms()), agent.connection(), agent));
+        }
+    }
+
+    /** Works on a copy outside the statement's transaction. */
+    public static <T> T aside(Context context, Table table, Copy copy, Work<T> work) throws SQLException {
+        Site site = context.catalog().site(copy.site());
+        try (Connection connection = context.pools().borrow(site)) {
+            return work.run(new SiteTable(context, table, copy.fencedName(), Dialect.of(site.dbms()), connection));
+        }
+    }
+
+    public Table table() {
+        return table;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Dialect site() {
+        return site;
+    }
+
+    public boolean isForeign() {
+        return site.dbms() != context.catalog().dialect();
+    }
+
+    public String column(int index) {
+        return site.columnAt(table.columns().get(index).name(), context.catalog().dialect());
+    }
+
+    public String columns(int[] indexes) {
+        return Arrays.stream(indexes).mapToObj(this::column).collect(Collectors.joining(", "));
+    }
+
+    /** Select-list items from which the columns are read exactly. */
+    public List<String> items(int[] indexes) {
+        return Arrays.stream(indexes)
+                .mapToObj(index -> site.values().exact(column(index), type(index)))
+                .toList();
+    }
+
+    public ColumnType type(int index) {
+        return table.columns().get(index).type();
+    }
+
+    public List<ColumnType> types(int[] indexes) {
+        return Arrays.stream(indexes).mapToObj(this::type).toList();
+    }
+
+    /** The types that this site keeps the columns in. */
+    public List<ColumnType> storage(int[] indexes) {
+        return types(indexes).stream()
+                .map(type -> site.values().storage(type, context.catalog().dialect()).orElseThrow())
+                .toList();
+    }
+
+    /** A condition that the columns equal one of the keys, which have no nulls. */
+    public Sql matching(int[] columns, List<@Nullable Object[]> keys) {
+        Sql.Builder sql = new Sql.Builder();
+        if (keys.size() == 1) {
+            for (int i = 0; i < columns.length; i++) {
+                sql.add(i == 0 ? "" : " AND ").add(column(columns[i]) + " = ");
+                sql.add(new Sql.Value(type(columns[i]), keys.get(0)[i]));
+            }
+            return sql.build();
+        }
+        String open = columns.length == 1 ? "" : "(";
+        String close = columns.length == 1 ? "" : ")";
+        String separator = open + columns(columns) + close + " IN (";
+        for (@Nullable Object[] key : keys) {
+            sql.add(separator).add(open);
+            for (int i = 0; i < columns.length; i++) {
+                sql.add(i == 0 ? "" : ", ").add(new Sql.Value(type(columns[i]), key[i]));
+            }
+            sql.add(close);
+            separator = ", ";
+        }
+        return sql.add(")").build();
+    }
+
+    /** Runs a statement whose arguments have been {@linkplain Pending#bind bound}, and gives its count. */
+    public long update(Sql sql) throws SQLException {
+        return with(sql, statement -> bound(statement, sql).executeLargeUpdate());
+    }
+
+    /** Also hands over the rows as they were stored; where the driver reports no more, just their identity. */
+    public long update(Sql sql, RowSink stored) throws SQLException {
+        String[] names = table.columns().stream().map(Column::name).toArray(String[]::new);
+        boolean whole = site.writes().defaultKeys() != WriteRules.DefaultKeys.IDENTITY_ONLY;
+        try (PreparedStatement statement = connection.prepareStatement(sql.text(), names)) {
+            long count = watched(bound(statement, sql), PreparedStatement::executeLargeUpdate);
+            try (ResultSet keys = statement.getGeneratedKeys()) {
+                while (keys.next()) {
+                    @Nullable Object[] row = new Object[names.length];
+                    for (int i = 0; i < row.length; i++) {
+                        if (whole || table.columns().get(i).fill() == Column.Fill.IDENTITY) {
+                            row[i] = site.values().read(keys, whole ? i + 1 : 1, type(i));
+                        }
+                    }
+                    stored.accept(row);
+                }
+            }
+            return count;
+        }
+    }
+
+    /** Runs statements in order, neighbours of one text as a batch, and gives their counts. */
+    public long[] updateAll(List<Sql> statements) throws SQLException {
+        long[] counts = new long[statements.size()];
+        int start = 0;
+        while (start < counts.length) {
+            String text = statements.get(start).text();
+            int end = start + 1;
+            while (end < counts.length && statements.get(end).text().equals(text)) {
+                end++;
+            }
+            System.arraycopy(batch(statements.subList(start, end)), 0, counts, start, end - start);
+            start = end;
+        }
+        return counts;
+    }
+
+    private long[] batch(List<Sql> statements) throws SQLException {
+        if (statements.size() == 1) {
+            return new long[] {update(statements.get(0))};
+        }
+        return with(statements.get(0), statement -> {
+            try {
+                for (Sql sql : statements) {
+                    bound(statement, sql).addBatch();
+                }
+                return statement.executeLargeBatch();
+            } catch (BatchUpdateException failure) {
+                throw failure.getCause() instanceof SQLException cause
+                        ? cause
+                        : Objects.requireNonNullElse(failure.getNextException(), failure);
+            } finally {
+                statement.clearBatch();
+            }
+        });
+    }
+
+    /** Runs a query of few rows. */
+    public void query(Sql sql, List<ColumnType> types, RowSink sink) throws SQLException {
+        with(sql, statement -> read(bound(statement, sql), types, sink));
+    }
+
+    /** Runs a query of any number of rows. The sink must not use this connection. */
+    public void stream(Sql sql, List<ColumnType> types, RowSink sink) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
+            statement.setFetchSize(site.queries().streamingFetchSize());
+            watched(bound(statement, sql), ready -> read(ready, types, sink));
+        }
+    }
+
+    private boolean read(PreparedStatement statement, List<ColumnType> types, RowSink sink) throws SQLException {
+        try (ResultSet rows = statement.executeQuery()) {
+            while (rows.next()) {
+                @Nullable Object[] row = new Object[types.size()];
+                for (int i = 0; i < row.length; i++) {
+                    row[i] = site.values().read(rows, i + 1, types.get(i));
+                }
+                sink.accept(row);
+            }
+        }
+        return true;
+    }
+
+    private interface Use<T> {
+        T of(PreparedStatement statement) throws SQLException;
+    }
+
+    private <T> T with(Sql sql, Use<T> use) throws SQLException {
+        if (agent != null && sql.pieces().size() <= MAX_CACHED_PIECES) {
+            return watched(agent.prepared(sql.text()), use);
+        }
+        try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
+            return watched(statement, use);
+        }
+    }
+
+    private <T> T watched(PreparedStatement statement, Use<T> use) throws SQLException {
+        context.cancellation().watch(statement);
+        try {
+            return use.of(statement);
+        } finally {
+            context.cancellation().forget(statement);
+        }
+    }
+
+    private PreparedStatement bound(PreparedStatement statement, Sql sql) throws SQLException {
+        site.values().bind(statement, sql, Arguments.NONE);
+        return statement;
+    }
+}

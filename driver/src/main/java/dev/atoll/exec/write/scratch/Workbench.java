@@ -1,0 +1,161 @@
+package dev.atoll.exec.write.scratch;
+
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Site;
+import dev.atoll.catalog.Table;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Dictionary;
+import dev.atoll.site.Lease;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection of its own to a site of the dialect, with the scratch tables that it has made. It is outside the
+ * application's transaction, because a branch that has used a temporary table cannot be prepared, and outside the pool,
+ * because its user already holds pooled connections.
+ */
+final class Workbench {
+    private static final int MAX_TABLES = 32;
+
+    /** The dead rows after which a table's space is reclaimed. */
+    private static final int MAX_WEAR = 2000;
+
+    private record Shape(Table table, Scratch.Rules rules, List<ColumnType> extras) {}
+
+    private final Site site;
+    private final Lease lease;
+    private final Connection connection;
+    private final Dialect dialect;
+    private final Map<Shape, ScratchTable> tables = new LinkedHashMap<>();
+    private final Map<ScratchTable, Long> wear = new IdentityHashMap<>();
+    private final List<Shape> fleeting = new ArrayList<>();
+    private long made;
+    private boolean used;
+    private long idleSince = System.nanoTime();
+
+    /** Set while the clock is held: the tables are then emptied without ending the transaction. */
+    private @Nullable Savepoint empty;
+
+    Workbench(Site site, Lease lease) throws SQLException {
+        this.site = site;
+        this.lease = lease;
+        connection = lease.connection();
+        dialect = Dialect.of(site.dbms());
+        connection.setAutoCommit(false);
+    }
+
+    Site site() {
+        return site;
+    }
+
+    Connection connection() {
+        return connection;
+    }
+
+    Duration idleTime() {
+        return Duration.ofNanos(System.nanoTime() - idleSince);
+    }
+
+    /** Gives every statement until {@link #tidy} the same time of day. */
+    void holdClock() throws SQLException {
+        if (empty == null) {
+            clear();
+            execute(dialect.writes().holdClock(true));
+            empty = connection.setSavepoint();
+        }
+    }
+
+    /** Empties every table, and gives this one. */
+    ScratchTable table(Table table, Scratch.Rules rules, List<ColumnType> extras) throws SQLException {
+        clear();
+        Shape shape = new Shape(table, rules, extras);
+        ScratchTable definition = tables.get(shape);
+        if (definition == null) {
+            definition = new ScratchTable(table, rules, extras, ++made);
+            keep(definition.create(dialect));
+            tables.put(shape, definition);
+            if (definition.usesUsersObjects(dialect)) {
+                fleeting.add(shape);
+            }
+        } else if (wear.getOrDefault(definition, 0L) > MAX_WEAR) {
+            keep(dialect.writes().reclaimScratch(definition.name()));
+            wear.remove(definition);
+        }
+        used = true;
+        wear(definition, 1);
+        return definition;
+    }
+
+    void wear(ScratchTable definition, long rows) {
+        wear.merge(definition, rows, Long::sum);
+    }
+
+    /** For a statement that needs no table. */
+    Connection use() throws SQLException {
+        clear();
+        used = true;
+        return connection;
+    }
+
+    /** Empties the tables, and drops those that should not be kept. */
+    void tidy() throws SQLException {
+        clear();
+        if (empty != null) {
+            empty = null;
+            execute(dialect.writes().holdClock(false));
+            connection.commit();
+        }
+        tables.keySet().stream().limit(Math.max(0, tables.size() - MAX_TABLES)).forEach(fleeting::add);
+        for (Shape shape : fleeting) {
+            ScratchTable definition = tables.remove(shape);
+            if (definition != null) {
+                keep(dialect.writes().dropScratch(definition.name()));
+                wear.remove(definition);
+            }
+        }
+        fleeting.clear();
+        idleSince = System.nanoTime();
+    }
+
+    private void clear() throws SQLException {
+        if (used && empty != null) {
+            connection.rollback(empty);
+        } else if (used) {
+            connection.rollback();
+        }
+        used = false;
+    }
+
+    /** Runs DDL so that emptying the tables does not undo it. */
+    private void keep(@Nullable String ddl) throws SQLException {
+        if (ddl == null) {
+            return;
+        }
+        used = true;
+        execute(ddl);
+        if (empty == null) {
+            connection.commit();
+        } else {
+            empty = connection.setSavepoint();
+        }
+        used = false;
+    }
+
+    private void execute(@Nullable String sql) throws SQLException {
+        if (sql != null) {
+            Dictionary.execute(connection, sql);
+        }
+    }
+
+    void close() {
+        lease.discard();
+    }
+}
