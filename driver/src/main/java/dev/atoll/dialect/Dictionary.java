@@ -20,11 +20,11 @@ public final class Dictionary {
         T read(ResultSet row) throws SQLException;
     }
 
-    /** Runs text exactly as it is, without JDBC's escapes. */
-    public static void execute(Connection site, String sql) throws SQLException {
+    /** Runs text exactly as it is, without JDBC's escapes. Returns its update count, or 0. */
+    public static long execute(Connection site, String sql) throws SQLException {
         try (Statement statement = site.createStatement()) {
             statement.setEscapeProcessing(false);
-            statement.execute(sql);
+            return statement.execute(sql) ? 0 : statement.getLargeUpdateCount();
         }
     }
 

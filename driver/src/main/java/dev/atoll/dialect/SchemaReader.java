@@ -20,9 +20,9 @@ public interface SchemaReader {
     /** Where this connection creates a table whose name has no schema. */
     String currentSchema(Connection site) throws SQLException;
 
-    /** What this connection means by a name without a schema, if that exists. */
-    default TableName resolve(Connection site, String name) throws SQLException {
-        return new TableName(currentSchema(site), name);
+    /** Where this connection looks for a table whose name has no schema, in order. */
+    default List<String> searchPath(Connection site) throws SQLException {
+        return List.of(currentSchema(site));
     }
 
     Relation relation(Connection site, TableName name) throws SQLException;
@@ -44,6 +44,11 @@ public interface SchemaReader {
     /** The views that name this table or view. */
     List<TableName> readers(Connection site, TableName name) throws SQLException;
 
+    /** Whether the view exists and can be read. MySQL keeps one whose tables or columns have gone. */
+    default boolean isValid(Connection site, TableName view) throws SQLException {
+        return relation(site, view) == Relation.VIEW;
+    }
+
     /** A view's query, with its stars expanded. */
     String viewQuery(Connection site, TableName view) throws SQLException;
 
@@ -56,11 +61,11 @@ public interface SchemaReader {
 
     /** A routine's or trigger's body that has this word in it may use the table. */
     static boolean mentions(@Nullable String body, String table) {
-        return body != null
-                && Pattern.compile(
-                                "(?<![\\w$])" + Pattern.quote(table) + "(?![\\w$])",
-                                Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CHARACTER_CLASS)
-                        .matcher(body)
-                        .find();
+        return body != null && Pattern.compile(word(table)).matcher(body).find();
+    }
+
+    /** A regular expression for this name as a whole word, in any case. */
+    static String word(String name) {
+        return "(?iU)(?<![\\w$])" + Pattern.quote(name) + "(?![\\w$])";
     }
 }

@@ -14,16 +14,35 @@ public interface Schemas {
         void run() throws SQLException;
     }
 
+    Dialect dialect();
+
     SchemaReader reader();
 
     /** The quoted, qualified name. */
-    String sql(TableName name);
+    default String sql(TableName name) {
+        return dialect().quote(name.schema()) + "." + dialect().quote(name.name());
+    }
 
     /** Whether DDL commits and rolls back with the transaction that ran it. */
     boolean isTransactional();
 
     /** Whether statements through an alias cost and mean exactly what they would on its table. */
     boolean hasFreeAliases();
+
+    /** Whether a view goes on reading a table that is renamed. */
+    default boolean viewsFollowRenames() {
+        return false;
+    }
+
+    /** Whether the DBMS took this name of a constraint for one of its own making, and renames it with its table. */
+    default boolean isRenamedWithTable(String constraint, String table) {
+        return false;
+    }
+
+    /** Whether the update count of {@code CREATE TABLE ... AS} is the number of its rows. */
+    default boolean countsCreatedRows() {
+        return true;
+    }
 
     /** Whether names of tables should carry their schema; not where that is the database, which the URL names. */
     default boolean qualifiesNames() {
@@ -48,9 +67,19 @@ public interface Schemas {
     /** Whether a default draws on a sequence, which only {@code home} has. */
     boolean readsSequence(String expression);
 
-    /** The longest key, in bytes of the given types, is limited on some DBMSs: an item of an index that fits. */
+    /** Whether an index can hold all of any value of the type. */
+    default boolean indexesWhole(ColumnType type) {
+        return true;
+    }
+
+    /** An item of an index that holds as much of the column as fits. */
     default String indexItem(String quotedColumn, ColumnType type) {
         return quotedColumn;
+    }
+
+    /** The fetch size at which a result streams, inside a transaction. */
+    default int streamingFetchSize() {
+        return 1000;
     }
 
     /** Readies a connection of its own for DDL: it waits for a lock only briefly, so that others do not queue up. */
@@ -86,9 +115,20 @@ public interface Schemas {
     /** Drops a table or view if it exists, with the foreign keys that refer to it. */
     void drop(Connection site, TableName name) throws SQLException;
 
+    /** Runs {@code DROP ALL OBJECTS}, sparing the tables whose names begin so. Only H2 has that statement. */
+    default void dropAllObjects(Connection site, String statement, String sparedPrefix) throws SQLException {
+        Dictionary.execute(site, statement);
+    }
+
     /** Drops a lookup index. */
     default void dropIndex(Connection site, TableName table, String index) throws SQLException {
         Dictionary.execute(site, "DROP INDEX " + sql(new TableName(table.schema(), index)));
+    }
+
+    /** Drops a foreign key or a check. */
+    default void dropConstraint(Connection site, TableName table, String constraint) throws SQLException {
+        String quoted = dialect().quote(constraint);
+        Dictionary.execute(site, "ALTER TABLE " + sql(table) + " DROP CONSTRAINT " + quoted);
     }
 
     /** Deletes all rows, heedless of foreign keys. Identity columns go on counting from where they were. */

@@ -1,5 +1,6 @@
 package dev.atoll.dialect;
 
+import dev.atoll.catalog.Check;
 import dev.atoll.catalog.Column;
 import dev.atoll.catalog.ForeignKey;
 import dev.atoll.catalog.UniqueKey;
@@ -33,8 +34,6 @@ public record TableDefinition(
         UNIQUE,
         LOOKUP
     }
-
-    public record Check(String name, String expression) {}
 
     /** The primary key first, none with claims. */
     public List<UniqueKey> keys() {

@@ -2,6 +2,7 @@ package dev.atoll.dialect.h2;
 
 import static dev.atoll.dialect.Dictionary.about;
 
+import dev.atoll.catalog.Check;
 import dev.atoll.catalog.Column;
 import dev.atoll.catalog.ForeignKey;
 import dev.atoll.catalog.TableName;
@@ -9,7 +10,6 @@ import dev.atoll.dialect.Dictionary;
 import dev.atoll.dialect.Grant;
 import dev.atoll.dialect.SchemaReader;
 import dev.atoll.dialect.TableDefinition;
-import dev.atoll.dialect.TableDefinition.Check;
 import dev.atoll.dialect.TableDefinition.Index;
 import dev.atoll.dialect.TableDefinition.Role;
 import java.sql.Connection;

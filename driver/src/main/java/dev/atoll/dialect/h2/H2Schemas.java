@@ -4,6 +4,7 @@ import static dev.atoll.dialect.Dictionary.execute;
 
 import dev.atoll.catalog.Column;
 import dev.atoll.catalog.TableName;
+import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Dictionary;
 import dev.atoll.dialect.Grant;
 import dev.atoll.dialect.SchemaReader;
@@ -39,8 +40,8 @@ final class H2Schemas implements Schemas {
     }
 
     @Override
-    public String sql(TableName name) {
-        return quote(name.schema()) + "." + quote(name.name());
+    public Dialect dialect() {
+        return H2Dialect.INSTANCE;
     }
 
     @Override
@@ -51,6 +52,11 @@ final class H2Schemas implements Schemas {
     @Override
     public boolean hasFreeAliases() {
         return true;
+    }
+
+    @Override
+    public boolean countsCreatedRows() {
+        return false;
     }
 
     @Override
@@ -112,8 +118,8 @@ final class H2Schemas implements Schemas {
         Deque<String[]> stages = new ArrayDeque<>();
         stages.add(new String[] {
             "SELECT SESSION_ID || ' ' || EXECUTING_STATEMENT_START FROM INFORMATION_SCHEMA.SESSIONS"
-                    + " WHERE SESSION_ID <> SESSION_ID() AND LOCATE(UPPER(?), UPPER(EXECUTING_STATEMENT)) > 0",
-            retired.name()
+                    + " WHERE SESSION_ID <> SESSION_ID() AND REGEXP_LIKE(EXECUTING_STATEMENT, ?, 'i')",
+            SchemaReader.word(retired.name().replace("\"", "\"\""))
         });
         stages.add(new String[] {
             "SELECT SESSION_ID FROM INFORMATION_SCHEMA.LOCKS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?",
@@ -145,6 +151,30 @@ final class H2Schemas implements Schemas {
             execute(site, "DROP SYNONYM " + sql(name));
         } else if (reader.relation(site, name) != SchemaReader.Relation.NONE) {
             execute(site, "DROP TABLE " + sql(name) + " CASCADE");
+        }
+    }
+
+    @Override
+    public void dropAllObjects(Connection site, String statement, String sparedPrefix) throws SQLException {
+        String drops = """
+                SELECT 'SCHEMA IF EXISTS ' || QUOTE_IDENT(SCHEMA_NAME) || ' CASCADE', '' FROM INFORMATION_SCHEMA.SCHEMATA
+                    WHERE SCHEMA_NAME NOT IN ('INFORMATION_SCHEMA', 'PUBLIC', 'PG_CATALOG')
+                UNION ALL SELECT 'TABLE IF EXISTS PUBLIC.' || QUOTE_IDENT(TABLE_NAME) || ' CASCADE', TABLE_NAME
+                    FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_SCHEMA = 'PUBLIC'
+                UNION ALL SELECT 'DOMAIN IF EXISTS PUBLIC.' || QUOTE_IDENT(DOMAIN_NAME) || ' CASCADE', DOMAIN_NAME
+                    FROM INFORMATION_SCHEMA.DOMAINS WHERE DOMAIN_SCHEMA = 'PUBLIC'
+                UNION ALL SELECT 'SEQUENCE IF EXISTS PUBLIC.' || QUOTE_IDENT(SEQUENCE_NAME), SEQUENCE_NAME
+                    FROM INFORMATION_SCHEMA.SEQUENCES WHERE SEQUENCE_SCHEMA = 'PUBLIC'
+                UNION ALL SELECT 'CONSTANT IF EXISTS PUBLIC.' || QUOTE_IDENT(CONSTANT_NAME), CONSTANT_NAME
+                    FROM INFORMATION_SCHEMA.CONSTANTS WHERE CONSTANT_SCHEMA = 'PUBLIC'
+                UNION ALL SELECT DECODE(ROUTINE_TYPE, 'AGGREGATE', 'AGGREGATE', 'ALIAS') || ' IF EXISTS PUBLIC.'
+                        || QUOTE_IDENT(ROUTINE_NAME), ROUTINE_NAME
+                    FROM INFORMATION_SCHEMA.ROUTINES WHERE ROUTINE_SCHEMA = 'PUBLIC'""";
+        record Drop(String what, String name) {}
+        for (Drop drop : Dictionary.query(site, drops, row -> new Drop(row.getString(1), row.getString(2)))) {
+            if (!drop.name().regionMatches(true, 0, sparedPrefix, 0, sparedPrefix.length())) {
+                execute(site, "DROP " + drop.what());
+            }
         }
     }
 
@@ -226,7 +256,7 @@ final class H2Schemas implements Schemas {
         }
     }
 
-    private static String quote(String name) {
-        return H2Dialect.INSTANCE.quote(name);
+    private String quote(String name) {
+        return dialect().quote(name);
     }
 }

@@ -1,9 +1,9 @@
 package dev.atoll.dialect.mysql;
 
+import dev.atoll.catalog.Check;
 import dev.atoll.catalog.ForeignKey;
 import dev.atoll.catalog.TableName;
 import dev.atoll.dialect.Dictionary;
-import dev.atoll.dialect.TableDefinition.Check;
 import dev.atoll.dialect.TableDefinition.Index;
 import dev.atoll.dialect.TableDefinition.Role;
 import java.util.ArrayList;

@@ -156,6 +156,11 @@ final class MySqlSchemaReader implements SchemaReader {
     }
 
     @Override
+    public boolean isValid(Connection site, TableName view) throws SQLException {
+        return Dictionary.query(site, "CHECK TABLE " + sql(view), row -> row.getString("Msg_text")).equals(List.of("OK"));
+    }
+
+    @Override
     public String viewQuery(Connection site, TableName view) throws SQLException {
         List<String> words = CreateTableText.split(Objects.requireNonNull(createStatement(site, view)), ' ');
         return String.join(" ", words.subList(words.indexOf("AS") + 1, words.size()));

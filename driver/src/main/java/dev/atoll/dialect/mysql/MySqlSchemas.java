@@ -4,7 +4,9 @@ import static dev.atoll.dialect.Dictionary.execute;
 
 import dev.atoll.catalog.Column;
 import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.ForeignKey;
 import dev.atoll.catalog.TableName;
+import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Dictionary;
 import dev.atoll.dialect.Grant;
 import dev.atoll.dialect.SchemaReader;
@@ -39,8 +41,8 @@ final class MySqlSchemas implements Schemas {
     }
 
     @Override
-    public String sql(TableName name) {
-        return quote(name.schema()) + "." + quote(name.name());
+    public Dialect dialect() {
+        return MySqlDialect.INSTANCE;
     }
 
     @Override
@@ -57,6 +59,11 @@ final class MySqlSchemas implements Schemas {
     @Override
     public boolean qualifiesNames() {
         return false;
+    }
+
+    @Override
+    public boolean isRenamedWithTable(String constraint, String table) {
+        return constraint.startsWith(table + "_ibfk_") || constraint.startsWith(table + "_chk_");
     }
 
     @Override
@@ -83,11 +90,19 @@ final class MySqlSchemas implements Schemas {
     }
 
     @Override
-    public String indexItem(String quotedColumn, ColumnType type) {
+    public boolean indexesWhole(ColumnType type) {
         boolean string = type.isText() || type.kind() == ColumnType.Kind.BINARY;
-        return string && (type.precision() == 0 || type.precision() > PREFIX)
-                ? quotedColumn + "(" + PREFIX + ")"
-                : quotedColumn;
+        return !string || (type.precision() > 0 && type.precision() <= PREFIX && !type.sql().matches("(?i).*(text|blob)"));
+    }
+
+    @Override
+    public String indexItem(String quotedColumn, ColumnType type) {
+        return indexesWhole(type) ? quotedColumn : quotedColumn + "(" + PREFIX + ")";
+    }
+
+    @Override
+    public int streamingFetchSize() {
+        return Integer.MIN_VALUE;
     }
 
     @Override
@@ -129,7 +144,16 @@ final class MySqlSchemas implements Schemas {
     public void drop(Connection site, TableName name) throws SQLException {
         switch (reader.relation(site, name)) {
             case VIEW -> execute(site, "DROP VIEW " + sql(name));
-            case TABLE -> loadUnchecked(site, List.of(name), () -> execute(site, "DROP TABLE " + sql(name)));
+            case TABLE -> {
+                for (TableName child : reader.children(site, name)) {
+                    for (ForeignKey key : Objects.requireNonNull(reader.describe(site, child)).foreignKeys()) {
+                        if (key.parent().equals(name)) {
+                            dropConstraint(site, child, key.name());
+                        }
+                    }
+                }
+                execute(site, "DROP TABLE " + sql(name));
+            }
             case NONE -> {}
         }
     }
@@ -199,7 +223,7 @@ final class MySqlSchemas implements Schemas {
         }
     }
 
-    private static String quote(String name) {
-        return MySqlDialect.INSTANCE.quote(name);
+    private String quote(String name) {
+        return dialect().quote(name);
     }
 }

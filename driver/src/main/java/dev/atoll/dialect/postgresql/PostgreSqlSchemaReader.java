@@ -1,5 +1,6 @@
 package dev.atoll.dialect.postgresql;
 
+import dev.atoll.catalog.Check;
 import dev.atoll.catalog.Column;
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.catalog.ForeignKey;
@@ -9,7 +10,6 @@ import dev.atoll.dialect.Dictionary.RowReader;
 import dev.atoll.dialect.Grant;
 import dev.atoll.dialect.SchemaReader;
 import dev.atoll.dialect.TableDefinition;
-import dev.atoll.dialect.TableDefinition.Check;
 import dev.atoll.dialect.TableDefinition.Index;
 import dev.atoll.dialect.TableDefinition.Role;
 import java.sql.Connection;
@@ -118,10 +118,8 @@ final class PostgreSqlSchemaReader implements SchemaReader {
     }
 
     @Override
-    public TableName resolve(Connection site, String name) throws SQLException {
-        String sql = "SELECT COALESCE((SELECT nspname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace"
-                + " WHERE c.oid = to_regclass(quote_ident(?))), current_schema(), '')";
-        return new TableName(Dictionary.strings(site, sql, name).get(0), name);
+    public List<String> searchPath(Connection site) throws SQLException {
+        return Dictionary.strings(site, "SELECT unnest(current_schemas(true))");
     }
 
     @Override

@@ -5,6 +5,7 @@ import static dev.atoll.dialect.postgresql.PostgreSqlSchemaReader.about;
 
 import dev.atoll.catalog.Column;
 import dev.atoll.catalog.TableName;
+import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Dictionary;
 import dev.atoll.dialect.Grant;
 import dev.atoll.dialect.SchemaReader;
@@ -26,12 +27,17 @@ final class PostgreSqlSchemas implements Schemas {
     }
 
     @Override
-    public String sql(TableName name) {
-        return quote(name.schema()) + "." + quote(name.name());
+    public Dialect dialect() {
+        return PostgreSqlDialect.INSTANCE;
     }
 
     @Override
     public boolean isTransactional() {
+        return true;
+    }
+
+    @Override
+    public boolean viewsFollowRenames() {
         return true;
     }
 
@@ -167,7 +173,7 @@ final class PostgreSqlSchemas implements Schemas {
         execute(site, "ANALYZE " + sql(table));
     }
 
-    private static String quote(String name) {
-        return PostgreSqlDialect.INSTANCE.quote(name);
+    private String quote(String name) {
+        return dialect().quote(name);
     }
 }

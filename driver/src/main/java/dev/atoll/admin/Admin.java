@@ -1,0 +1,154 @@
+package dev.atoll.admin;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.Site;
+import dev.atoll.catalog.TableName;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.error.LayoutErrors;
+import dev.atoll.exec.Context;
+import dev.atoll.site.Setting;
+import dev.atoll.site.SitePools;
+import dev.atoll.store.CatalogStore;
+import dev.atoll.transaction.Transactions;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** An instance's way to change sites, layouts and schemas, and to look tables up. Thread-safe. */
+public final class Admin {
+    private final SitePools pools;
+    private final CatalogStore store;
+    private final Transactions transactions;
+    private final Map<String, SiteNames> names = new ConcurrentHashMap<>();
+    private final Cache<TableName, PlainTables.Known> plainTables =
+            Caffeine.newBuilder().maximumSize(4096).executor(Runnable::run).build();
+    private volatile @Nullable Boolean lowerCaseNames;
+
+    public Admin(SitePools pools, CatalogStore store, Transactions transactions) {
+        this.transactions = transactions;
+        this.pools = pools;
+        this.store = store;
+    }
+
+    /** For one logical connection. */
+    public SchemaChanges open(SchemaChanges.Writer writer) {
+        return new SchemaChanges(this, writer);
+    }
+
+    /**
+     * The tables and views that a statement's names stand for.
+     *
+     * @param pathChanged whether the session may have left the default schema, so that only {@code home} can tell what
+     *     a name without a schema means
+     */
+    public PlainTables schema(Context context, boolean pathChanged) {
+        return new PlainTables(this, context.catalog(), context.coordinator(), pathChanged);
+    }
+
+    /** Finishes or undoes the changes whose owners have gone. Returns at once while an owner is at work. */
+    public void recover() throws SQLException {
+        if (store.current().intents().isEmpty()) {
+            return;
+        }
+        try (ChangeLock lock = ChangeLock.tryAcquire(this, store.current().site(Site.HOME))) {
+            if (lock != null) {
+                settleAll(lock);
+            }
+        }
+    }
+
+    /**
+     * Waits for the owner of any other change to end it, or to die. That owner may be waiting for the caller's own
+     * transaction, so with one the wait has a limit.
+     */
+    ChangeLock acquire(Context context) throws SQLException {
+        Site home = store.refresh().site(Site.HOME);
+        ChangeLock lock = ChangeLock.tryAcquire(this, home);
+        for (long start = System.nanoTime(); lock == null; ) {
+            context.cancellation().check();
+            Duration waited = Duration.ofNanos(System.nanoTime() - start);
+            if (context.coordinator().hasBranches() && waited.compareTo(patience()) > 0) {
+                throw LayoutErrors.busy(Site.HOME, "the right to change schemas", waited, null);
+            }
+            SiteDdl.sleep();
+            lock = ChangeLock.tryAcquire(this, home);
+        }
+        return lock;
+    }
+
+    /** As {@link #acquire}; afterwards the store's catalog is the latest, and has no intents. */
+    ChangeLock lock(Context context) throws SQLException {
+        ChangeLock lock = acquire(context);
+        boolean settled = false;
+        try {
+            settleAll(lock);
+            settled = true;
+            return lock;
+        } catch (SQLException error) {
+            throw store.current().intents().isEmpty() ? error : LayoutErrors.unfinished(error);
+        } finally {
+            if (!settled) {
+                lock.close();
+            }
+        }
+    }
+
+    private void settleAll(ChangeLock lock) throws SQLException {
+        Catalog catalog = store.refresh();
+        for (String id : catalog.intents().keySet()) {
+            try (Workplace sites = new Workplace(this, catalog, null)) {
+                new Settlement(this, lock, id).settle(sites);
+            }
+        }
+    }
+
+    SitePools pools() {
+        return pools;
+    }
+
+    Transactions transactions() {
+        return transactions;
+    }
+
+    CatalogStore store() {
+        return store;
+    }
+
+    Cache<TableName, PlainTables.Known> plainTables() {
+        return plainTables;
+    }
+
+    /** How long a change waits for one open transaction. */
+    Duration patience() {
+        return pools.settings().get(Setting.LOCK_TIMEOUT);
+    }
+
+    SiteNames names(Site site) throws SQLException {
+        SiteNames known = names.get(site.url());
+        if (known == null) {
+            Dialect dialect = pools.dialect(site);
+            try (Connection side = pools.borrow(site)) {
+                known = new SiteNames(dialect, dialect.schema().reader().currentSchema(side));
+            }
+            names.put(site.url(), known);
+        }
+        return known;
+    }
+
+    /** Whether {@code home} stores all names of tables in lower case, although the dialect's folding does not. */
+    boolean lowersNames(Site home) throws SQLException {
+        Boolean known = lowerCaseNames;
+        if (known == null) {
+            try (Connection side = pools.borrow(home)) {
+                known = side.getMetaData().storesLowerCaseQuotedIdentifiers();
+            }
+            lowerCaseNames = known;
+        }
+        return known;
+    }
+}

@@ -1,0 +1,102 @@
+package dev.atoll.admin;
+
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.CatalogJson;
+import dev.atoll.catalog.Site;
+import dev.atoll.catalog.Table;
+import dev.atoll.catalog.TableName;
+import dev.atoll.catalog.View;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change that has begun, with all that any instance needs to finish or undo it.
+ *
+ * @param mark 0, or the row by which the application's own transaction decides the change: see {@link ChangeLock}
+ * @param names the tables, views and rules that it changes
+ * @param before a catalog that holds what those names stood for; likewise {@code after}
+ * @param undo stages, to be run last to first if the change fails
+ * @param finish stages, to be run first to last once it is decided
+ */
+record Intent(
+        Phase phase,
+        long mark,
+        List<TableName> names,
+        String before,
+        String after,
+        List<List<Step>> undo,
+        List<List<Step>> finish) {
+
+    private static final Gson JSON = new GsonBuilder().disableHtmlEscaping().create();
+
+    enum Phase {
+        RUNNING,
+        UNDOING,
+        FINISHING
+    }
+
+    static Intent running(long mark, Catalog before, Catalog after, List<List<Step>> undo, List<List<Step>> finish) {
+        List<TableName> names = Stream.of(before, after)
+                .flatMap(catalog -> Stream.of(catalog.tables(), catalog.views(), catalog.rules()))
+                .flatMap(entries -> entries.keySet().stream())
+                .distinct()
+                .filter(name -> !Objects.equals(before.tables().get(name), after.tables().get(name))
+                        || !Objects.equals(before.views().get(name), after.views().get(name))
+                        || !Objects.equals(before.rules().get(name), after.rules().get(name)))
+                .toList();
+        Catalog empty = Catalog.ordinary(before.databaseId(), before.site(Site.HOME));
+        return new Intent(
+                Phase.RUNNING,
+                mark,
+                names,
+                CatalogJson.write(overlay(empty, names, before)),
+                CatalogJson.write(overlay(empty, names, after)),
+                List.copyOf(undo),
+                List.copyOf(finish));
+    }
+
+    /** Null if the change has ended. */
+    static @Nullable Intent in(Catalog catalog, String id) {
+        String text = catalog.intents().get(id);
+        return text == null ? null : JSON.fromJson(text, Intent.class);
+    }
+
+    Catalog storedIn(Catalog catalog, String id) {
+        return catalog.withIntent(id, JSON.toJson(this));
+    }
+
+    Intent withPhase(Phase next) {
+        return new Intent(next, mark, names, before, after, undo, finish);
+    }
+
+    Catalog undone(Catalog catalog) throws SQLException {
+        return overlay(catalog, names, CatalogJson.read(before));
+    }
+
+    /** The catalog with the change's outcome, its tables in this state. */
+    Catalog done(Catalog catalog, Table.State state) throws SQLException {
+        Catalog outcome = CatalogJson.read(after);
+        for (Table table : outcome.tables().values()) {
+            outcome = outcome.withTable(table.withState(state));
+        }
+        return overlay(catalog, names, outcome);
+    }
+
+    private static Catalog overlay(Catalog target, List<TableName> names, Catalog source) {
+        Catalog result = target;
+        for (TableName name : names) {
+            Table table = source.tables().get(name);
+            View view = source.views().get(name);
+            String rule = source.rules().get(name);
+            result = table == null ? result.withoutTable(name) : result.withTable(table);
+            result = view == null ? result.withoutView(name) : result.withView(view);
+            result = rule == null ? result.withoutRule(name) : result.withRule(name, rule);
+        }
+        return result;
+    }
+}

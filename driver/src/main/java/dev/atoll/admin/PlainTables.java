@@ -1,0 +1,154 @@
+package dev.atoll.admin;
+
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.Site;
+import dev.atoll.catalog.Table;
+import dev.atoll.catalog.TableName;
+import dev.atoll.catalog.View;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.SchemaReader;
+import dev.atoll.dialect.SchemaReader.Relation;
+import dev.atoll.dialect.TableDefinition;
+import dev.atoll.sql.Schema;
+import dev.atoll.transaction.Access;
+import dev.atoll.transaction.Agent;
+import dev.atoll.transaction.Coordinator;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Resolves names against the catalog and against {@code home}'s own tables. It asks through the caller's connection,
+ * which also sees temporary tables and those of its open transaction. A plain table's definition is cached, but any
+ * program may alter it, so each use first compares a fingerprint.
+ */
+public final class PlainTables implements Schema {
+    /** A plain table, as it was when it had this fingerprint. */
+    record Known(String fingerprint, Table table) {}
+
+    private interface AtHome<T> {
+        T run(Connection home) throws SQLException;
+    }
+
+    private final Admin admin;
+    private final Catalog catalog;
+    private final Coordinator coordinator;
+    private final boolean pathChanged;
+    private final Site home;
+    private final SchemaReader reader;
+
+    PlainTables(Admin admin, Catalog catalog, Coordinator coordinator, boolean pathChanged) {
+        this.admin = admin;
+        this.catalog = catalog;
+        this.coordinator = coordinator;
+        this.pathChanged = pathChanged;
+        home = catalog.site(Site.HOME);
+        reader = Dialect.of(catalog.dialect()).schema().reader();
+    }
+
+    @Override
+    public @Nullable Table table(List<String> storedNameParts) throws SQLException {
+        TableName name = resolve(storedNameParts);
+        Table table = catalog.tables().get(name);
+        return table != null || catalog.views().containsKey(name) ? table : plain(name);
+    }
+
+    @Override
+    public @Nullable View view(List<String> storedNameParts) throws SQLException {
+        return catalog.views().isEmpty() ? null : catalog.views().get(resolve(storedNameParts));
+    }
+
+    /** Whether the plain tables among these are still defined as they were. One query for each; none for the others. */
+    public boolean unchanged(List<Table> tables) throws SQLException {
+        for (Table table : tables) {
+            if (table.state() == Table.State.PLAIN && !table.equals(plain(table.name()))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** What a name stands for; if nothing, what it would once created. */
+    public TableName resolve(List<String> parts) throws SQLException {
+        TableName written = SiteNames.of(parts);
+        if (!pathChanged && isListed(written)) {
+            return written;
+        }
+        written = folded(written);
+        SiteNames names = admin.names(home);
+        if (!written.schema().isEmpty()) {
+            return names.global(written);
+        }
+        String name = written.name();
+        TableName found = atHome(connection -> {
+            List<String> path = reader.searchPath(connection);
+            for (String schema : path) {
+                TableName local = new TableName(schema, name);
+                if (path.size() == 1
+                        || isListed(names.global(local))
+                        || reader.relation(connection, local) != Relation.NONE) {
+                    return local;
+                }
+            }
+            return new TableName(reader.currentSchema(connection), name);
+        });
+        return names.global(found);
+    }
+
+    /** What a name stands for in {@code CREATE}, which ignores the rest of the search path. */
+    TableName resolveNew(List<String> parts) throws SQLException {
+        TableName written = folded(SiteNames.of(parts));
+        return admin.names(home)
+                .global(written.schema().isEmpty() ? new TableName(atHome(reader::currentSchema), written.name()) : written);
+    }
+
+    /** Whether there is a table or view of this name. */
+    boolean exists(TableName name) throws SQLException {
+        TableName local = admin.names(home).local(name);
+        return isListed(name) || atHome(connection -> reader.relation(connection, local)) != Relation.NONE;
+    }
+
+    private boolean isListed(TableName name) {
+        return catalog.tables().containsKey(name) || catalog.views().containsKey(name);
+    }
+
+    private TableName folded(TableName name) throws SQLException {
+        TableName lower = new TableName(name.schema().toLowerCase(Locale.ROOT), name.name().toLowerCase(Locale.ROOT));
+        return !lower.equals(name) && admin.lowersNames(home) ? lower : name;
+    }
+
+    @Nullable
+    Table plain(TableName name) throws SQLException {
+        SiteNames names = admin.names(home);
+        TableName local = names.local(name);
+        return atHome(connection -> Optional.ofNullable(plain(connection, names, local))).orElse(null);
+    }
+
+    private @Nullable Table plain(Connection connection, SiteNames names, TableName local) throws SQLException {
+        String fingerprint = reader.fingerprint(connection, local);
+        Known known = admin.plainTables().getIfPresent(local);
+        if (known != null && known.fingerprint().equals(fingerprint)) {
+            return known.table();
+        }
+        TableDefinition definition = fingerprint == null ? null : reader.describe(connection, local);
+        if (fingerprint == null || definition == null) {
+            return null;
+        }
+        TableName name = names.global(local);
+        Table table = Definitions.table(name, names.dialect().schema().sql(local), definition, names::global);
+        // A definition that changed while it was read may fit neither fingerprint.
+        if (fingerprint.equals(reader.fingerprint(connection, local))) {
+            admin.plainTables().put(local, new Known(fingerprint, table));
+        }
+        return table;
+    }
+
+    private <T> T atHome(AtHome<T> work) throws SQLException {
+        try (Agent agent = coordinator.acquire(home, Access.READ)) {
+            return work.run(agent.connection());
+        }
+    }
+}

@@ -1,0 +1,249 @@
+package dev.atoll.admin;
+
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.Collations;
+import dev.atoll.catalog.TableName;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Schemas;
+import dev.atoll.error.Errors;
+import dev.atoll.error.LayoutErrors;
+import dev.atoll.exec.Context;
+import dev.atoll.exec.Result;
+import dev.atoll.sql.Command;
+import dev.atoll.transaction.Coordinator;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one logical connection's DDL and Atoll's own statements. Where DDL is transactional it also keeps what the open
+ * transaction has changed, which nobody else sees before it commits.
+ */
+public final class SchemaChanges {
+    /** Runs a write as the connection's user would. */
+    public interface Writer {
+        long update(String sql) throws SQLException;
+    }
+
+    interface Body {
+        void run(Change change) throws SQLException;
+    }
+
+    private final Admin admin;
+    private final Writer writer;
+    private @Nullable Change pending;
+
+    SchemaChanges(Admin admin, Writer writer) {
+        this.admin = admin;
+        this.writer = writer;
+    }
+
+    /** Runs a statement about sites or layouts. */
+    public Result execute(Context context, Command command) throws SQLException {
+        Catalog catalog = pending != null ? pending.catalog() : admin.store().refresh();
+        PlainTables tables = new PlainTables(admin, catalog, context.coordinator(), true);
+        if (command instanceof Command.ShowSites) {
+            return new Result.Listed(Reports.sites(catalog, admin.pools()));
+        } else if (command instanceof Command.ShowFragments show) {
+            return new Result.Listed(Reports.fragments(catalog, new PlainTables(admin, catalog, context.coordinator(), false), show.table()));
+        } else if (command instanceof Command.ShowTransactions) {
+            return new Result.Listed(Reports.transactions(admin.transactions().inDoubt()));
+        } else if (command instanceof Command.Settle settle) {
+            admin.transactions().decide(settle.xid(), settle.commit());
+        } else if (command instanceof Command.CreateSite create) {
+            SiteChanges.create(admin, create);
+        } else if (command instanceof Command.DropSite drop) {
+            SiteChanges.drop(this, admin, context, drop);
+        } else if (command instanceof Command.Distribute distribute) {
+            change(context, false, change -> distribute(change, distribute));
+        } else if (command instanceof Command.Undistribute undistribute) {
+            TableName name = tables.resolve(undistribute.table());
+            if (!tables.exists(name) && !catalog.rules().containsKey(name)) {
+                throw LayoutErrors.unknownTable(name.toString());
+            } else if (catalog.version() > 0) {
+                change(context, false, change -> Undistribution.run(change, name));
+            }
+        } else {
+            throw Errors.unsupported("ALTER SITE, ATTACH TABLE or VERIFY TABLE", "use CREATE SITE, DISTRIBUTE TABLE and DROP SITE");
+        }
+        return new Result.Count(0, null);
+    }
+
+    /** Runs DDL. Null if it concerns no distributed table and no rule, so that it is to go to {@code home} as it is. */
+    public @Nullable Result execute(Context context, String ddl) throws SQLException {
+        Catalog catalog = pending != null ? pending.catalog() : context.catalog();
+        if (catalog.version() == 0 && pending == null) {
+            return null;
+        }
+        OptionalLong count = new DdlRouter(this, admin, context, catalog, ddl).run();
+        return count.isPresent() ? new Result.Count(count.getAsLong(), null) : null;
+    }
+
+    /** The catalog as the open transaction has changed it; null if it has not. */
+    public @Nullable Catalog pending() {
+        return pending == null ? null : pending.catalog();
+    }
+
+    /** Publishes or undoes the transaction's changes. To be called however it ended. */
+    public void transactionEnded() {
+        Change ended = pending;
+        pending = null;
+        if (ended != null) {
+            ended.end();
+        }
+    }
+
+    /** Forgets the changes that a rollback to a savepoint has undone. */
+    public void savepointRolledBack(Context context) throws SQLException {
+        Change change = pending;
+        if (change == null) {
+            return;
+        }
+        boolean consistent = false;
+        try {
+            consistent = change.rewind();
+        } finally {
+            if (!consistent) {
+                try {
+                    context.coordinator().rollback();
+                } finally {
+                    transactionEnded();
+                }
+            }
+        }
+        if (!consistent) {
+            throw LayoutErrors.rolledBack();
+        } else if (change.isVoid()) {
+            transactionEnded();
+        }
+    }
+
+    Writer writer() {
+        return writer;
+    }
+
+    private static void distribute(Change change, Command.Distribute command) throws SQLException {
+        TableName name = change.tables().resolve(command.table());
+        LayoutBinder.requireSites(change.catalog(), name, command.layout());
+        if (command.whenCreated()) {
+            change.update(change.catalog().withRule(name, command.layoutText()));
+            if (!Rules.isReady(change, name, command.layout())) {
+                return;
+            }
+        }
+        Relayout relayout = new Relayout(change);
+        if (!relayout.hasAlready(name, command.layout())) {
+            relayout.distribute(name, command.layout());
+            relayout.run();
+        }
+    }
+
+    /**
+     * Runs a change: as part of the caller's transaction if it has one that DDL can be part of, and otherwise by itself.
+     *
+     * @param altersShells whether it runs the user's DDL, which needs a transaction to be undone where it can have one
+     */
+    void change(Context context, boolean altersShells, Body body) throws SQLException {
+        Coordinator coordinator = context.coordinator();
+        if (coordinator.readOnly()) {
+            throw Errors.of("25006", "A read-only connection cannot change a schema or a layout");
+        } else if (!Dialect.of(context.catalog().dialect()).schema().isTransactional()) {
+            afterCommit(coordinator, () -> alone(context, body));
+        } else if (coordinator.inTransaction()) {
+            enlisted(context, body);
+        } else if (altersShells) {
+            inOwnTransaction(context, body);
+        } else {
+            alone(context, body);
+        }
+    }
+
+    /** Commits the open transaction, as DDL does where it is not transactional. */
+    private static void afterCommit(Coordinator coordinator, Schemas.Work work) throws SQLException {
+        boolean autoCommit = coordinator.autoCommit();
+        if (coordinator.inTransaction()) {
+            coordinator.commit();
+        }
+        coordinator.setAutoCommit(true);
+        try {
+            work.run();
+        } finally {
+            coordinator.setAutoCommit(autoCommit);
+        }
+    }
+
+    private void alone(Context context, Body body) throws SQLException {
+        Change change = begin(context, false);
+        try {
+            run(change, body);
+            change.commit();
+        } finally {
+            change.end();
+        }
+    }
+
+    private void inOwnTransaction(Context context, Body body) throws SQLException {
+        Coordinator coordinator = context.coordinator();
+        int isolation = coordinator.isolation();
+        coordinator.setIsolation(Connection.TRANSACTION_READ_COMMITTED);
+        coordinator.setAutoCommit(false);
+        try {
+            enlisted(context, body);
+            coordinator.commit();
+        } finally {
+            try {
+                coordinator.rollback();
+                coordinator.setAutoCommit(true);
+                coordinator.setIsolation(isolation);
+            } finally {
+                transactionEnded();
+            }
+        }
+    }
+
+    private void enlisted(Context context, Body body) throws SQLException {
+        if (context.coordinator().isolation() > Connection.TRANSACTION_READ_COMMITTED) {
+            throw Errors.unsupported(
+                    "changing a distributed table in a transaction whose snapshot may lack some of its rows",
+                    "use READ COMMITTED or auto-commit");
+        }
+        Change change = pending;
+        if (change == null) {
+            change = begin(context, true);
+            pending = change;
+        } else {
+            change.nextStatement(context);
+        }
+        Change current = change;
+        try {
+            context.coordinator().atomically(() -> {
+                try (Workplace unused = current.sites()) {
+                    run(current, body);
+                    current.endStatement();
+                }
+                return true;
+            });
+        } catch (SQLException | RuntimeException failure) {
+            try {
+                savepointRolledBack(context);
+            } catch (SQLException also) {
+                failure.addSuppressed(also);
+            }
+            throw failure;
+        }
+    }
+
+    private Change begin(Context context, boolean enlisted) throws SQLException {
+        ChangeLock lock = admin.lock(context);
+        return new Change(admin, lock, admin.store().current(), context, enlisted);
+    }
+
+    private static void run(Change change, Body body) throws SQLException {
+        try {
+            body.run(change);
+        } catch (Collations.Unavailable unavailable) {
+            throw unavailable.reason();
+        }
+    }
+}

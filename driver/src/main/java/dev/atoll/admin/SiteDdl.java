@@ -1,0 +1,254 @@
+package dev.atoll.admin;
+
+import dev.atoll.catalog.Check;
+import dev.atoll.catalog.Column;
+import dev.atoll.catalog.Copy;
+import dev.atoll.catalog.ForeignKey;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Dictionary;
+import dev.atoll.dialect.Grant;
+import dev.atoll.dialect.SchemaReader;
+import dev.atoll.dialect.SchemaReader.Relation;
+import dev.atoll.dialect.Schemas;
+import dev.atoll.dialect.TableDefinition;
+import dev.atoll.error.LayoutErrors;
+import dev.atoll.error.SiteErrors;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * DDL at one site, on one connection. Names are SQL text.
+ *
+ * <p>A copy has a fenced name, which Atoll uses, and a stable one, which the site's own applications use. One is its
+ * table's and the other an alias. While the copy is frozen its table has a new fenced name and the stable one can only
+ * be read.
+ */
+final class SiteDdl {
+    private static final long POLL_MILLIS = 20;
+
+    private final String site;
+    private final Connection connection;
+    private final SiteNames names;
+    private final Schemas schemas;
+    private final SchemaReader reader;
+    private final @Nullable Duration patience;
+
+    /** @param patience how long to keep trying for a lock; null inside a transaction, which a failure would abort */
+    SiteDdl(String site, Connection connection, SiteNames names, @Nullable Duration patience) {
+        this.site = site;
+        this.connection = connection;
+        this.names = names;
+        this.schemas = names.dialect().schema();
+        this.reader = schemas.reader();
+        this.patience = patience;
+    }
+
+    Connection connection() {
+        return connection;
+    }
+
+    SiteNames names() {
+        return names;
+    }
+
+    Dialect dialect() {
+        return names.dialect();
+    }
+
+    /** The name with its schema. */
+    String sql(String name) {
+        return schemas.sql(names.parse(name));
+    }
+
+    Relation relation(String name) throws SQLException {
+        return reader.relation(connection, names.parse(name));
+    }
+
+    @Nullable
+    TableDefinition describe(String name) throws SQLException {
+        return reader.describe(connection, names.parse(name));
+    }
+
+    List<Grant> grants(String name) throws SQLException {
+        return reader.grants(connection, names.parse(name));
+    }
+
+    void execute(String sql) throws SQLException {
+        patiently("a table", () -> Dictionary.execute(connection, sql));
+    }
+
+    /** Lets readers use a table's next name before {@link #rename} has got its lock. */
+    void announce(String future, String table) throws SQLException {
+        patiently(table, () -> schemas.announce(connection, names.parse(future), names.parse(table)));
+        List<Grant> grants = grants(table);
+        if (!grants.isEmpty() && relation(future) != Relation.NONE) {
+            grant(future, grants, true);
+        }
+    }
+
+    /** Retires a copy's names. When this returns, nobody is writing it and nobody can begin to. */
+    void freeze(Copy copy, String frozen) throws SQLException {
+        if (relation(copy.table()) == Relation.TABLE) {
+            dropAlias(copy.fencedName());
+            rename(copy.table(), frozen);
+            drain(copy.fencedName(), frozen);
+        } else {
+            rename(copy.fencedName(), frozen);
+        }
+        alias(copy.table(), frozen, false);
+    }
+
+    /** Gives a copy its two names, from any state that {@link #freeze} or this may have left it in. */
+    void thaw(String frozen, String fenced, String stable) throws SQLException {
+        String table = null;
+        for (String name : List.of(frozen, fenced, stable)) {
+            if (table == null && relation(name) == Relation.TABLE) {
+                table = name;
+            }
+        }
+        if (table == null) {
+            return;
+        }
+        boolean namedByUser = !stable.startsWith(PhysicalNames.PREFIX);
+        if (namedByUser || schemas.hasFreeAliases()) {
+            if (!table.equals(stable)) {
+                dropAlias(stable);
+                rename(table, stable);
+            }
+            alias(fenced, stable, true);
+        } else {
+            if (!table.equals(fenced)) {
+                rename(table, fenced);
+            }
+            alias(stable, fenced, true);
+        }
+        if (!frozen.equals(fenced)) {
+            dropAlias(frozen);
+        }
+    }
+
+    /** Renames a table or view, unless it has gone or a table has the new name, and waits out its writers. */
+    void rename(String from, String to) throws SQLException {
+        Relation source = relation(from);
+        if (source != Relation.NONE) {
+            if (relation(to) == Relation.TABLE) {
+                return;
+            }
+            patiently(from, () -> schemas.rename(connection, names.parse(from), names.parse(to)));
+            drain(from, to);
+        }
+        // Where privileges belong to a name, they have stayed behind.
+        List<Grant> left = grants(from);
+        if (!left.isEmpty() && relation(to) != Relation.NONE) {
+            grant(to, left, true);
+            grant(from, left, false);
+        }
+    }
+
+    void drop(String name) throws SQLException {
+        patiently(name, () -> schemas.drop(connection, names.parse(name)));
+        grant(name, grants(name), false);
+    }
+
+    void dropAlias(String name) throws SQLException {
+        if (relation(name) == Relation.VIEW) {
+            drop(name);
+        }
+    }
+
+    void empty(String name) throws SQLException {
+        if (relation(name) == Relation.TABLE) {
+            patiently(name, () -> schemas.empty(connection, names.parse(name)));
+        }
+    }
+
+    void dropColumn(String table, String column) throws SQLException {
+        TableDefinition definition = describe(table);
+        if (definition != null
+                && definition.columns().stream().map(Column::name).map(dialect()::quote).anyMatch(column::equals)) {
+            execute("ALTER TABLE " + sql(table) + " DROP COLUMN " + column);
+        }
+    }
+
+    void dropConstraints(String table, Predicate<String> doomed) throws SQLException {
+        TableDefinition definition = describe(table);
+        if (definition != null) {
+            Stream<String> keys = definition.foreignKeys().stream().map(ForeignKey::name);
+            for (String name : Stream.concat(keys, definition.checks().stream().map(Check::name)).filter(doomed).toList()) {
+                patiently(table, () -> schemas.dropConstraint(connection, names.parse(table), name));
+            }
+        }
+    }
+
+    void dropIndexes(String table, Predicate<String> doomed) throws SQLException {
+        TableDefinition definition = describe(table);
+        if (definition != null) {
+            for (TableDefinition.Index index : definition.indexes()) {
+                if (index.role() == TableDefinition.Role.LOOKUP && doomed.test(index.name())) {
+                    patiently(table, () -> schemas.dropIndex(connection, names.parse(table), index.name()));
+                }
+            }
+        }
+    }
+
+    void grant(String name, List<Grant> grants, boolean give) throws SQLException {
+        for (Grant grant : grants) {
+            patiently(name, () -> schemas.grant(connection, names.parse(name), grant, give));
+        }
+    }
+
+    void resetGrants(String name, List<Grant> wanted) throws SQLException {
+        grant(name, grants(name).stream().filter(grant -> !wanted.contains(grant)).toList(), false);
+        grant(name, wanted, true);
+    }
+
+    private void alias(String alias, String table, boolean writable) throws SQLException {
+        patiently(alias, () -> schemas.createAlias(connection, names.parse(alias), names.parse(table), writable));
+        grant(alias, grants(table), true);
+    }
+
+    private void drain(String retired, String table) throws SQLException {
+        Schemas.Drain drain = schemas.drain(connection, names.parse(retired), names.parse(table));
+        long start = System.nanoTime();
+        while (!drain.isDone()) {
+            pause(start, retired, null);
+        }
+    }
+
+    /** A DDL statement that waits for a lock holds up all who come after it, so it waits briefly and tries again. */
+    void patiently(String what, Schemas.Work work) throws SQLException {
+        for (long start = System.nanoTime(); ; ) {
+            try {
+                work.run();
+                return;
+            } catch (SQLException error) {
+                if (patience == null || !schemas.isBusy(error)) {
+                    throw error;
+                }
+                pause(start, what, error);
+            }
+        }
+    }
+
+    private void pause(long start, String what, @Nullable SQLException cause) throws SQLException {
+        Duration waited = Duration.ofNanos(System.nanoTime() - start);
+        if (patience == null || waited.compareTo(patience) > 0) {
+            throw LayoutErrors.busy(site, what, waited, cause);
+        }
+        sleep();
+    }
+
+    static void sleep() throws SQLException {
+        try {
+            Thread.sleep(POLL_MILLIS);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            throw SiteErrors.interrupted(interrupted);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.atoll.admin;
+
+import dev.atoll.dialect.Grant;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+
+/**
+ * Something to do at one site, as an intent stores it. Each step looks at the site first, so it may be run any number
+ * of times, and whether or not what it undoes was done. Names are SQL text.
+ */
+record Step(String site, Action action, List<String> arguments) {
+    enum Action {
+        /** A table or view. */
+        DROP,
+        /** A name, unless it is a table's own. */
+        DROP_ALIAS,
+        /** From one name to another. */
+        RENAME,
+        /** The name that a copy has while frozen, its fenced name and its stable name. */
+        THAW,
+        /** A shell. */
+        EMPTY,
+        /** A view, and the statement that creates it afresh. */
+        REPLACE_VIEW,
+        /** Statements that can be repeated. */
+        RUN,
+        /** A table and a column. */
+        DROP_COLUMN,
+        /** A table, the name or stem of a foreign key or check, and one name with that stem that is to stay. */
+        DROP_CONSTRAINT,
+        /** Likewise for lookup indexes. */
+        DROP_INDEX,
+        /** A table, then privileges to give. */
+        GRANT,
+        /** A table, then privileges to take. */
+        REVOKE,
+        /** A table, then all the privileges that it is to have. */
+        RESET_GRANTS
+    }
+
+    static Step of(String site, Action action, String... arguments) {
+        return new Step(site, action, List.of(arguments));
+    }
+
+    static Step grants(String site, Action action, String table, Collection<Grant> grants) {
+        List<String> arguments = new ArrayList<>(List.of(table));
+        for (Grant grant : grants) {
+            arguments.addAll(List.of(
+                    grant.grantee(), grant.host(), grant.privilege(), grant.column(), String.valueOf(grant.grantable())));
+        }
+        return new Step(site, action, arguments);
+    }
+
+    void run(SiteDdl ddl) throws SQLException {
+        String name = arguments.get(0);
+        switch (action) {
+            case DROP -> ddl.drop(name);
+            case DROP_ALIAS -> ddl.dropAlias(name);
+            case RENAME -> ddl.rename(name, arguments.get(1));
+            case THAW -> ddl.thaw(name, arguments.get(1), arguments.get(2));
+            case EMPTY -> ddl.empty(name);
+            case REPLACE_VIEW -> {
+                ddl.dropAlias(name);
+                ddl.execute(arguments.get(1));
+            }
+            case RUN -> {
+                for (String statement : arguments) {
+                    ddl.execute(statement);
+                }
+            }
+            case DROP_COLUMN -> ddl.dropColumn(name, arguments.get(1));
+            case DROP_CONSTRAINT -> ddl.dropConstraints(name, this::isDoomed);
+            case DROP_INDEX -> ddl.dropIndexes(name, this::isDoomed);
+            case GRANT -> ddl.grant(name, grants(), true);
+            case REVOKE -> ddl.grant(name, grants(), false);
+            case RESET_GRANTS -> ddl.resetGrants(name, grants());
+        }
+    }
+
+    private boolean isDoomed(String name) {
+        return name.equals(arguments.get(1))
+                || (PhysicalNames.isStem(arguments.get(1)) && name.startsWith(arguments.get(1)) && !name.equals(arguments.get(2)));
+    }
+
+    private List<Grant> grants() {
+        List<Grant> grants = new ArrayList<>();
+        for (Iterator<String> next = arguments.listIterator(1); next.hasNext(); ) {
+            grants.add(new Grant(next.next(), next.next(), next.next(), next.next(), Boolean.parseBoolean(next.next())));
+        }
+        return grants;
+    }
+}

@@ -1,0 +1,126 @@
+package dev.atoll.admin;
+
+import dev.atoll.admin.Step.Action;
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.Colocation;
+import dev.atoll.catalog.Column;
+import dev.atoll.catalog.ForeignKey;
+import dev.atoll.catalog.Layout;
+import dev.atoll.catalog.Site;
+import dev.atoll.catalog.Table;
+import dev.atoll.catalog.TableName;
+import dev.atoll.catalog.View;
+import dev.atoll.dialect.SchemaReader;
+import dev.atoll.error.LayoutErrors;
+import dev.atoll.exec.write.keys.KeyBlocks;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Makes a table plain again. Both ends of a foreign key are plain or both are in the catalog, so a table that is tied
+ * to others waits at {@code home} until the last of them has come there too.
+ */
+final class Undistribution {
+    private Undistribution() {}
+
+    static void run(Change change, TableName name) throws SQLException {
+        change.update(change.catalog().withoutRule(name));
+        Catalog catalog = change.catalog();
+        if (!catalog.tables().containsKey(name)) {
+            return;
+        }
+        Set<TableName> group = group(catalog, name);
+        if (group.stream().allMatch(member -> comesHome(catalog, member, name))) {
+            leave(change, group);
+        } else if (!Tables.isTied(catalog.table(name))) {
+            Relayout relayout = new Relayout(change);
+            relayout.tie(name);
+            relayout.run();
+        }
+    }
+
+    private static Set<TableName> group(Catalog catalog, TableName name) {
+        Set<TableName> group = new LinkedHashSet<>(List.of(name));
+        for (Deque<TableName> next = new ArrayDeque<>(group); !next.isEmpty(); ) {
+            Table table = catalog.table(next.remove());
+            Stream.of(
+                            table.foreignKeys().stream().map(ForeignKey::parent),
+                            Tables.parents(table.layout()).stream().filter(parent -> !table.name().equals(name) || Tables.isTied(catalog.table(parent))),
+                            Tables.referencing(catalog, table.name()).stream().map(Table::name),
+                            Colocation.children(catalog, table.name()).stream().map(Table::name))
+                    .flatMap(names -> names)
+                    .filter(group::add)
+                    .forEach(next::add);
+        }
+        return group;
+    }
+
+    private static boolean comesHome(Catalog catalog, TableName member, TableName leaving) {
+        Table table = catalog.table(member);
+        return member.equals(leaving)
+                || Tables.isTied(table)
+                || (table.layout() instanceof Layout.With with && comesHome(catalog, with.parent(), leaving));
+    }
+
+    private static void leave(Change change, Set<TableName> group) throws SQLException {
+        SiteDdl home = change.sites().home();
+        for (TableName name : group) {
+            Builder.requireNoLocalDependents(change, change.catalog().table(name));
+            if (home.relation(home.names().sql(name)) != SchemaReader.Relation.NONE) {
+                throw LayoutErrors.nameTaken(Site.HOME, name.toString());
+            }
+        }
+        change.freeze(group, List.of(), List.of());
+        Catalog frozen = change.catalog();
+        List<Table> tables = group.stream().map(frozen::table).toList();
+        new ShellLoader(change).load(tables, true);
+
+        List<Step> renames = new ArrayList<>();
+        Catalog renamed = frozen;
+        for (Table table : tables) {
+            raiseIdentities(change, table);
+            String own = home.names().sql(table.name());
+            renames.add(Step.of(Site.HOME, Action.RENAME, table.shell(), own));
+            renamed = renamed.withTable(table.withShell(own));
+        }
+        Views views = new Views(change);
+        List<View> readers = views.readers(tables.stream().map(Table::shell).toList());
+        for (View view : readers) {
+            boolean stays = views.tables(view).stream().anyMatch(read -> frozen.tables().containsKey(read) && !group.contains(read));
+            View moved = stays ? view : Views.withShell(view, home.names().sql(view.name()));
+            renamed = renamed.withView(moved);
+            renames.addAll(views.moving(view.shell(), moved, renamed));
+            if (!stays) {
+                renames.add(Step.of(Site.HOME, Action.DROP_ALIAS, view.shell()));
+            }
+        }
+        Catalog after = frozen;
+        for (View view : readers) {
+            after = view.equals(renamed.views().get(view.name())) ? after : after.withoutView(view.name());
+        }
+        for (TableName name : group) {
+            after = after.withoutTable(name).withoutRule(name);
+        }
+        change.update(after);
+        change.onFinish(tables.stream().flatMap(table -> Relayout.dropping(table).stream()).toList());
+        change.onFinish(renames);
+    }
+
+    /** The DBMS is to go on after the keys that Atoll has handed out, even those whose rows have gone. */
+    private static void raiseIdentities(Change change, Table table) throws SQLException {
+        SiteDdl home = change.sites().home();
+        for (Column column : table.columns()) {
+            OptionalLong highest = KeyBlocks.highest(change.admin().pools(), change.catalog(), table, column);
+            if (highest.isPresent()) {
+                home.dialect().schema().raiseIdentity(home.connection(), home.names().parse(table.shell()), column, highest.getAsLong() + 1);
+            }
+        }
+    }
+}

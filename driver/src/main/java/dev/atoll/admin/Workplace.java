@@ -1,0 +1,141 @@
+package dev.atoll.admin;
+
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.Site;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.site.Lease;
+import dev.atoll.site.Parallel;
+import dev.atoll.transaction.Access;
+import dev.atoll.transaction.Agent;
+import dev.atoll.transaction.Coordinator;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The connections of one change. They are its own, and are closed afterwards rather than lent on, so that it can set
+ * them up as it likes. A change inside the caller's transaction uses that instead wherever DDL can be part of one.
+ */
+final class Workplace implements AutoCloseable {
+    private final Admin admin;
+    private final Map<String, Site> sites;
+    private final @Nullable Coordinator transaction;
+    private final Map<String, SiteDdl> ddl = new HashMap<>();
+    private final Map<String, Connection> readers = new HashMap<>();
+    private final List<Lease> leases = new ArrayList<>();
+    private final List<Agent> agents = new ArrayList<>();
+
+    Workplace(Admin admin, Catalog catalog, @Nullable Coordinator transaction) {
+        this.admin = admin;
+        this.sites = catalog.sites();
+        this.transaction = transaction;
+    }
+
+    /** Whether DDL at the site commits or rolls back with the caller's transaction. */
+    boolean isEnlisted(String site) {
+        return transaction != null && Dialect.of(site(site).dbms()).schema().isTransactional();
+    }
+
+    SiteDdl home() throws SQLException {
+        return at(Site.HOME);
+    }
+
+    SiteDdl at(String name) throws SQLException {
+        SiteDdl found = ddl.get(name);
+        if (found == null) {
+            Site site = site(name);
+            found = isEnlisted(name)
+                    ? new SiteDdl(name, ofTransaction(name), admin.names(site), null)
+                    : new SiteDdl(name, open(site), admin.names(site), admin.patience());
+            ddl.put(name, found);
+        }
+        return found;
+    }
+
+    /** The caller's own connection, which sees what its transaction has written. */
+    Connection ofTransaction(String site) throws SQLException {
+        Agent agent = Objects.requireNonNull(transaction).acquire(site(site), Access.WRITE);
+        agents.add(agent);
+        return agent.connection();
+    }
+
+    /** A connection that may be busy with one long result while the others are used. It is in a transaction. */
+    Connection reader(String name) throws SQLException {
+        Connection reader = readers.get(name);
+        if (reader == null) {
+            reader = open(site(name));
+            reader.setAutoCommit(false);
+            readers.put(name, reader);
+        }
+        return reader;
+    }
+
+    /** Runs each site's steps in order, and the sites at once. A site that fails stops no other. */
+    void run(List<Step> steps) throws SQLException {
+        List<SQLException> failures = new CopyOnWriteArrayList<>();
+        List<String> reached = new ArrayList<>();
+        for (String site : steps.stream().map(Step::site).distinct().filter(sites::containsKey).toList()) {
+            try {
+                at(site);
+                reached.add(site);
+            } catch (SQLException unreachable) {
+                failures.add(unreachable);
+            }
+        }
+        Parallel.forEach(reached, site -> {
+            for (Step step : steps) {
+                if (step.site().equals(site)) {
+                    step.run(at(site));
+                }
+            }
+        });
+        if (!failures.isEmpty()) {
+            throw failures.get(0);
+        }
+    }
+
+    /** Does something to each copy: one site's in order, and the sites at once. */
+    <T> void forEach(List<T> items, Function<T, String> site, AtSite<T> action) throws SQLException {
+        Map<String, List<T>> bySite = items.stream().collect(Collectors.groupingBy(site));
+        for (String name : bySite.keySet()) {
+            at(name);
+        }
+        Parallel.forEach(List.copyOf(bySite.entrySet()), entry -> {
+            for (T item : entry.getValue()) {
+                action.run(at(entry.getKey()), item);
+            }
+        });
+    }
+
+    interface AtSite<T> {
+        void run(SiteDdl ddl, T item) throws SQLException;
+    }
+
+    private Site site(String name) {
+        return Objects.requireNonNull(sites.get(name), name);
+    }
+
+    private Connection open(Site site) throws SQLException {
+        Lease lease = admin.pools().lease(site, this);
+        leases.add(lease);
+        lease.connection().setAutoCommit(true);
+        Dialect.of(site.dbms()).schema().prepare(lease.connection());
+        return lease.connection();
+    }
+
+    @Override
+    public void close() throws SQLException {
+        leases.forEach(Lease::discard);
+        for (Agent agent : agents) {
+            agent.close();
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package dev.atoll.tests.admin;
+
+import static dev.atoll.tests.admin.Clusters.HASH;
+import static dev.atoll.tests.admin.Clusters.TOPOLOGIES;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.atoll.tests.Cluster;
+import dev.atoll.tests.Database;
+import dev.atoll.tests.Differential;
+import dev.atoll.tests.Jdbc;
+import dev.atoll.tests.Topology;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Changes made by one instance while another, or another program, uses the table. */
+class ConcurrentChangeTest {
+    @RegisterExtension
+    static final Clusters CLUSTERS = new Clusters();
+
+    private static final ExecutorService BACKGROUND = Executors.newCachedThreadPool();
+
+    @AfterAll
+    static void stop() {
+        BACKGROUND.shutdownNow();
+    }
+
+    @ParameterizedTest
+    @MethodSource(TOPOLOGIES)
+    void aMoveWaitsForOpenWritersWhileReadsGoOn(Topology topology) throws Exception {
+        Cluster cluster = CLUSTERS.get(topology).cluster();
+        cluster.execute("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1)");
+        try (Connection direct = cluster.site("home").connect();
+                Connection other = cluster.connectThrough("b");
+                Connection reader = cluster.connectThrough("c")) {
+            moveDuring(direct, "INSERT INTO t VALUES (2)", cluster, "AT b", reader, "1");
+            moveDuring(other, "INSERT INTO t VALUES (3)", cluster, "AT c", reader, "2");
+            moveDuring(other, "INSERT INTO t VALUES (4)", cluster, HASH, reader, "3");
+        }
+        assertThat(cluster.rows("SELECT id FROM t ORDER BY id")).containsExactly("1", "2", "3", "4");
+        cluster.execute("DROP TABLE t");
+    }
+
+    private static void moveDuring(Connection writer, String write, Cluster cluster, String layout, Connection reader, String count)
+            throws Exception {
+        writer.setAutoCommit(false);
+        Jdbc.execute(writer, write);
+        List<String> before = Clusters.physicalTables(cluster);
+        Future<?> move = BACKGROUND.submit(() -> {
+            cluster.execute("DISTRIBUTE TABLE t " + layout);
+            return null;
+        });
+        while (Clusters.physicalTables(cluster).equals(before) && !move.isDone()) {
+            Thread.sleep(10);
+        }
+        assertThat(Jdbc.rows(reader, "SELECT COUNT(*) FROM t")).containsExactly(count);
+        Thread.sleep(100);
+        assertThat(move).isNotDone();
+        writer.commit();
+        move.get();
+    }
+
+    @ParameterizedTest
+    @MethodSource(TOPOLOGIES)
+    void noAcknowledgedWriteIsLostAcrossChanges(Topology topology) throws Exception {
+        Cluster cluster = CLUSTERS.get(topology).cluster();
+        cluster.execute("CREATE TABLE t (id INT PRIMARY KEY)");
+        AtomicBoolean done = new AtomicBoolean();
+        Future<Integer> written = BACKGROUND.submit(() -> {
+            int id = 0;
+            try (Connection other = cluster.connectThrough("b")) {
+                while (!done.get()) {
+                    Jdbc.execute(other, "INSERT INTO t (id) VALUES (" + ++id + ")");
+                    assertThat(Jdbc.rows(other, "SELECT COUNT(*) FROM t")).containsExactly(String.valueOf(id));
+                }
+            }
+            return id;
+        });
+        try {
+            cluster.execute(
+                    "DISTRIBUTE TABLE t " + HASH,
+                    "ALTER TABLE t ADD COLUMN n INT",
+                    "DISTRIBUTE TABLE t AT b COPIES (c)",
+                    "ALTER TABLE t ADD CHECK (id > 0)",
+                    "UNDISTRIBUTE TABLE t");
+        } finally {
+            done.set(true);
+        }
+        String count = String.valueOf(written.get());
+        assertThat(cluster.rows("SELECT COUNT(*) FROM t")).containsExactly(count);
+        cluster.execute("DROP TABLE t");
+    }
+
+    @ParameterizedTest
+    @MethodSource(TOPOLOGIES)
+    void aPlainTableThatAnotherProgramAltersIsReadAnew(Topology topology) throws SQLException {
+        Differential db = CLUSTERS.get(topology);
+        String join = "SELECT p.* FROM p JOIN t ON t.id = p.id";
+        db.run("CREATE TABLE t (id INT PRIMARY KEY)", "CREATE TABLE p (id INT)", "DISTRIBUTE TABLE t " + HASH);
+        db.run("INSERT INTO t VALUES (1), (2), (3)", "INSERT INTO p VALUES (2)", join);
+        for (Database database : List.of(db.cluster().site("home"), db.cluster().oracle())) {
+            database.execute("ALTER TABLE p ADD COLUMN extra INT DEFAULT 4");
+        }
+        db.run(join, "DROP TABLE t, p");
+    }
+}

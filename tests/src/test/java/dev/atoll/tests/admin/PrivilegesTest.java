@@ -1,0 +1,47 @@
+package dev.atoll.tests.admin;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.atoll.tests.Cluster;
+import dev.atoll.tests.Database;
+import dev.atoll.tests.Topology;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class PrivilegesTest {
+    @RegisterExtension
+    static final Clusters CLUSTERS = new Clusters();
+
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "POSTGRESQL"})
+    void grantsFollowTheRowsAndReachTheFragments(Topology topology) throws SQLException {
+        Cluster cluster = CLUSTERS.get(topology).cluster();
+        Database home = cluster.site("home");
+        String user = "clerk_" + Long.toHexString(System.nanoTime());
+        home.execute("CREATE USER " + user);
+        try {
+            cluster.execute("CREATE TABLE t (id INT PRIMARY KEY)", "GRANT SELECT, DELETE ON t TO " + user);
+            cluster.execute("DISTRIBUTE TABLE t AT c", "DISTRIBUTE TABLE t AT b");
+            String copy = Clusters.copyAt(cluster, "t", "b");
+            assertThat(privileges(cluster.site("b"), user, copy)).containsExactly("DELETE", "SELECT");
+
+            cluster.execute("GRANT INSERT ON t TO " + user, "REVOKE DELETE ON t FROM " + user, "ALTER TABLE t ADD n INT");
+            // Once under the stable name and once under the fenced one.
+            assertThat(privileges(cluster.site("b"), user, copy + "%")).containsExactly("INSERT", "INSERT", "SELECT", "SELECT");
+
+            cluster.execute("UNDISTRIBUTE TABLE t");
+            assertThat(privileges(home, user, "t")).containsExactly("INSERT", "SELECT");
+        } finally {
+            cluster.execute("DROP TABLE t");
+            home.execute("DROP USER " + user);
+        }
+    }
+
+    private static List<String> privileges(Database site, String user, String table) throws SQLException {
+        return site.rows("SELECT privilege_type FROM information_schema.table_privileges WHERE grantee LIKE '%" + user
+                + "%' AND table_name LIKE '" + table + "' ORDER BY 1");
+    }
+}
