@@ -94,10 +94,10 @@ final class SiteLedger implements Ledger {
         for (int attempt = 1; ; attempt++) {
             try (Connection connection = pools.borrow(site)) {
                 for (String sql : support().createTable("atoll_catalog", CATALOG_COLUMNS)) {
-                    SideStatements.execute(connection, sql);
+                    define(connection, sql);
                 }
                 for (String sql : support().createTable("atoll_site", SITE_COLUMNS)) {
-                    SideStatements.execute(connection, sql);
+                    define(connection, sql);
                 }
                 connection.setAutoCommit(false);
                 SideStatements.execute(
@@ -109,7 +109,7 @@ final class SiteLedger implements Ledger {
                         fingerprint);
                 SideStatements.execute(connection, "DELETE FROM atoll_catalog");
                 Acceptor.learn(new LockedPage(connection, new State(0, 0, 0)), complete);
-                connection.commit();
+                pools.commitLock(site).inTurn(connection::commit);
                 return true;
             } catch (SQLException e) {
                 // Two instances that create the same tables at once can fail each other.
@@ -129,7 +129,7 @@ final class SiteLedger implements Ledger {
                 .filter(identity -> identity.incarnation().equals(site.incarnation()))
                 .isPresent()) {
             try (Connection connection = pools.borrow(site)) {
-                SideStatements.execute(connection, "DROP TABLE atoll_site, atoll_catalog");
+                define(connection, "DROP TABLE atoll_site, atoll_catalog");
             }
         }
     }
@@ -195,11 +195,15 @@ final class SiteLedger implements Ledger {
                 }
             }
             T result = work.run(new LockedPage(connection, state));
-            connection.commit();
+            pools.commitLock(site).inTurn(connection::commit);
             return result;
         } catch (SQLException e) {
             throw explain(e);
         }
+    }
+
+    private void define(Connection connection, String ddl) throws SQLException {
+        pools.commitLock(site).inTurn(() -> SideStatements.execute(connection, ddl));
     }
 
     private SQLException explain(SQLException error) {
