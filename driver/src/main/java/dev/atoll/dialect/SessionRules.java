@@ -1,6 +1,7 @@
 package dev.atoll.dialect;
 
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -22,8 +23,11 @@ public interface SessionRules {
     /** The statement that undoes one entry of {@link #state}. */
     String reset(String name);
 
-    /** Refuses a state under which SQL would not mean what Atoll reads it as, or a site of another DBMS would err. */
-    default void checkState(Map<String, String> state, boolean hasForeignSite) throws SQLException {}
+    /** Refuses a connection on which SQL does not mean what Atoll's lexer takes it to mean. */
+    void checkSyntax(Connection connection) throws SQLException;
+
+    /** Refuses a {@link #state} that a site of another DBMS would have to heed, and cannot. */
+    default void checkAtForeignSite(Map<String, String> state) throws SQLException {}
 
     /** Where the connection looks for a table whose name has no schema, in order. */
     List<String> searchPath(Connection connection) throws SQLException;
@@ -33,9 +37,11 @@ public interface SessionRules {
         return false;
     }
 
-    /** Whether a statement that fails leaves its transaction unusable. */
-    default boolean abortsOnError() {
-        return false;
+    /** Throws the DBMS's error for a statement that it could not run, without running it. */
+    default void check(Connection connection, String sql) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            statement.getParameterMetaData();
+        }
     }
 
     /** Whether the driver runs the rest of a batch after one of its statements has failed. */
@@ -48,6 +54,16 @@ public interface SessionRules {
         return true;
     }
 
+    /** Whether {@code BEGIN} commits the open transaction. */
+    default boolean commitsAtBegin() {
+        return false;
+    }
+
+    /** Whether the driver accepts {@link Connection#commit} and {@link Connection#rollback()} under auto-commit. */
+    default boolean endsTransactionsUnderAutoCommit() {
+        return false;
+    }
+
     default boolean acceptsFetchSize(int size) {
         return size >= 0;
     }
@@ -58,7 +74,16 @@ public interface SessionRules {
     }
 
     /** The statement after which the connection reports this as the key that it last generated, if there is one. */
-    default Optional<String> setLastKey(Object key) {
+    default Optional<String> setLastKey(long key) {
+        return Optional.empty();
+    }
+
+    /**
+     * An expression that stands for a call of {@code lastval} or {@code currval}, after Atoll generated a key.
+     *
+     * @param argument as the user wrote it; empty if there is none
+     */
+    default Optional<String> lastKeyCall(String argument, String shell, String column, long key) {
         return Optional.empty();
     }
 

@@ -21,6 +21,8 @@ public final class Setting<T> {
     public static final Setting<Duration> CONNECT_TIMEOUT = millis("atoll.connectTimeoutMillis", 4_000);
     public static final Setting<Duration> LOCK_TIMEOUT = millis("atoll.lockTimeoutMillis", 10_000);
 
+    public static final Setting<Duration> MOVE_TIMEOUT = millis("atoll.moveTimeoutMillis", 600_000);
+
     private final String name;
     private final T fallback;
     private final String expected;

@@ -41,12 +41,17 @@ public final class Template {
      * @param names gives the SQL name for one of the statement's scans
      */
     public Filled fill(Function<From.Scan, String> names) {
-        return write(names, false);
+        return write(scan -> Sql.of(names.apply(scan)), false);
+    }
+
+    /** As {@link #fill}, with any relation in place of each table. */
+    public Sql splice(Function<From.Scan, Sql> relations) {
+        return write(relations, false).sql();
     }
 
     /** The text over the shells of its tables and views, for {@code home}. */
     public Filled overShells() {
-        return write(scan -> scan.table().shell(), true);
+        return write(scan -> Sql.of(scan.table().shell()), true);
     }
 
     /** The scans that {@link #fill} asks about, in the order of the text. */
@@ -56,13 +61,13 @@ public final class Template {
         return List.copyOf(scans.values());
     }
 
-    private Filled write(Function<From.Scan, String> names, boolean shells) {
+    private Filled write(Function<From.Scan, Sql> names, boolean shells) {
         Sql.Builder sql = new Sql.Builder();
         write(parts, names, shells, sql);
         return new Filled(sql.build());
     }
 
-    private static void write(List<Part> parts, Function<From.Scan, String> names, boolean shells, Sql.Builder sql) {
+    private static void write(List<Part> parts, Function<From.Scan, Sql> names, boolean shells, Sql.Builder sql) {
         for (Part part : parts) {
             if (part instanceof Text text) {
                 sql.add(text.text());

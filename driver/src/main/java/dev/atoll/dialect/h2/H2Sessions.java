@@ -1,6 +1,7 @@
 package dev.atoll.dialect.h2;
 
 import dev.atoll.dialect.SessionRules;
+import dev.atoll.error.Errors;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -61,5 +62,22 @@ final class H2Sessions implements SessionRules {
         String schema = show.group(1) == null ? "PUBLIC" : show.group(1).toUpperCase(Locale.ROOT);
         return Optional.of("SELECT TABLE_NAME, TABLE_SCHEMA FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_SCHEMA = "
                 + nameLiteral(schema) + " ORDER BY TABLE_NAME");
+    }
+
+    @Override
+    public boolean endsTransactionsUnderAutoCommit() {
+        return true;
+    }
+
+    @Override
+    public void checkSyntax(Connection connection) throws SQLException {
+        List<String> found = SessionRules.strings(connection, """
+                SELECT SETTING_NAME || '=' || SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS
+                WHERE SETTING_NAME = 'MODE' AND SETTING_VALUE NOT IN ('REGULAR', 'STRICT', 'LEGACY')
+                   OR SETTING_NAME = 'DATABASE_TO_UPPER' AND SETTING_VALUE = 'false'
+                   OR SETTING_NAME = 'CASE_INSENSITIVE_IDENTIFIERS' AND SETTING_VALUE = 'true'""");
+        if (!found.isEmpty()) {
+            throw Errors.unsupported("distributed tables under H2's " + found.get(0), "leave that setting out of the URL");
+        }
     }
 }

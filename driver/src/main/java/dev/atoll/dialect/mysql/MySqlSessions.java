@@ -5,6 +5,7 @@ import dev.atoll.dialect.SessionRules;
 import dev.atoll.error.Errors;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -27,7 +28,7 @@ final class MySqlSessions implements SessionRules {
             + "|(character_set|collation)_database|(original|immediate)_.*");
 
     private static final Pattern OTHER_SYNTAX =
-            Pattern.compile("ANSI_QUOTES|NO_BACKSLASH_ESCAPES|PIPES_AS_CONCAT|HIGH_NOT_PRECEDENCE");
+            Pattern.compile("ANSI_QUOTES|NO_BACKSLASH_ESCAPES|HIGH_NOT_PRECEDENCE");
     private static final Pattern SHOW_TABLES = Pattern.compile("(?is)\\s*SHOW\\s+(FULL\\s+)?TABLES"
             + "(?:\\s+(?:FROM|IN)\\s+`?([\\w$-]+)`?)?(?:\\s+LIKE\\s+('(.*)')|\\s+(WHERE\\s.*?))?[\\s;]*");
 
@@ -75,12 +76,16 @@ final class MySqlSessions implements SessionRules {
     }
 
     @Override
-    public void checkState(Map<String, String> state, boolean hasForeignSite) throws SQLException {
-        Matcher mode = OTHER_SYNTAX.matcher(state.getOrDefault("sql_mode", ""));
+    public void checkSyntax(Connection connection) throws SQLException {
+        Matcher mode = OTHER_SYNTAX.matcher(SessionRules.strings(connection, "SELECT @@sql_mode").get(0));
         if (mode.find()) {
             throw Errors.unsupported("distributed tables under the SQL mode " + mode.group(), "leave it out of sql_mode");
         }
-        if (hasForeignSite && state.containsKey("time_zone")) {
+    }
+
+    @Override
+    public void checkAtForeignSite(Map<String, String> state) throws SQLException {
+        if (state.containsKey("time_zone")) {
             throw Errors.unsupported(
                     "a session's own time_zone while a site is not MySQL, which would not convert TIMESTAMP values",
                     "keep the server's time zone");
@@ -90,6 +95,22 @@ final class MySqlSessions implements SessionRules {
     @Override
     public List<String> searchPath(Connection connection) throws SQLException {
         return SessionRules.strings(connection, "SELECT DATABASE()");
+    }
+
+    /** The driver prepares on its own side, and so the server must be asked in SQL. */
+    @Override
+    public void check(Connection connection, String sql) throws SQLException {
+        try (PreparedStatement text = connection.prepareStatement("SET @atoll_text = ?");
+                Statement statement = connection.createStatement()) {
+            text.setString(1, connection.nativeSQL(sql));
+            text.execute();
+            try {
+                statement.execute("PREPARE atoll_check FROM @atoll_text");
+                statement.execute("DEALLOCATE PREPARE atoll_check");
+            } finally {
+                statement.execute("SET @atoll_text = NULL");
+            }
+        }
     }
 
     @Override
@@ -103,8 +124,8 @@ final class MySqlSessions implements SessionRules {
     }
 
     @Override
-    public Optional<String> setLastKey(Object key) {
-        return key instanceof Number ? Optional.of("DO LAST_INSERT_ID(" + key + ")") : Optional.empty();
+    public Optional<String> setLastKey(long key) {
+        return Optional.of("DO LAST_INSERT_ID(" + key + ")");
     }
 
     @Override
@@ -130,5 +151,10 @@ final class MySqlSessions implements SessionRules {
         return name.contains("\\")
                 ? "_utf8mb4 X'" + java.util.HexFormat.of().formatHex(name.getBytes(StandardCharsets.UTF_8)) + "'"
                 : SessionRules.super.nameLiteral(name);
+    }
+
+    @Override
+    public boolean commitsAtBegin() {
+        return true;
     }
 }

@@ -8,6 +8,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -43,8 +44,8 @@ final class PostgreSqlSessions implements SessionRules {
     }
 
     @Override
-    public void checkState(Map<String, String> state, boolean hasForeignSite) throws SQLException {
-        if (state.getOrDefault("standard_conforming_strings", "").contains("'off'")) {
+    public void checkSyntax(Connection connection) throws SQLException {
+        if (SessionRules.strings(connection, "SHOW standard_conforming_strings").contains("off")) {
             throw Errors.unsupported(
                     "distributed tables while standard_conforming_strings is off", "write E'...' for escapes");
         }
@@ -57,11 +58,6 @@ final class PostgreSqlSessions implements SessionRules {
 
     @Override
     public boolean rollsBackState() {
-        return true;
-    }
-
-    @Override
-    public boolean abortsOnError() {
         return true;
     }
 
@@ -79,5 +75,16 @@ final class PostgreSqlSessions implements SessionRules {
     @Override
     public String nameLiteral(String name) {
         return "E'" + name.replace("\\", "\\\\").replace("'", "''") + "'";
+    }
+
+    /** A subquery gives its column's label to the item that it is. */
+    @Override
+    public Optional<String> lastKeyCall(String argument, String shell, String column, long key) {
+        if (argument.isEmpty()) {
+            return Optional.of("(SELECT (" + key + ")::bigint AS lastval)");
+        }
+        return Optional.of(
+                "(SELECT CASE s WHEN pg_get_serial_sequence(%s, %s)::regclass THEN %d ELSE currval(s) END AS currval FROM CAST(%s AS regclass) s)"
+                        .formatted(nameLiteral(shell), nameLiteral(column), key, argument));
     }
 }

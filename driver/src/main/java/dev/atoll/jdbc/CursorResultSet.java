@@ -1,0 +1,113 @@
+package dev.atoll.jdbc;
+
+import dev.atoll.error.Errors;
+import dev.atoll.error.JdbcErrors;
+import dev.atoll.exec.Cursor;
+import dev.atoll.session.Answer;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a query as they stream from several sites. */
+final class CursorResultSet extends ForwardingResultSet {
+    private final Answer.Streamed answer;
+    private final Cursor cursor;
+    private final int width;
+    private @Nullable ResultSet current;
+    private long row;
+    private boolean finished;
+
+    /** Whether the cursor has a first row, once it has been moved there ahead of the application. */
+    private @Nullable Boolean peeked;
+
+    CursorResultSet(@Nullable AtollStatement statement, Answer.Streamed answer) {
+        super(statement);
+        this.answer = answer;
+        this.cursor = answer.cursor();
+        this.width = cursor.labels().size();
+    }
+
+    @Override
+    ResultSet row(int column) throws SQLException {
+        if (current == null) {
+            checkOpen();
+            throw JdbcErrors.noRow();
+        }
+        if (column > width) {
+            throw JdbcErrors.noColumn(column, width);
+        }
+        return current;
+    }
+
+    @Override
+    void release() throws SQLException {
+        current = null;
+        cursor.close();
+    }
+
+    @Override
+    public boolean next() throws SQLException {
+        checkOpen();
+        current = null;
+        boolean cutOff = answer.maxRows() > 0 && row == answer.maxRows();
+        finished = finished || cutOff || !(row == 0 ? hasFirstRow() : advance());
+        if (!finished) {
+            row++;
+            current = cursor.current();
+        }
+        return !finished;
+    }
+
+    private boolean hasFirstRow() throws SQLException {
+        if (peeked == null) {
+            peeked = advance();
+        }
+        return peeked;
+    }
+
+    private boolean advance() throws SQLException {
+        try {
+            return cursor.next();
+        } catch (SQLException e) {
+            throw failed(answer.names().translate(e));
+        }
+    }
+
+    @Override
+    public ResultSetMetaData getMetaData() throws SQLException {
+        checkOpen();
+        return new SiteColumns(cursor.current().getMetaData(), cursor.labels(), answer.names());
+    }
+
+    @Override
+    public boolean wasNull() throws SQLException {
+        return row(1).wasNull();
+    }
+
+    @Override
+    public int getRow() throws SQLException {
+        return current == null ? 0 : (int) row;
+    }
+
+    @Override
+    public boolean isBeforeFirst() throws SQLException {
+        checkOpen();
+        return row == 0 && hasFirstRow();
+    }
+
+    @Override
+    public boolean isFirst() throws SQLException {
+        return current != null && row == 1;
+    }
+
+    @Override
+    public boolean isAfterLast() throws SQLException {
+        return finished && row > 0;
+    }
+
+    @Override
+    public boolean isLast() throws SQLException {
+        throw Errors.unsupported("isLast on rows that stream from several sites", "ask for TYPE_SCROLL_INSENSITIVE");
+    }
+}

@@ -1,0 +1,90 @@
+package dev.atoll.session;
+
+import dev.atoll.dialect.Dialect;
+import dev.atoll.sql.Statements;
+import dev.atoll.transaction.Coordinator;
+import java.sql.BatchUpdateException;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Batches that no path runs as a whole. */
+final class Batches {
+    /** Runs one entry of a batch. */
+    interface Entry<T> {
+        Outcome run(T entry) throws SQLException;
+    }
+
+    private Batches() {}
+
+    /** Sends a batch of texts to {@code home} in one go, if they are all writes to plain tables. */
+    static Optional<BatchOutcome> atHome(Execution execution, List<String> batch) throws SQLException {
+        Dialect dialect = execution.dialect();
+        PassThrough path = null;
+        for (String sql : batch) {
+            Statements.Summary summary = Statements.classify(sql, dialect);
+            path = new PassThrough(Traits.of(sql, summary, dialect));
+            if (summary.several() || execution.snapshot().mayNameGlobal(summary) || !path.isPlainWrite()) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(Objects.requireNonNull(path).runAll(execution, batch));
+    }
+
+    /** Runs the entries in turn, and after a failure goes on or undoes them as the dialect's driver would. */
+    static <T> BatchOutcome oneByOne(Session session, List<T> batch, Entry<T> entry) throws SQLException {
+        long[] counts = new long[batch.size()];
+        Arrays.fill(counts, Statement.EXECUTE_FAILED);
+        if (!session.dialect().sessions().continuesBatch()) {
+            try {
+                return session.transactions().asOne(() -> runEach(batch, entry, counts, false));
+            } catch (SQLException e) {
+                Arrays.fill(counts, Statement.EXECUTE_FAILED);
+                throw failure(e, counts);
+            }
+        }
+        return runEach(batch, entry, counts, true);
+    }
+
+    private static <T> BatchOutcome runEach(List<T> batch, Entry<T> entry, long[] counts, boolean goesOn)
+            throws SQLException {
+        SQLException first = null;
+        for (int i = 0; i < counts.length; i++) {
+            try (Outcome outcome = entry.run(batch.get(i))) {
+                counts[i] = outcome.count();
+            } catch (SQLException e) {
+                if (!goesOn) {
+                    throw e;
+                }
+                if (e instanceof java.sql.SQLTransactionRollbackException || e instanceof SQLTimeoutException) {
+                    throw failure(e, Arrays.copyOf(counts, i));
+                }
+                first = first == null ? e : first;
+            }
+        }
+        if (first != null) {
+            throw failure(first, counts);
+        }
+        return BatchOutcome.of(counts, null);
+    }
+
+    /** Runs work whose failure, if it does not say otherwise, changed nothing. */
+    static <T> T failingAsBatch(Coordinator.Work<T> work) throws SQLException {
+        try {
+            return work.run();
+        } catch (SQLException e) {
+            throw e instanceof BatchUpdateException ? e : failure(e, new long[0]);
+        }
+    }
+
+    private static SQLException failure(SQLException cause, long[] counts) {
+        SQLException failure =
+                new BatchUpdateException(cause.getMessage(), cause.getSQLState(), cause.getErrorCode(), counts, cause);
+        failure.setNextException(cause);
+        return failure;
+    }
+}

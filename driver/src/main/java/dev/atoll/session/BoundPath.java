@@ -1,0 +1,59 @@
+package dev.atoll.session;
+
+import dev.atoll.catalog.Table;
+import dev.atoll.plan.Arguments;
+import dev.atoll.sql.Parsed;
+import dev.atoll.sql.Shape;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed statement on distributed tables. It runs as the user wrote it where it can, and otherwise by a plan. */
+abstract class BoundPath implements Path {
+    final Parsed parsed;
+    final Traits traits;
+    private final boolean hasPlainTables;
+
+    BoundPath(Parsed parsed, Traits traits) {
+        this.parsed = parsed;
+        this.traits = traits;
+        hasPlainTables = parsed.tables().stream().anyMatch(table -> table.state() == Table.State.PLAIN);
+    }
+
+    /** Runs the user's text at the sites; null if these arguments do not allow that. */
+    abstract @Nullable Outcome direct(Execution execution, Arguments arguments, @Nullable Shape shape)
+            throws SQLException;
+
+    abstract Outcome planned(Execution execution) throws SQLException;
+
+    /** What must hold, and be done, before the statement runs in any way. */
+    void begin(Execution execution) throws SQLException {
+        execution.session().beforeDistributed(this, traits);
+    }
+
+    @Override
+    public final Outcome run(Execution execution) throws SQLException {
+        execution.parameters().require(parsed.parameters());
+        begin(execution);
+        Outcome outcome = direct(execution, execution.parameters(), null);
+        return outcome != null ? outcome : planned(execution);
+    }
+
+    @Override
+    public final @Nullable Outcome runShaped(Execution execution, Shape shape) throws SQLException {
+        if (shape.slots().stream().anyMatch(Shape.Own.class::isInstance)) {
+            return null;
+        }
+        begin(execution);
+        return direct(execution, shape.arguments(Arguments.NONE), shape);
+    }
+
+    @Override
+    public final String describable(Execution execution) {
+        return parsed.template().overShells().text();
+    }
+
+    @Override
+    public final boolean isCurrent(Execution execution) throws SQLException {
+        return !hasPlainTables || execution.session().schema(execution).unchanged(parsed.tables());
+    }
+}

@@ -1,0 +1,123 @@
+package dev.atoll.session;
+
+import dev.atoll.admin.Admin;
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.Collations;
+import dev.atoll.catalog.Dbms;
+import dev.atoll.catalog.Placement;
+import dev.atoll.catalog.Site;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.JdbcUrl;
+import dev.atoll.dialect.SessionRules;
+import dev.atoll.exec.Statistics;
+import dev.atoll.exec.write.Writes;
+import dev.atoll.site.AtollUrl;
+import dev.atoll.site.SitePools;
+import dev.atoll.store.CatalogStore;
+import dev.atoll.store.SiteCollations;
+import dev.atoll.transaction.Transactions;
+import java.sql.SQLException;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** All that the logical connections with one URL, login and settings share. */
+final class Instance implements AutoCloseable {
+    private static final Pattern CONVERTS_TIMES = Pattern.compile("(?i)time.?zone|fractional|instants");
+
+    final SitePools pools;
+    final CatalogStore store;
+    final Dialect dialect;
+    final Admin admin;
+    final Writes writes;
+    final Statistics statistics;
+    final Transactions transactions;
+    volatile boolean hasUsualSyntax;
+    private final Collations collations;
+    private volatile Snapshot latest;
+
+    private Instance(SitePools pools) throws SQLException {
+        this.pools = pools;
+        store = new CatalogStore(pools);
+        dialect = Dialect.of(store.current().dialect());
+        collations = new SiteCollations(pools, store::current);
+        writes = new Writes(pools);
+        statistics = new Statistics(pools);
+        transactions = new Transactions(pools, store);
+        admin = new Admin(pools, store, transactions);
+        latest = snapshotOf(store.current());
+    }
+
+    static Instance open(AtollUrl url) throws SQLException {
+        SitePools pools = SitePools.open(url);
+        try {
+            return new Instance(pools);
+        } catch (SQLException | RuntimeException e) {
+            pools.close();
+            throw e;
+        }
+    }
+
+    /** The newest catalog that this instance has heard of. */
+    @SuppressWarnings("ReferenceEquality") // The store keeps one object for each version.
+    Snapshot snapshot() {
+        Snapshot known = latest;
+        Catalog current = store.current();
+        if (known.catalog() != current) {
+            known = snapshotOf(current);
+            latest = known;
+        }
+        return known;
+    }
+
+    Snapshot refresh() throws SQLException {
+        store.refresh();
+        return snapshot();
+    }
+
+    Snapshot snapshotOf(Catalog catalog) {
+        return new Snapshot(catalog, new Placement(catalog, collations));
+    }
+
+    /** Whether no option makes a driver send a date otherwise than as it reads in this JVM's time zone. */
+    boolean keepsWallClock() {
+        AtollUrl url = pools.url();
+        return Stream.of(
+                        url.properties().keySet().stream(),
+                        url.entries().stream().map(entry -> entry.options().toString()),
+                        store.current().sites().values().stream().map(Site::url))
+                .flatMap(texts -> texts)
+                .noneMatch(text -> CONVERTS_TIMES.matcher(text).find());
+    }
+
+    /** Whether the login still works, and the catalog still describes the database that the URL leads to. */
+    boolean isSameDatabase() {
+        Catalog known = store.current();
+        try {
+            Catalog current = store.refresh();
+            return current.databaseId().equals(known.databaseId()) && current.version() >= known.version();
+        } catch (SQLException gone) {
+            return false;
+        }
+    }
+
+    /** Whether keeping idle connections would keep a database open, or alive, that the application expects to end. */
+    boolean closesWithLastConnection() {
+        JdbcUrl entry = pools.url().entries().get(0).withDefaults(pools.url().properties());
+        Site reached = pools.entry();
+        return rules(entry.dbms()).closesWithLastConnection(Dialect.of(entry.dbms()).connector().print(entry))
+                || store.current().sites().values().stream()
+                        .filter(site -> !site.name().equals(reached.name()))
+                        .anyMatch(site -> rules(site.dbms()).closesWithLastConnection(site.url()));
+    }
+
+    private static SessionRules rules(Dbms dbms) {
+        return Dialect.of(dbms).sessions();
+    }
+
+    @Override
+    public void close() {
+        try (pools) {
+            writes.close();
+        }
+    }
+}

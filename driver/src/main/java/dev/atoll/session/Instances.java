@@ -1,0 +1,131 @@
+package dev.atoll.session;
+
+import dev.atoll.site.AtollUrl;
+import dev.atoll.site.Parallel;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** The instances of this JVM: one for each URL, login and settings, for as long as connections use it. */
+final class Instances {
+    /** How long an unused instance waits for the next connection of an open-close loop. */
+    private static final long LINGER_MILLIS = 1000;
+
+    /** A pause in which a database can have been dropped and made anew. */
+    private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
+    private static final Map<AtollUrl, Instances> ALL = new ConcurrentHashMap<>();
+
+    private final AtollUrl url;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final AtomicInteger users = new AtomicInteger();
+    private volatile @Nullable Instance instance;
+    private long idleSince;
+    private boolean lingering;
+    private boolean retired;
+
+    private Instances(AtollUrl url) {
+        this.url = url;
+    }
+
+    /** A share in the URL's instance, to be given back once with {@link #release}. */
+    static Instances acquire(AtollUrl url) throws SQLException {
+        while (true) {
+            Instances entry = ALL.get(url);
+            entry = entry != null ? entry : ALL.computeIfAbsent(url, Instances::new);
+            if (entry.users.getAndUpdate(count -> count > 0 ? count + 1 : 0) > 0 || entry.admitFirst()) {
+                return entry;
+            }
+        }
+    }
+
+    Instance instance() {
+        return Objects.requireNonNull(instance);
+    }
+
+    private boolean admitFirst() throws SQLException {
+        lock.lock();
+        try {
+            Instance idle = users.get() == 0 ? instance : null;
+            if (idle != null && System.nanoTime() - idleSince > PAUSE_NANOS && !idle.isSameDatabase()) {
+                retire();
+            }
+            if (retired) {
+                return false;
+            }
+            if (instance == null) {
+                open();
+            }
+            users.incrementAndGet();
+            return true;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void open() throws SQLException {
+        try {
+            instance = Instance.open(url);
+        } finally {
+            if (instance == null) {
+                retire();
+            }
+        }
+    }
+
+    void release() {
+        if (users.getAndUpdate(count -> count > 1 ? count - 1 : 1) > 1) {
+            return;
+        }
+        lock.lock();
+        try {
+            if (users.decrementAndGet() > 0) {
+                return;
+            }
+            idleSince = System.nanoTime();
+            if (instance().closesWithLastConnection()) {
+                retire();
+            } else if (!lingering) {
+                lingering = true;
+                Parallel.daemons("atoll-linger").newThread(this::linger).start();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void linger() {
+        long patience = TimeUnit.MILLISECONDS.toNanos(LINGER_MILLIS);
+        for (long left = patience; left > 0; ) {
+            java.util.concurrent.locks.LockSupport.parkNanos(left);
+            lock.lock();
+            try {
+                left = users.get() > 0 ? 0 : idleSince + patience - System.nanoTime();
+                lingering = left > 0;
+                if (!lingering && users.get() == 0) {
+                    retire();
+                }
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    private void retire() {
+        retired = true;
+        Instance former = instance;
+        instance = null;
+        try {
+            if (former != null) {
+                former.close();
+            }
+        } finally {
+            ALL.remove(url, this);
+        }
+    }
+}

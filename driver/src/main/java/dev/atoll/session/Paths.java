@@ -1,0 +1,102 @@
+package dev.atoll.session;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import dev.atoll.catalog.Table;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.error.UnparsedException;
+import dev.atoll.sql.Parsed;
+import dev.atoll.sql.Parser;
+import dev.atoll.sql.Query;
+import dev.atoll.sql.Shape;
+import dev.atoll.sql.Statements;
+import java.sql.SQLException;
+import java.util.List;
+
+/** Chooses a statement's path, from its tokens alone unless it names a distributed table. */
+final class Paths {
+    private Paths() {}
+
+    /** Runs a statement along its path. */
+    static Outcome run(Execution execution) throws SQLException {
+        Request request = execution.request();
+        if (!request.isPrepared()) {
+            Shape shape = Shape.of(text(execution), execution.dialect());
+            if (!shape.slots().isEmpty()) {
+                Outcome outcome = cached(execution, shape.text()).runShaped(execution, shape);
+                if (outcome != null) {
+                    return outcome;
+                }
+            }
+        }
+        return of(execution).run(execution);
+    }
+
+    static Path of(Execution execution) throws SQLException {
+        Request request = execution.request();
+        String searchPath = execution.session().state().searchPath();
+        Path path = request.recall(execution.snapshot(), searchPath);
+        if (path == null || !path.isCurrent(execution)) {
+            path = cached(execution, text(execution));
+            request.remember(path, execution.snapshot(), searchPath);
+        }
+        return path;
+    }
+
+    private static String text(Execution execution) {
+        Request request = execution.request();
+        return request.isPrepared() ? request.sql() : Statements.withoutParameters(request.sql(), execution.dialect());
+    }
+
+    private static Path cached(Execution execution, String text) throws SQLException {
+        String searchPath = execution.session().state().searchPath();
+        String key = searchPath.isEmpty() ? text : '\0' + searchPath + '\0' + text;
+        Cache<String, Path> paths = execution.snapshot().paths();
+        Path path = paths.getIfPresent(key);
+        if (path == null || !path.isCurrent(execution)) {
+            path = choose(execution, text);
+            paths.put(key, path);
+        }
+        return path;
+    }
+
+    private static Path choose(Execution execution, String text) throws SQLException {
+        Dialect dialect = execution.dialect();
+        Statements.Summary summary = Statements.classify(text, dialect);
+        if (summary.several()) {
+            List<String> parts = Statements.split(text, dialect);
+            if (parts.size() > 1) {
+                return Script.of(execution, parts);
+            }
+        }
+        Traits traits = Traits.of(text, summary, dialect);
+        return switch (summary.kind()) {
+            case COMMAND -> CommandPath.of(execution, text, traits);
+            case TRANSACTION, SESSION -> Control.of(text, traits, dialect);
+            case DDL -> new Ddl(traits);
+            case QUERY, WRITE, OTHER -> data(execution, text, traits);
+        };
+    }
+
+    private static Path data(Execution execution, String text, Traits traits) throws SQLException {
+        Snapshot snapshot = execution.snapshot();
+        Path description = snapshot.isOrdinary() ? null : SystemQuery.of(execution, text, traits);
+        if (description != null) {
+            return description;
+        }
+        if (!snapshot.mayNameGlobal(traits.summary())) {
+            return new PassThrough(traits);
+        }
+        Parsed parsed;
+        try {
+            parsed = Parser.parse(text, execution.dialect(), execution.session().schema(execution));
+        } catch (UnparsedException reason) {
+            return new Unparsed(text, traits, reason);
+        }
+        if (parsed.tables().stream().allMatch(table -> table.state() == Table.State.PLAIN)) {
+            return new PassThrough(traits);
+        }
+        return parsed.statement() instanceof Query query
+                ? new QueryPath(parsed, traits, query, snapshot.catalog())
+                : new WritePath(parsed, traits, snapshot.catalog());
+    }
+}

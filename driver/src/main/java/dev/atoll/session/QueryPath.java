@@ -1,0 +1,65 @@
+package dev.atoll.session;
+
+import dev.atoll.catalog.Catalog;
+import dev.atoll.error.SiteDownException;
+import dev.atoll.exec.Context;
+import dev.atoll.exec.Cursor;
+import dev.atoll.exec.PreparedQuery;
+import dev.atoll.plan.Arguments;
+import dev.atoll.planner.Route;
+import dev.atoll.planner.Router;
+import dev.atoll.sql.Command;
+import dev.atoll.sql.Parsed;
+import dev.atoll.sql.Query;
+import dev.atoll.sql.Shape;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** A query on distributed tables. */
+final class QueryPath extends BoundPath {
+    private final Router router;
+    private final OneSite oneSite;
+    private final PreparedQuery plans;
+
+    QueryPath(Parsed parsed, Traits traits, Query query, Catalog catalog) {
+        super(parsed, traits);
+        router = Router.of(query, catalog);
+        oneSite = new OneSite(parsed, router.scans());
+        plans = new PreparedQuery(query, parsed.template().overShells().sql());
+    }
+
+    @Override
+    void begin(Execution execution) throws SQLException {
+        execution.require(true);
+        super.begin(execution);
+    }
+
+    @Override
+    @Nullable
+    Outcome direct(Execution execution, Arguments arguments, @Nullable Shape shape) throws SQLException {
+        Session session = execution.session();
+        Route route = router.route(execution.snapshot().placement(), arguments, session.preferredSite());
+        if (route == null) {
+            return null;
+        }
+        try {
+            return oneSite.run(execution, route, traits.access(), shape);
+        } catch (SiteDownException down) {
+            // The planner knows which other copies answer, and reports the site if none does.
+            return null;
+        }
+    }
+
+    @Override
+    Outcome planned(Execution execution) throws SQLException {
+        Context context = execution.context();
+        Cursor cursor = plans.open(context, execution.parameters(), execution.options().fetchSize());
+        return Outcomes.of(execution, cursor, () -> plans.types(context, execution.parameters()));
+    }
+
+    @Override
+    public Outcome explain(Execution execution, Command.Explain command) throws SQLException {
+        super.begin(execution);
+        return Outcomes.listed(plans.explain(execution.context(), execution.parameters(), command.analyze(), command.format()));
+    }
+}

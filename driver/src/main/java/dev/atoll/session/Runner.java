@@ -1,0 +1,189 @@
+package dev.atoll.session;
+
+import dev.atoll.catalog.Collations;
+import dev.atoll.exec.Cancellation;
+import dev.atoll.exec.write.KeyRequest;
+import dev.atoll.transaction.Access;
+import dev.atoll.transaction.Agent;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the statements of one JDBC statement object, one at a time. Only {@link #cancel} is for other threads. */
+public final class Runner implements AutoCloseable {
+    /** Reads something from a site's prepared statement. */
+    public interface Question<T> {
+        @Nullable
+        T ask(PreparedStatement statement) throws SQLException;
+    }
+
+    private static final Parameters NO_PARAMETERS = new Parameters();
+
+    private final Session session;
+    private Options options;
+    private volatile @Nullable Cancellation cancellation;
+    private @Nullable Statement running;
+
+    /** The statement at {@code home} that passes through, with the text that it was prepared from and its options. */
+    private @Nullable Statement homeStatement;
+
+    private @Nullable Connection homeConnection;
+    private @Nullable String homeText;
+    private Options homeOptions = Options.DEFAULT;
+
+    public Runner(Session session, Options options) {
+        this.session = session;
+        this.options = options;
+    }
+
+    public Session session() {
+        return session;
+    }
+
+    public Options options() {
+        return options;
+    }
+
+    public void setOptions(Options options) {
+        this.options = options;
+    }
+
+    public Outcome execute(String sql, KeyRequest keys, Expect expect) throws SQLException {
+        return execute(new Request(Session.checked(sql), keys, false), NO_PARAMETERS, expect);
+    }
+
+    public Outcome execute(Request request, Parameters parameters, Expect expect) throws SQLException {
+        return attempt(request, parameters, expect, Paths::run);
+    }
+
+    /** One try at a statement. */
+    interface Attempt<T> {
+        T run(Execution execution) throws SQLException;
+    }
+
+    /** Tries until the catalog that the statement was planned from is one that the sites accept. */
+    private <T> T attempt(Request request, Parameters parameters, Expect expect, Attempt<T> attempt) throws SQLException {
+        if (cancellation != null) {
+            cancellation = null;
+        }
+        TransactionControl transactions = session.transactions();
+        Fence fence = null;
+        try {
+            while (true) {
+                Execution execution = new Execution(this, transactions.snapshot(), request, parameters, expect);
+                try {
+                    T result = attempt.run(execution);
+                    transactions.afterSuccess();
+                    return result;
+                } catch (Collations.Unavailable e) {
+                    throw session.failed(e.reason());
+                } catch (SQLException e) {
+                    fence = fence == null ? new Fence(session, cancellation()) : fence;
+                    fence.passOrThrow(execution, e);
+                }
+            }
+        } finally {
+            transactions.afterStatement();
+        }
+    }
+
+    public BatchOutcome executeBatch(Request request, List<Parameters> batch) throws SQLException {
+        if (batch.isEmpty()) {
+            return BatchOutcome.of(new long[0], null);
+        }
+        Optional<BatchOutcome> whole = Batches.failingAsBatch(() -> attempt(request, batch.get(0), Expect.COUNT, execution ->
+                Optional.ofNullable(Paths.of(execution).runBatch(execution, batch))));
+        return whole.isPresent()
+                ? whole.get()
+                : Batches.oneByOne(session, batch, parameters -> execute(request, parameters, Expect.COUNT));
+    }
+
+    public BatchOutcome executeBatch(List<String> batch) throws SQLException {
+        if (batch.isEmpty()) {
+            return BatchOutcome.of(new long[0], null);
+        }
+        Request first = new Request(batch.get(0), KeyRequest.NONE, false);
+        Optional<BatchOutcome> whole = Batches.failingAsBatch(
+                () -> attempt(first, NO_PARAMETERS, Expect.COUNT, execution -> Batches.atHome(execution, batch)));
+        return whole.isPresent()
+                ? whole.get()
+                : Batches.oneByOne(session, batch, sql -> execute(sql, KeyRequest.NONE, Expect.COUNT));
+    }
+
+    /** Asks {@code home} about the statement, with shells in place of distributed tables, without running it. */
+    public <T> @Nullable T describe(Request request, Question<T> question) throws SQLException {
+        return attempt(request, NO_PARAMETERS, Expect.ANY, execution -> {
+                    String text = Paths.of(execution).describable(execution);
+                    if (text == null) {
+                        return Optional.<T>empty();
+                    }
+                    try (Agent agent = session.home().acquire(Access.READ)) {
+                        Request described = new Request(text, request.keys(), true);
+                        return Optional.ofNullable(question.ask((PreparedStatement) homeStatement(agent.connection(), described)));
+                    }
+                })
+                .orElse(null);
+    }
+
+    /** The site's own statement for a request that passes through. It lives as long as this runner does. */
+    Statement homeStatement(Connection home, Request request) throws SQLException {
+        String text = request.isPrepared() ? request.sql() : null;
+        Statement statement = homeStatement;
+        if (statement == null || !Objects.equals(text, homeText) || !home.equals(homeConnection) || statement.isClosed()) {
+            closeHomeStatement();
+            statement = KeyCalls.open(home, text, request.keys(), options);
+            homeStatement = statement;
+            homeText = text;
+            homeConnection = home;
+        }
+        options.applyTo(statement, homeOptions);
+        homeOptions = options;
+        watch(statement);
+        return statement;
+    }
+
+    /** What stops the current execution. Its time limit runs from the first call. */
+    Cancellation cancellation() {
+        Cancellation current = cancellation;
+        if (current == null) {
+            current = new Cancellation(options.timeoutSeconds());
+            cancellation = current;
+        }
+        return current;
+    }
+
+    /** Names the site's statement that {@link #cancel} stops, which then is no longer any other. */
+    synchronized void watch(@Nullable Statement statement) {
+        running = statement;
+    }
+
+    public synchronized void cancel() throws SQLException {
+        Cancellation current = cancellation;
+        if (current != null) {
+            current.cancel();
+        }
+        if (running != null && !running.isClosed()) {
+            running.cancel();
+        }
+    }
+
+    private void closeHomeStatement() throws SQLException {
+        Statement former = homeStatement;
+        if (former != null) {
+            homeStatement = null;
+            homeOptions = Options.DEFAULT;
+            watch(null);
+            former.close();
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        closeHomeStatement();
+    }
+}

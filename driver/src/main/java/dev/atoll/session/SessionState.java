@@ -1,0 +1,204 @@
+package dev.atoll.session;
+
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.Site;
+import dev.atoll.dialect.SessionRules;
+import dev.atoll.exec.write.WriteSession;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries a session's settings and variables to every site of the dialect. They are set at {@code home}, read back
+ * from there as values, and so are the same everywhere however they were computed. A session that has any keeps its
+ * site connections to itself, so nothing is left for another to find.
+ */
+final class SessionState {
+    private static final Pattern ZONE = Pattern.compile("(?i)time.?zone");
+
+    /** What a connection has been given; in a transaction, possibly only until that is rolled back. */
+    private static final class Given {
+        final Map<String, String> statements = new HashMap<>();
+        int networkTimeout;
+        long epoch = -1;
+    }
+
+    private final Session session;
+    private final SessionRules rules;
+    private Set<String> names = Set.of();
+    private boolean stale;
+    private boolean pathStale;
+    private boolean changedInTransaction;
+    private String searchPath = "";
+    private @Nullable Map<String, String> defaults;
+    private @Nullable Map<Connection, Given> given;
+    private @Nullable WriteSession writes;
+    private volatile Map<String, String> state = Map.of();
+    private volatile long epoch;
+    private int networkTimeout;
+
+    SessionState(Session session) {
+        this.session = session;
+        rules = session.dialect().sessions();
+    }
+
+    /** Takes note of a statement that runs at {@code home}. */
+    void note(Traits traits) {
+        learn(traits.stateNames());
+        if (traits.changesState()) {
+            noteChange();
+        }
+    }
+
+    private void learn(Set<String> mentioned) {
+        if (!mentioned.isEmpty()) {
+            names = names.isEmpty() ? new HashSet<>() : names;
+            names.addAll(mentioned);
+            stale = true;
+        }
+    }
+
+    void noteChange() {
+        stale = true;
+        pathStale = true;
+        changedInTransaction = rules.rollsBackState();
+    }
+
+    /** The end of a transaction may undo what was set in it, at {@code home} and at the other sites. */
+    void afterTransaction() {
+        if (changedInTransaction) {
+            noteChange();
+            changedInTransaction = false;
+        }
+    }
+
+    void afterRollback() {
+        if (rules.rollsBackState() && (given != null || changedInTransaction)) {
+            epoch++;
+            stale |= changedInTransaction;
+            pathStale |= changedInTransaction;
+        }
+    }
+
+    /** Where names without a schema are looked up; empty if that is where a new connection looks. */
+    String searchPath() throws SQLException {
+        if (pathStale && !session.transactions().snapshot().isOrdinary() && !session.transactions().isAborted()) {
+            List<String> own = session.home().inspect(rules::searchPath);
+            searchPath = own.equals(session.home().ask(rules::searchPath)) ? "" : own.toString();
+            pathStale = false;
+        }
+        return searchPath;
+    }
+
+    boolean mayHaveOwnZone() {
+        return stale || (!state.isEmpty() && state.keySet().stream().anyMatch(name -> ZONE.matcher(name).find()));
+    }
+
+    /** Makes sure that the sites get the state before a statement on distributed tables runs there. */
+    void spread(Traits traits) throws SQLException {
+        if (session.home().isPinned()) {
+            learn(traits.stateNames());
+        }
+        if (!stale) {
+            checkDefaultSyntax();
+            return;
+        }
+        if (defaults == null) {
+            defaults = session.home().ask(site -> rules.state(site, Set.of()));
+        }
+        Map<String, String> own = session.home().inspect(site -> {
+            rules.checkSyntax(site);
+            return new TreeMap<>(rules.state(site, names));
+        });
+        own.entrySet().removeAll(defaults.entrySet());
+        Catalog catalog = session.transactions().snapshot().catalog();
+        if (!catalog.sites().keySet().stream().allMatch(catalog::speaksDialect)) {
+            rules.checkAtForeignSite(own);
+        }
+        stale = false;
+        if (!own.equals(state)) {
+            state = own;
+            listen();
+        }
+    }
+
+    /** Until the session has been seen to differ, it has the syntax of every new connection. */
+    void checkDefaultSyntax() throws SQLException {
+        Instance instance = session.instance();
+        if (defaults == null && !instance.hasUsualSyntax) {
+            instance.hasUsualSyntax = session.home().ask(site -> {
+                rules.checkSyntax(site);
+                return true;
+            });
+        }
+    }
+
+    void setNetworkTimeout(int millis) {
+        networkTimeout = millis;
+        if (millis > 0) {
+            listen();
+        }
+    }
+
+    private void listen() {
+        if (given == null) {
+            given = Collections.synchronizedMap(new java.util.WeakHashMap<>());
+            session.coordinator().onAcquire((site, connection) -> give(site, connection, !site.name().equals(Site.HOME)));
+            if (writes != null) {
+                shareWith(writes);
+            }
+        }
+    }
+
+    /** Has the connection on which a write's values are computed get the state too. */
+    void shareWith(WriteSession opened) {
+        writes = opened;
+        if (given != null) {
+            opened.onConnect((site, connection) -> give(site, connection, true));
+        }
+    }
+
+    private void give(Site site, Connection connection, boolean lacksState) throws SQLException {
+        Given has = Objects.requireNonNull(given).computeIfAbsent(connection, unused -> new Given());
+        if (has.networkTimeout != networkTimeout) {
+            connection.setNetworkTimeout(Runnable::run, networkTimeout);
+            has.networkTimeout = networkTimeout;
+        }
+        Map<String, String> wanted = state;
+        boolean certain = has.epoch < 0 || has.epoch == epoch;
+        if (!lacksState || site.dbms() != session.dialect().dbms() || (certain && has.statements.equals(wanted))) {
+            return;
+        }
+        try (Statement statement = connection.createStatement()) {
+            for (String name : has.statements.keySet()) {
+                if (!wanted.containsKey(name)) {
+                    statement.execute(Objects.requireNonNull(defaults).getOrDefault(name, rules.reset(name)));
+                }
+            }
+            for (Map.Entry<String, String> entry : wanted.entrySet()) {
+                if (!certain || !entry.getValue().equals(has.statements.get(entry.getKey()))) {
+                    statement.execute(entry.getValue());
+                }
+            }
+        }
+        boolean lasts = !rules.rollsBackState() || connection.getAutoCommit();
+        // A name stays listed while its resetting can be undone, so that it is reset again.
+        has.statements.replaceAll((name, statement) -> "");
+        if (lasts) {
+            has.statements.clear();
+        }
+        has.statements.putAll(wanted);
+        // A transaction that Atoll began for one statement may be rolled back without notice.
+        has.epoch = lasts ? -1 : session.transactions().isExplicit() ? epoch : Long.MAX_VALUE;
+    }
+}

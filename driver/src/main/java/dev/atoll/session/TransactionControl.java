@@ -1,0 +1,282 @@
+package dev.atoll.session;
+
+import dev.atoll.catalog.Catalog;
+import dev.atoll.error.Errors;
+import dev.atoll.error.JdbcErrors;
+import dev.atoll.exec.Cancellation;
+import dev.atoll.transaction.Coordinator;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import org.jspecify.annotations.Nullable;
+
+/** A session's transaction, with the version of the catalog that it keeps and the modes that last only for it. */
+public final class TransactionControl {
+    private final Session session;
+    private final Coordinator coordinator;
+    private @Nullable Snapshot kept;
+    private @Nullable Snapshot pending;
+    private boolean begun;
+    private boolean hasWork;
+    private boolean hasSavepoints;
+    private boolean aborted;
+    private @Nullable Integer usualIsolation;
+    private @Nullable Boolean usualReadOnly;
+
+    TransactionControl(Session session) {
+        this.session = session;
+        coordinator = session.coordinator();
+    }
+
+    /** The catalog to plan with: one for a whole transaction, unless the transaction changes it. */
+    @SuppressWarnings("ReferenceEquality") // Each change makes a new catalog, of the same version.
+    Snapshot snapshot() {
+        Catalog changed = session.schemaChanges().pending();
+        if (changed != null) {
+            if (pending == null || pending.catalog() != changed) {
+                pending = session.instance().snapshotOf(changed);
+            }
+            return pending;
+        }
+        if (kept == null || !hasWork) {
+            kept = session.instance().snapshot();
+        }
+        return kept;
+    }
+
+    /** The newest catalog. The transaction plans with it too, unless its snapshots may lack rows that have moved. */
+    Snapshot refresh() throws SQLException {
+        if (hasChangedSchema()) {
+            return snapshot();
+        }
+        Snapshot newest = session.instance().refresh();
+        if (!readsFromSnapshot()) {
+            kept = newest;
+        }
+        return newest;
+    }
+
+    /** After the session itself has changed the catalog. */
+    void forgetSnapshot() throws SQLException {
+        if (!readsFromSnapshot()) {
+            kept = null;
+        }
+    }
+
+    private boolean readsFromSnapshot() throws SQLException {
+        return hasWork && coordinator.hasBranches() && isolation() > Connection.TRANSACTION_READ_COMMITTED;
+    }
+
+    /** Goes on with a newer catalog after a statement was fenced, or else fails the transaction. */
+    void adopt(Snapshot newer, SQLException cause) throws SQLException {
+        boolean fit = (!hasWork && coordinator.hasBranches()) ? restart() : !readsFromSnapshot() && coordinator.retryable();
+        if (!fit) {
+            throw session.failed(JdbcErrors.layoutChanged(cause));
+        }
+        session.state().afterRollback();
+        kept = newer;
+    }
+
+    /** Begins anew a transaction that has done nothing yet, to be rid of the snapshots that it opened. */
+    private boolean restart() throws SQLException {
+        if (hasSavepoints) {
+            return isolation() <= Connection.TRANSACTION_READ_COMMITTED && coordinator.retryable();
+        }
+        try {
+            coordinator.rollback();
+        } catch (SQLException outerDecides) {
+            return false;
+        }
+        if (begun) {
+            coordinator.begin();
+        }
+        return true;
+    }
+
+    boolean hasChangedSchema() {
+        return session.schemaChanges().pending() != null;
+    }
+
+    /** Whether the application, and not Atoll, decides when the transaction ends. */
+    boolean isExplicit() {
+        return begun || !coordinator.autoCommit();
+    }
+
+    boolean isAborted() {
+        return aborted;
+    }
+
+    void afterFailure() {
+        aborted = session.dialect().transactions().abortsOnError() && coordinator.inTransaction();
+    }
+
+    void afterSuccess() {
+        hasWork = coordinator.hasBranches();
+    }
+
+    /** Notices a transaction that ended by itself, such as after a deadlock. */
+    void afterStatement() throws SQLException {
+        if (begun && !coordinator.inTransaction()) {
+            ended();
+        }
+        hasWork &= coordinator.hasBranches();
+    }
+
+    /** To be called however the transaction has ended. */
+    public void ended() throws SQLException {
+        begun = false;
+        hasWork = false;
+        hasSavepoints = false;
+        aborted = false;
+        pending = null;
+        session.schemaChanges().transactionEnded();
+        session.state().afterTransaction();
+        if (usualIsolation != null) {
+            coordinator.setIsolation(usualIsolation);
+            usualIsolation = null;
+        }
+        if (usualReadOnly != null) {
+            coordinator.setReadOnly(usualReadOnly);
+            usualReadOnly = null;
+        }
+    }
+
+    void begin() throws SQLException {
+        if (coordinator.hasBranches() && session.dialect().sessions().commitsAtBegin()) {
+            end(true);
+        }
+        coordinator.begin();
+        begun = true;
+    }
+
+    /** Sets modes for the current transaction, or for the next one. */
+    void setOnce(@Nullable Integer isolation, @Nullable Boolean readOnly) throws SQLException {
+        if (isolation != null) {
+            int usual = usualIsolation == null ? isolation() : usualIsolation;
+            coordinator.setIsolation(isolation);
+            usualIsolation = usual;
+        }
+        if (readOnly != null) {
+            boolean usual = usualReadOnly == null ? isReadOnly() : usualReadOnly;
+            coordinator.setReadOnly(readOnly);
+            usualReadOnly = usual;
+        }
+    }
+
+    void end(boolean commit) throws SQLException {
+        boolean committed = false;
+        try {
+            if (commit) {
+                committed = !isAborted();
+                coordinator.commit();
+            } else {
+                coordinator.rollback();
+            }
+        } catch (SQLException e) {
+            committed = false;
+            throw names().translate(e);
+        } finally {
+            if (!committed) {
+                session.state().afterRollback();
+            }
+            ended();
+        }
+    }
+
+    private GlobalNames names() {
+        return session.instance().snapshot().names();
+    }
+
+    /** Commits, where DDL is not part of a transaction. */
+    void commitForDdl() throws SQLException {
+        if (!session.dialect().schema().isTransactional() && coordinator.inTransaction()) {
+            end(true);
+        }
+    }
+
+    /** Runs several statements as one transaction, unless they are in one already. */
+    <T> T asOne(Coordinator.Work<T> work) throws SQLException {
+        if (coordinator.inTransaction()) {
+            return work.run();
+        }
+        begin();
+        boolean done = false;
+        try {
+            T result = work.run();
+            done = true;
+            return result;
+        } finally {
+            end(done);
+        }
+    }
+
+    public boolean isAutoCommit() {
+        return coordinator.autoCommit();
+    }
+
+    public void setAutoCommit(boolean on) throws SQLException {
+        if (on && !isAutoCommit()) {
+            end(true);
+        }
+        coordinator.setAutoCommit(on);
+    }
+
+    public void commit() throws SQLException {
+        requireManualCommit();
+        end(true);
+    }
+
+    public void rollback() throws SQLException {
+        requireManualCommit();
+        end(false);
+    }
+
+    private void requireManualCommit() throws SQLException {
+        if (isAutoCommit() && !session.dialect().sessions().endsTransactionsUnderAutoCommit()) {
+            throw Errors.of("25P01", "Cannot commit or roll back while auto-commit is on");
+        }
+    }
+
+    public Savepoint savepoint(@Nullable String name) throws SQLException {
+        Savepoint savepoint = coordinator.setSavepoint(name);
+        hasSavepoints = true;
+        return savepoint;
+    }
+
+    public void rollback(Savepoint savepoint) throws SQLException {
+        coordinator.rollback(savepoint);
+        aborted = false;
+        session.state().afterRollback();
+        if (hasChangedSchema()) {
+            session.schemaChanges().savepointRolledBack(session.context(snapshot(), new Cancellation(0)));
+        }
+    }
+
+    public void release(Savepoint savepoint) throws SQLException {
+        coordinator.release(savepoint);
+    }
+
+    public int isolation() throws SQLException {
+        return coordinator.isolation();
+    }
+
+    public void setIsolation(int level) throws SQLException {
+        if (level != Connection.TRANSACTION_READ_UNCOMMITTED
+                && level != Connection.TRANSACTION_READ_COMMITTED
+                && level != Connection.TRANSACTION_REPEATABLE_READ
+                && level != Connection.TRANSACTION_SERIALIZABLE) {
+            throw JdbcErrors.invalid("isolation level", level);
+        }
+        coordinator.setIsolation(level);
+        usualIsolation = null;
+    }
+
+    public boolean isReadOnly() {
+        return coordinator.readOnly();
+    }
+
+    public void setReadOnly(boolean on) throws SQLException {
+        coordinator.setReadOnly(on);
+        usualReadOnly = null;
+    }
+}

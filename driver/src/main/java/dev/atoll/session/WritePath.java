@@ -1,0 +1,120 @@
+package dev.atoll.session;
+
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.Table;
+import dev.atoll.error.Errors;
+import dev.atoll.exec.Result;
+import dev.atoll.exec.write.BatchResult;
+import dev.atoll.exec.write.KeyRequest;
+import dev.atoll.exec.write.PreparedWrite;
+import dev.atoll.plan.Arguments;
+import dev.atoll.planner.Route;
+import dev.atoll.sql.Command;
+import dev.atoll.sql.From;
+import dev.atoll.sql.Parsed;
+import dev.atoll.sql.Shape;
+import dev.atoll.sql.Write;
+import dev.atoll.transaction.Access;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A write that changes, or reads, distributed tables. */
+final class WritePath extends BoundPath {
+    private final PreparedWrite write;
+    private final OneSite oneSite;
+    private final Table target;
+    private final boolean returns;
+    private final @Nullable Table frozen;
+
+    WritePath(Parsed parsed, Traits traits, Catalog catalog) throws SQLException {
+        super(parsed, traits);
+        Write statement = (Write) parsed.statement();
+        write = new PreparedWrite(parsed, catalog);
+        oneSite = new OneSite(parsed, write.scans());
+        target = statement.targets().get(0).table();
+        returns = !statement.returning().isEmpty();
+        frozen = statement.targets().stream()
+                .map(From.Scan::table)
+                .filter(table -> table.state() == Table.State.FROZEN)
+                .findFirst()
+                .orElse(null);
+    }
+
+    @Override
+    void begin(Execution execution) throws SQLException {
+        if (execution.request().keys().equals(KeyRequest.NONE)) {
+            execution.require(returns);
+        }
+        if (frozen != null) {
+            throw new Fence.Frozen(frozen.name());
+        }
+        super.begin(execution);
+    }
+
+    @Override
+    @Nullable
+    Outcome direct(Execution execution, Arguments arguments, @Nullable Shape shape) throws SQLException {
+        List<Route> routes = execution.request().keys().equals(KeyRequest.NONE)
+                ? write.direct(execution.snapshot().placement(), arguments)
+                : null;
+        if (routes == null || (routes.size() > 1 && returns)) {
+            return null;
+        }
+        Outcome outcome = routes.size() == 1
+                ? oneSite.run(execution, routes.get(0), Access.WRITE, shape)
+                : toAllCopies(execution, routes, shape);
+        execution.session().instance().statistics.noteWrite(target, Math.max(1, outcome.count()));
+        return outcome;
+    }
+
+    private Outcome toAllCopies(Execution execution, List<Route> routes, @Nullable Shape shape) throws SQLException {
+        return execution.session().coordinator().atomically(() -> {
+            // The primary's locks order the writers, so all copies see the same writes in the same order.
+            Outcome primary = oneSite.run(execution, routes.get(0), Access.WRITE, shape);
+            for (Route copy : routes.subList(1, routes.size())) {
+                oneSite.run(execution, copy, Access.WRITE, shape).close();
+            }
+            return primary;
+        });
+    }
+
+    @Override
+    Outcome planned(Execution execution) throws SQLException {
+        Session session = execution.session();
+        if (write.commitsFirst()) {
+            session.transactions().commitForDdl();
+        }
+        Result result = write.execute(execution.context(), session.writes(), execution.parameters(), execution.request().keys());
+        session.history().afterWrite(session.writes());
+        if (write.commitsFirst()) {
+            session.transactions().commitForDdl();
+        }
+        return result instanceof Result.Listed returned
+                ? Outcomes.throughSite(execution, returned.rows())
+                : Outcomes.of(execution, result);
+    }
+
+    @Override
+    public BatchOutcome runBatch(Execution execution, List<Parameters> batch) throws SQLException {
+        for (Parameters parameters : batch) {
+            parameters.require(parsed.parameters());
+        }
+        begin(execution);
+        Session session = execution.session();
+        BatchResult result = write.executeBatch(
+                execution.context(), session.writes(), Collections.unmodifiableList(batch), execution.request().keys());
+        session.history().afterWrite(session.writes());
+        return BatchOutcome.of(result.counts(), result.keys());
+    }
+
+    @Override
+    public Outcome explain(Execution execution, Command.Explain command) throws SQLException {
+        if (command.analyze()) {
+            throw Errors.unsupported("EXPLAIN ANALYZE of a write to a distributed table", "use EXPLAIN");
+        }
+        super.begin(execution);
+        return Outcomes.listed(write.explain(execution.context(), execution.parameters()));
+    }
+}
