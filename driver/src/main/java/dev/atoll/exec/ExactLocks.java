@@ -11,6 +11,7 @@ import dev.atoll.sql.Expr;
 import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Trees;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -124,7 +125,7 @@ final class ExactLocks {
     private static List<Object> comparable(@Nullable Object[] key) {
         return Arrays.stream(key)
                 .map(value ->
-                        value instanceof byte[] bytes ? java.nio.ByteBuffer.wrap(bytes) : Objects.requireNonNull(value))
+                        value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : Objects.requireNonNull(value))
                 .toList();
     }
 

@@ -56,7 +56,7 @@ final class Execution implements GatherCursor.Resources {
     private @Nullable ReadScope scope;
     private final Map<Integer, StepResult> results = new LinkedHashMap<>();
     private final List<SiteQuery> queries = new ArrayList<>();
-    private final Map<ResultSet, Meter> answers = new IdentityHashMap<>();
+    private final IdentityHashMap<ResultSet, Meter> answers = new IdentityHashMap<>();
     private Plan plan;
     private boolean closed;
 
@@ -64,7 +64,12 @@ final class Execution implements GatherCursor.Resources {
         this.context = context;
         this.arguments = arguments;
         this.plan = plan;
-        this.sites = plan.sitesRead();
+        long reads = plan.steps().stream()
+                .flatMap(step -> step.tasks().stream())
+                .filter(task -> !task.fragments().isEmpty())
+                .count();
+        // A single statement is consistent by itself, so it is not worth the round trips of a snapshot.
+        this.sites = reads > 1 || context.coordinator().inTransaction() ? plan.sitesRead() : Set.of();
     }
 
     /** Runs the plan, again and again if need be, until all its steps have seen the same transactions. */

@@ -48,13 +48,13 @@ public final class PreparedQuery {
     private volatile @Nullable QueryPlanner planner;
     private volatile @Nullable Description description;
 
-    /** @param overShells the user's text over the tables' shells; null if Atoll made the query, and needs no labels */
+    /** {@code overShells} is the user's text over the tables' shells; null if Atoll made the query. */
     public PreparedQuery(Query query, @Nullable Sql overShells) {
         this.query = query;
         this.overShells = overShells;
     }
 
-    /** @param fetchSize as the application set it; negative to stream even inside a transaction */
+    /** The fetch size is as the application set it; negative to stream even inside a transaction. */
     public Cursor open(Context context, Arguments arguments, int fetchSize) throws SQLException {
         List<String> labels = labels(context, arguments);
         Search search = new Search(context, arguments);
@@ -79,7 +79,7 @@ public final class PreparedQuery {
         return describe(context, arguments).types();
     }
 
-    /** @param format {@code TEXT} or {@code JSON} */
+    /** The format is {@code TEXT} or {@code JSON}. */
     public Rows explain(Context context, Arguments arguments, boolean analyze, String format) throws SQLException {
         Explainer explainer = Explainer.of(format);
         if (!analyze) {

@@ -24,7 +24,7 @@ import java.util.function.Function;
 public final class UnparsedQuery {
     private UnparsedQuery() {}
 
-    /** @param text gives the query, when told which relation stands for each table */
+    /** {@code text} gives the query, when told which relation stands for each table. */
     public static Cursor open(
             Context context, List<Table> tables, Function<Function<Table, Sql>, Sql> text, Arguments arguments)
             throws SQLException {

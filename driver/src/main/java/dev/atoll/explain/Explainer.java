@@ -38,7 +38,7 @@ public final class Explainer {
         };
     }
 
-    /** @param measurements null unless the plan has been run */
+    /** The measurements are null unless the plan has been run. */
     public Rows explain(Plan plan, @Nullable Map<Step.Task, Measurement> measurements) {
         List<@Nullable Object[]> rows = new ArrayList<>();
         format.apply(Report.of(plan, measurements)).forEach(line -> rows.add(new Object[] {line}));

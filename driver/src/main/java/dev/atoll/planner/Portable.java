@@ -15,6 +15,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -274,7 +275,7 @@ public final class Portable {
             case TEXT -> value instanceof String;
             case CHAR -> literal && value instanceof String text && !text.endsWith(" ");
             case DATE -> value instanceof LocalDate;
-            case TIMESTAMP -> literal && value instanceof LocalDateTime time && time.getNano() % 1000 == 0;
+            case TIMESTAMP -> literal && value instanceof LocalDateTime time && time.truncatedTo(ChronoUnit.MICROS).equals(time);
             case UUID -> value instanceof UUID;
             case BOOLEAN -> value instanceof Boolean;
             default -> false;

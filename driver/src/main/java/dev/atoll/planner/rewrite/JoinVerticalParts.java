@@ -42,6 +42,8 @@ public final class JoinVerticalParts {
     }
 
     /**
+     * The query itself if no table of it is split by columns.
+     *
      * @param fragments by alias, those that pruning left; it gains the new scans' aliases
      * @param onPart is told each original alias with that of a scan that replaces it
      */

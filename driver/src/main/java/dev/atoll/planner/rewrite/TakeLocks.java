@@ -16,7 +16,7 @@ import java.util.Map;
 public final class TakeLocks {
     private TakeLocks() {}
 
-    /** @param locks gains the clause for each locked scan's alias */
+    /** Puts the clause for each locked scan's alias into {@code locks}. */
     public static Query apply(Query query, Map<String, String> locks) {
         return new Rewriter() {
             @Override
