@@ -3,7 +3,6 @@ package dev.atoll.sql;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Lexicon;
 import dev.atoll.dialect.Lexicon.Trait;
-import dev.atoll.sql.Token.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +20,7 @@ public final class Lexer {
 
     private final String text;
     private final Lexicon lexicon;
-    private Type type = Type.END;
+    private Token.Type type = Token.Type.END;
     private int start;
     private int end;
     private boolean afterDot;
@@ -32,23 +31,23 @@ public final class Lexer {
         this.lexicon = dialect.lexicon();
     }
 
-    /** The tokens, without a final {@link Type#END}. */
+    /** The tokens, without a final {@link Token.Type#END}. */
     public static List<Token> tokenize(String text, Dialect dialect) {
         List<Token> tokens = new ArrayList<>();
         Lexer lexer = new Lexer(text, dialect);
-        while (lexer.advance() != Type.END) {
+        while (lexer.advance() != Token.Type.END) {
             tokens.add(lexer.token());
         }
         return tokens;
     }
 
     /** Moves to the next token without allocating anything. */
-    Type advance() {
-        afterDot = type == Type.SYMBOL && end - start == 1 && at(start) == '.';
-        boolean afterName = type == Type.WORD || type == Type.QUOTED_NAME;
+    Token.Type advance() {
+        afterDot = type == Token.Type.SYMBOL && end - start == 1 && at(start) == '.';
+        boolean afterName = type == Token.Type.WORD || type == Token.Type.QUOTED_NAME;
         int previousEnd = end;
         start = skipBlank(end);
-        type = start == text.length() ? finish(start, Type.END) : scan(afterName && start == previousEnd);
+        type = start == text.length() ? finish(start, Token.Type.END) : scan(afterName && start == previousEnd);
         return type;
     }
 
@@ -63,20 +62,20 @@ public final class Lexer {
     /** As {@link Token#is}. */
     boolean is(String keyword) {
         return end - start == keyword.length()
-                && (type == Type.SYMBOL || (type == Type.WORD && !afterDot))
+                && (type == Token.Type.SYMBOL || (type == Token.Type.WORD && !afterDot))
                 && text.regionMatches(true, start, keyword, 0, keyword.length());
     }
 
     Token token() {
         String written = text.substring(start, end);
-        if (type == Type.QUOTED_NAME && at(start) == '`' && !lexicon.has(Trait.CASELESS_COLUMNS)) {
+        if (type == Token.Type.QUOTED_NAME && at(start) == '`' && !lexicon.has(Trait.CASELESS_COLUMNS)) {
             // Where case matters, backticks allow any characters but do not keep their case.
-            return new Token(type, written, unquote(written, false).toUpperCase(Locale.ROOT), start);
+            return new Token(type, written, Quotes.unquote(written, false).toUpperCase(Locale.ROOT), start);
         }
         String value = switch (type) {
             case WORD -> afterDot ? "" : upper(written);
-            case QUOTED_NAME -> unquote(written, false);
-            case STRING -> unquote(written, lexicon.has(Trait.BACKSLASH_ESCAPES));
+            case QUOTED_NAME -> Quotes.name(written);
+            case STRING -> Quotes.unquote(written, lexicon.has(Trait.BACKSLASH_ESCAPES));
             default -> written;
         };
         return new Token(type, written, value, start);
@@ -97,7 +96,7 @@ public final class Lexer {
         return index < text.length() ? text.charAt(index) : '\0';
     }
 
-    private Type finish(int index, Type found) {
+    private Token.Type finish(int index, Token.Type found) {
         end = index;
         return found;
     }
@@ -162,16 +161,16 @@ public final class Lexer {
         return from;
     }
 
-    private Type scan(boolean touchesName) {
+    private Token.Type scan(boolean touchesName) {
         char c = at(start);
         if (isDigit(c) || (c == '.' && isDigit(at(start + 1)) && !(touchesName && lexicon.has(Trait.DIGIT_NAMES)))) {
             return number();
         }
         if (c == '\'' || (c == '"' && lexicon.has(Trait.DOUBLE_QUOTED_STRINGS))) {
-            return quoted(start, lexicon.has(Trait.BACKSLASH_ESCAPES), Type.STRING);
+            return quoted(start, lexicon.has(Trait.BACKSLASH_ESCAPES), Token.Type.STRING);
         }
         if (c == '"' || (c == '`' && lexicon.has(Trait.BACKTICK_NAMES))) {
-            return quoted(start, false, Type.QUOTED_NAME);
+            return quoted(start, false, Token.Type.QUOTED_NAME);
         }
         if (c == '$' && lexicon.has(Trait.DOLLAR_QUOTES)) {
             return dollarQuoted();
@@ -182,24 +181,26 @@ public final class Lexer {
         return isNamePart(c) ? word() : symbol();
     }
 
-    private Type word() {
+    private Token.Type word() {
         int i = skipName(start);
         char prefix = Character.toUpperCase(at(start));
         if (i == start + 1 && at(i) == '\'') {
             if (prefix == 'E' && lexicon.has(Trait.ESCAPE_STRINGS)) {
-                return quoted(i, true, Type.OTHER_LITERAL);
+                return quoted(i, true, Token.Type.OTHER_LITERAL);
             }
             if (prefix == 'N' || prefix == 'X' || prefix == 'B') {
-                return quoted(i, lexicon.has(Trait.BACKSLASH_ESCAPES), Type.OTHER_LITERAL);
+                return quoted(i, lexicon.has(Trait.BACKSLASH_ESCAPES), Token.Type.OTHER_LITERAL);
             }
         }
-        if (i == start + 1 && prefix == 'U' && text.startsWith("&'", i) && !lexicon.has(Trait.BACKSLASH_ESCAPES)) {
-            return quoted(i + 1, false, Type.OTHER_LITERAL);
+        if (i == start + 1 && prefix == 'U' && at(i) == '&' && !lexicon.has(Trait.BACKSLASH_ESCAPES)) {
+            if (at(i + 1) == '\'' || at(i + 1) == '"') {
+                return quoted(i + 1, false, at(i + 1) == '"' ? Token.Type.QUOTED_NAME : Token.Type.OTHER_LITERAL);
+            }
         }
-        return finish(i, Type.WORD);
+        return finish(i, Token.Type.WORD);
     }
 
-    private Type number() {
+    private Token.Type number() {
         if (afterDot && lexicon.has(Trait.DIGIT_NAMES)) {
             return word();
         }
@@ -210,13 +211,14 @@ public final class Lexer {
             i = isDigit(at(exponent)) ? skipDigits(exponent) : i;
         }
         if (i > digits || !isNamePart(at(i))) {
-            return finish(i, Type.NUMBER);
+            return finish(i, Token.Type.NUMBER);
         }
         boolean radix = text.startsWith("0x", start) || text.startsWith("0b", start);
-        return finish(skipName(i), lexicon.has(Trait.DIGIT_NAMES) && !radix ? Type.WORD : Type.OTHER_LITERAL);
+        return finish(
+                skipName(i), lexicon.has(Trait.DIGIT_NAMES) && !radix ? Token.Type.WORD : Token.Type.OTHER_LITERAL);
     }
 
-    private Type quoted(int opening, boolean escapes, Type found) {
+    private Token.Type quoted(int opening, boolean escapes, Token.Type found) {
         char quote = at(opening);
         for (int i = opening + 1; i < text.length(); i++) {
             char c = text.charAt(i);
@@ -226,47 +228,49 @@ public final class Lexer {
                 return finish(i + 1, found);
             }
         }
-        return finish(text.length(), Type.SYMBOL);
+        return finish(text.length(), Token.Type.SYMBOL);
     }
 
-    private Type dollarQuoted() {
+    private Token.Type dollarQuoted() {
         int i = start + 1;
         while (at(i) != '$' && isNamePart(at(i)) && !isDigit(at(start + 1))) {
             i++;
         }
         if (at(i) != '$') {
-            return finish(start + 1, Type.SYMBOL);
+            return finish(start + 1, Token.Type.SYMBOL);
         }
         String tag = text.substring(start, i + 1);
         int closing = text.indexOf(tag, i + 1);
-        return closing < 0 ? finish(text.length(), Type.SYMBOL) : finish(closing + tag.length(), Type.STRING);
+        return closing < 0
+                ? finish(text.length(), Token.Type.SYMBOL)
+                : finish(closing + tag.length(), Token.Type.STRING);
     }
 
-    private Type variable() {
+    private Token.Type variable() {
         int i = at(start + 1) == '@' ? start + 2 : start + 1;
         if (at(i) == '\'' || at(i) == '"' || at(i) == '`') {
-            return quoted(i, false, Type.VARIABLE);
+            return quoted(i, false, Token.Type.VARIABLE);
         }
         while (isNamePart(at(i)) || at(i) == '.') {
             i++;
         }
-        return finish(i, Type.VARIABLE);
+        return finish(i, Token.Type.VARIABLE);
     }
 
-    private Type symbol() {
+    private Token.Type symbol() {
         char c = at(start);
         if (c == ':' && (at(start + 1) == ':' || at(start + 1) == '=')) {
-            return finish(start + 2, Type.SYMBOL);
+            return finish(start + 2, Token.Type.SYMBOL);
         }
         if (c == '/' && at(start + 1) == '*') {
             boolean code = at(start + 2) == '!' && lexicon.has(Trait.HASH_COMMENTS);
-            return finish(code ? skipDigits(start + 3) : text.length(), Type.SYMBOL);
+            return finish(code ? skipDigits(start + 3) : text.length(), Token.Type.SYMBOL);
         }
         int operator = lexicon.has(Trait.CUSTOM_OPERATORS) ? customOperatorEnd() : fixedOperatorEnd();
         if (operator > start) {
-            return finish(operator, Type.SYMBOL);
+            return finish(operator, Token.Type.SYMBOL);
         }
-        return finish(start + 1, c == '?' ? Type.PARAMETER : Type.SYMBOL);
+        return finish(start + 1, c == '?' ? Token.Type.PARAMETER : Token.Type.SYMBOL);
     }
 
     private int fixedOperatorEnd() {
@@ -327,38 +331,5 @@ public final class Lexer {
 
     private static boolean isNamePart(char c) {
         return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || isDigit(c) || c == '_' || c == '$' || c > 127;
-    }
-
-    private static String unquote(String written, boolean escapes) {
-        char quote = written.charAt(0);
-        int margin = quote == '$' ? written.indexOf('$', 1) + 1 : 1;
-        String body = written.substring(margin, written.length() - margin);
-        if (quote == '$' || (body.indexOf(quote) < 0 && (!escapes || body.indexOf('\\') < 0))) {
-            return body;
-        }
-        StringBuilder value = new StringBuilder(body.length());
-        for (int i = 0; i < body.length(); i++) {
-            char c = body.charAt(i);
-            if (c == '\\' && escapes) {
-                value.append(escaped(body.charAt(++i)));
-            } else {
-                value.append(c);
-                i += c == quote ? 1 : 0;
-            }
-        }
-        return value.toString();
-    }
-
-    private static String escaped(char c) {
-        return switch (c) {
-            case '0' -> "\0";
-            case 'b' -> "\b";
-            case 'n' -> "\n";
-            case 'r' -> "\r";
-            case 't' -> "\t";
-            case 'Z' -> "\032";
-            case '%', '_' -> "\\" + c;
-            default -> String.valueOf(c);
-        };
     }
 }

@@ -4,7 +4,6 @@ import dev.atoll.dialect.Lexicon;
 import dev.atoll.dialect.Lexicon.Trait;
 import dev.atoll.error.UnparsedException;
 import dev.atoll.sql.Expr.Kind;
-import dev.atoll.sql.Token.Type;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -36,7 +35,9 @@ final class Operands {
 
     /** A cast binds more tightly than a sign. */
     static boolean atNegativeNumber(TokenCursor in) {
-        return in.at("-") && in.peek(1).type() == Type.NUMBER && !in.peek(2).is("::");
+        return in.at("-")
+                && in.peek(1).type() == Token.Type.NUMBER
+                && !in.peek(2).is("::");
     }
 
     /** Adds the query or the expressions that a pair of parentheses holds, with those parentheses. */
@@ -78,14 +79,14 @@ final class Operands {
         Token first = in.next();
         StringBuilder text = new StringBuilder(first.text());
         StringBuilder value = new StringBuilder(first.value());
-        while (in.peek().type() == Type.STRING && in.peek(-1).type() != Type.NUMBER && isQuoted(first)) {
+        while (in.peek().type() == Token.Type.STRING && in.peek(-1).type() != Token.Type.NUMBER && isQuoted(first)) {
             text.append('\n').append(in.peek().text());
             value.append(in.next().value());
         }
         if (in.accept("UESCAPE")) {
             text.append(" UESCAPE ").append(in.next().text());
         }
-        return literal(text.toString(), first.type() == Type.STRING ? value.toString() : null);
+        return literal(text.toString(), first.type() == Token.Type.STRING ? value.toString() : null);
     }
 
     private static boolean isQuoted(Token token) {
@@ -213,14 +214,14 @@ final class Operands {
             return intervalExpression(in);
         }
         boolean signed = in.peek(1).is("-") || in.peek(1).is("+");
-        if (in.peek(signed ? 2 : 1).type() != Type.STRING) {
+        if (in.peek(signed ? 2 : 1).type() != Token.Type.STRING) {
             return null;
         }
         int start = in.position();
         Token token;
         do {
             token = in.next();
-        } while (token.type() != Type.STRING);
+        } while (token.type() != Token.Type.STRING);
         Types.skipIntervalFields(in);
         return new NodeBuilder().tokens(in.since(start)).build(Kind.OTHER, "INTERVAL");
     }
@@ -236,7 +237,7 @@ final class Operands {
             }
         }
         NodeBuilder node = new NodeBuilder().words(in.next().value()).operand(Outline.expression(in));
-        if (in.peek().type() != Type.WORD) {
+        if (in.peek().type() != Token.Type.WORD) {
             throw in.expected("a unit of time");
         }
         return node.words(in.next().value()).build(Kind.OTHER, "INTERVAL");
@@ -262,7 +263,7 @@ final class Operands {
             ahead.next();
         }
         Token string = ahead.peek();
-        if (string.type() != Type.STRING && string.type() != Type.OTHER_LITERAL) {
+        if (string.type() != Token.Type.STRING && string.type() != Token.Type.OTHER_LITERAL) {
             return null;
         }
         String type = Types.spelling(ahead.since(in.position()));

@@ -167,6 +167,10 @@ final class Operators {
             in.next();
             return pieces.add(new Piece(Role.LIST, "", null, in.group()));
         }
+        if (in.accept("MEMBER", "OF") || (in.at("MEMBER", "(") && in.accept("MEMBER"))) {
+            add(Role.OTHER_PREDICATE, "MEMBER OF");
+            return pieces.add(new Piece(Role.LIST, "", null, in.group()));
+        }
         if (in.accept("IS", "NULL") || in.accept("IS", "NOT", "NULL")) {
             return spelled(Role.PREDICATE, start);
         }
@@ -240,7 +244,6 @@ final class Operators {
         if (in.accept("IS", "DISTINCT", "FROM")
                 || in.accept("IS", "NOT", "DISTINCT", "FROM")
                 || in.accept("SOUNDS", "LIKE")
-                || in.accept("MEMBER", "OF")
                 || (matching && in.accept("ESCAPE"))) {
             return spelled(Role.OTHER_PREDICATE, start);
         }

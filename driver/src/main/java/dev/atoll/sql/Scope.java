@@ -129,9 +129,10 @@ record Scope(
 
     private @Nullable Expr unqualified(String label, TokenCursor name) throws UnparsedException {
         List<Relation> open = new ArrayList<>();
-        for (Scope scope = this; scope != null; scope = scope.outer) {
+        boolean enclosing = false;
+        for (Scope scope = this; scope != null; scope = scope.outer, enclosing = true) {
             Expr found = scope.own(label, name);
-            if (found == null && scope != this) {
+            if (found == null && enclosing) {
                 found = find(scope.earlierItems, label, name);
             }
             if (found != null) {
@@ -139,7 +140,7 @@ record Scope(
                 if (!open.isEmpty()) {
                     throw name.error("Qualify the column " + label + ", which a table function may also have,");
                 }
-                if (scope != this && !(found instanceof Expr.ColumnRef) && staysInPlace(found)) {
+                if (enclosing && !(found instanceof Expr.ColumnRef) && staysInPlace(found)) {
                     throw name.error("A subquery uses the alias of an aggregate, a window or a volatile value");
                 }
                 return found;

@@ -100,11 +100,11 @@ final class SelectList {
             return Objects.requireNonNullElse(
                     derivedLabel(bare), Trees.is(bare, Expr.Kind.OTHER) ? weakLabel(bare) : "?column?");
         }
-        return bare instanceof Expr.Literal literal
-                        && literal.value() instanceof String text
-                        && scope.has(Trait.TEXT_LABELS)
-                ? text
-                : tokens.text();
+        if (!scope.has(Trait.TEXT_LABELS)) {
+            // H2 respells the text. This equals its label where the text is H2's own, as in a view.
+            return scope.binder().dialect().fold(tokens.text().replace("\"", ""));
+        }
+        return bare instanceof Expr.Literal literal && literal.value() instanceof String text ? text : tokens.text();
     }
 
     private @Nullable String columnLabel(Expr expr) {

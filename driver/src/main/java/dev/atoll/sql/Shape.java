@@ -4,7 +4,6 @@ import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Lexicon;
 import dev.atoll.plan.Arguments;
 import dev.atoll.plan.Sql;
-import dev.atoll.sql.Token.Type;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -97,7 +96,7 @@ public record Shape(String text, List<Slot> slots) {
         /** Bit n tells whether the parentheses at depth n hold an IN list or a row to insert. */
         private final BitSet lists = new BitSet();
 
-        private Type type;
+        private Token.Type type;
         private int copied;
         private int parameters;
         private int depth;
@@ -120,8 +119,8 @@ public record Shape(String text, List<Slot> slots) {
             if (!inserts && !isAny(List.of("SELECT", "UPDATE", "DELETE", "WITH", "("))) {
                 frozenAt = -1;
             }
-            while (type != Type.END) {
-                boolean opensSlot = type == Type.WORD ? word(inserts) : other();
+            while (type != Token.Type.END) {
+                boolean opensSlot = type == Token.Type.WORD ? word(inserts) : other();
                 type = lexer.advance();
                 if (opensSlot && frozenAt == NEVER) {
                     literal();
@@ -158,7 +157,7 @@ public record Shape(String text, List<Slot> slots) {
             boolean list = afterIn || (inRows && depth == 0);
             afterIn = false;
             afterDistinct = false;
-            if (type == Type.PARAMETER) {
+            if (type == Token.Type.PARAMETER) {
                 slots.add(new Own(parameters++));
             } else if (lexer.is("(")) {
                 lists.set(++depth, list);
@@ -168,23 +167,23 @@ public record Shape(String text, List<Slot> slots) {
             } else if (lexer.is(",")) {
                 return lists.get(depth);
             }
-            return type == Type.SYMBOL && isAny(COMPARISONS);
+            return type == Token.Type.SYMBOL && isAny(COMPARISONS);
         }
 
         /** Reads the literal that starts here, if any, and lifts it if nothing more belongs to its operand. */
         private void literal() {
             int start = lexer.start();
-            String prefix = type == Type.NUMBER || type == Type.STRING ? "" : prefix();
+            String prefix = type == Token.Type.NUMBER || type == Token.Type.STRING ? "" : prefix();
             if (!prefix.isEmpty()) {
                 type = lexer.advance();
             }
-            if (type != Type.NUMBER && type != Type.STRING) {
+            if (type != Token.Type.NUMBER && type != Token.Type.STRING) {
                 return;
             }
             Object value = value(prefix, lexer.token());
             int end = lexer.end();
             type = lexer.advance();
-            if (value != null && (type == Type.END || isAny(ENDINGS))) {
+            if (value != null && (type == Token.Type.END || isAny(ENDINGS))) {
                 shape.append(source, copied, start).append('?');
                 slots.add(new Lifted(source.substring(start, end), value));
                 copied = end;
@@ -196,7 +195,7 @@ public record Shape(String text, List<Slot> slots) {
         }
 
         private @Nullable Object value(String prefix, Token token) {
-            if (token.type() == Type.NUMBER) {
+            if (token.type() == Token.Type.NUMBER) {
                 return prefix.length() <= 1 ? Literals.number(prefix + token.text(), lexicon) : null;
             }
             if (!prefix.isEmpty()) {

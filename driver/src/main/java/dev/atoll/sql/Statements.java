@@ -2,7 +2,6 @@ package dev.atoll.sql;
 
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Lexicon;
-import dev.atoll.sql.Token.Type;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -51,7 +50,7 @@ public final class Statements {
             if (token.isName()) {
                 names.add(token.name(dialect));
             }
-            parameters += token.type() == Type.PARAMETER ? 1 : 0;
+            parameters += token.type() == Token.Type.PARAMETER ? 1 : 0;
             several |= token.is(";");
         }
         String verb = verb(cursor.copy());
@@ -70,7 +69,7 @@ public final class Statements {
             }
             return cursor.atEnd() ? "SELECT" : cursor.peek().value();
         }
-        return cursor.peek().type() == Type.WORD ? cursor.peek().value() : "";
+        return cursor.peek().type() == Token.Type.WORD ? cursor.peek().value() : "";
     }
 
     private static Kind kind(String verb, TokenCursor cursor) {
@@ -134,7 +133,7 @@ public final class Statements {
         StringBuilder doubled = new StringBuilder();
         int copied = 0;
         for (Token token : Lexer.tokenize(text, dialect)) {
-            if (token.type() == Type.PARAMETER) {
+            if (token.type() == Token.Type.PARAMETER) {
                 doubled.append(text, copied, token.end());
                 copied = token.start();
             }

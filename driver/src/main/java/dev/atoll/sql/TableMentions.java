@@ -37,13 +37,16 @@ final class TableMentions {
     }
 
     static Template template(String text, Dialect dialect, Schema schema) throws SQLException {
-        return new Template(new TableMentions(text, dialect, schema, new UniqueNames(), 0).parts(text.length()));
+        return new Template(new TableMentions(text, dialect, schema, new UniqueNames(), 0).parts());
     }
 
-    private List<Template.Part> parts(int end) throws SQLException {
+    private List<Template.Part> parts() throws SQLException {
         Limits.checkNesting(statement);
         scan(statement.copy(), false, Set.of());
-        return template.parts(end);
+        // A view's text goes into parentheses, where a final semicolon or comment would break it.
+        List<Token> tokens = statement.remaining();
+        return template.parts(
+                tokens.isEmpty() ? 0 : tokens.get(tokens.size() - 1).end());
     }
 
     /** {@code listing} is whether the tokens start with a table, as a join in parentheses does. */
@@ -126,8 +129,7 @@ final class TableMentions {
         View view = schema.view(parts);
         Table table = view == null ? schema.table(parts) : null;
         if (view != null && viewDepth < Limits.NESTING) {
-            List<Template.Part> text = new TableMentions(view.query(), dialect, schema, aliases, viewDepth + 1)
-                    .parts(view.query().length());
+            List<Template.Part> text = new TableMentions(view.query(), dialect, schema, aliases, viewDepth + 1).parts();
             template.replace(tokens, TemplateBuilder.viewGap(view, text, suffix, dialect));
         } else if (table != null) {
             template.replace(tokens, new Template.TableGap(new From.Scan(aliases.take(name, "t"), table), suffix));

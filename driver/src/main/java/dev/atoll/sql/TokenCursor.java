@@ -2,7 +2,6 @@ package dev.atoll.sql;
 
 import dev.atoll.dialect.Dialect;
 import dev.atoll.error.UnparsedException;
-import dev.atoll.sql.Token.Type;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -42,8 +41,9 @@ public final class TokenCursor {
         Deque<Integer> open = new ArrayDeque<>();
         for (int i = 0; i < limit; i++) {
             Token token = tokens.get(i);
-            int bracket =
-                    token.type() == Type.SYMBOL ? "([{)]}".indexOf(token.text().charAt(0)) : -1;
+            int bracket = token.type() == Token.Type.SYMBOL
+                    ? "([{)]}".indexOf(token.text().charAt(0))
+                    : -1;
             if (bracket >= 0 && bracket < 3) {
                 partners[i] = -1;
                 open.push(i);
@@ -111,7 +111,10 @@ public final class TokenCursor {
             return tokens.get(index);
         }
         return new Token(
-                Type.END, "", "", limit < tokens.size() ? tokens.get(limit).start() : text.length());
+                Token.Type.END,
+                "",
+                "",
+                limit < tokens.size() ? tokens.get(limit).start() : text.length());
     }
 
     public Token next() {
@@ -182,7 +185,7 @@ public final class TokenCursor {
     }
 
     public String string() throws UnparsedException {
-        if (peek().type() != Type.STRING) {
+        if (peek().type() != Token.Type.STRING) {
             throw expected("a string in single quotes");
         }
         return next().value();
@@ -265,7 +268,7 @@ public final class TokenCursor {
         }
         String written = tokens.get(position).text();
         // A string may hold a password, as the URL of a site does.
-        if (written.indexOf('\'') >= 0 || tokens.get(position).type() == Type.STRING) {
+        if (written.indexOf('\'') >= 0 || tokens.get(position).type() == Token.Type.STRING) {
             return "near a string";
         }
         return "near " + (written.length() > 40 ? written.substring(0, 40) + "..." : written);

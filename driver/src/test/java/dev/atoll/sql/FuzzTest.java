@@ -2,7 +2,6 @@ package dev.atoll.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.atoll.catalog.Dbms;
 import dev.atoll.dialect.Dialect;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -49,7 +48,7 @@ class FuzzTest {
                 }
             }
             String sql = String.join(" ", tokens);
-            Dialect dialect = Dialect.of(Dbms.values()[random.nextInt(Dbms.values().length)]);
+            Dialect dialect = List.of(Shop.H2, Shop.MYSQL, Shop.POSTGRESQL).get(random.nextInt(3));
             try {
                 parsed += check(sql, dialect) ? 1 : 0;
             } catch (RuntimeException e) {

@@ -219,6 +219,9 @@ SELECT id FROM crate WHERE id IN (VALUES (1), (grade))
 SELECT (SELECT MAX(kg DIV 2) FROM crate), name FROM farm
 SELECT * FROM (SELECT farm, SUM(kg), COUNT(*) FROM crate GROUP BY farm) d
 SELECT d.count, sum FROM (SELECT SUM(kg), COUNT(*) FROM crate) d
+SELECT "SUM(KG)" FROM (SELECT SUM("KG") FROM crate) d
+SELECT U&"\00c9".id AS U&"\+01f600\\" FROM crate "É" ORDER BY "😀\" DESC
+SELECT 1 MEMBER OF (JSON_EXTRACT(doc, '$.c')) FROM event
 SELECT `COUNT(*)` FROM (SELECT COUNT(*) FROM crate) d
 SELECT b, a FROM (SELECT id, id FROM crate) AS d (a, b)
 SELECT * FROM (SELECT id FROM crate), (SELECT name FROM farm)
