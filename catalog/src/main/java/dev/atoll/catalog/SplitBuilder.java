@@ -190,6 +190,10 @@ final class SplitBuilder {
 
     private Dimension register(Term term) {
         Column column = table.column(term.column());
+        if (column.type().isText()) {
+            // A collation that has no keys is refused now, and not at the first row.
+            collations.prefetch(column.type(), List.of());
+        }
         boolean sorted = column.type().isText()
                 && sortedColumns.contains(column.name())
                 && collations.compare(column.type(), "a", "b").isPresent();
