@@ -207,7 +207,9 @@ class CatalogStoreTest {
         Database home = database(dbms);
         String reader = Servers.uniqueName();
         if (dbms == Dbms.MYSQL) {
-            home.execute("CREATE USER " + reader + " IDENTIFIED BY 'secret'", "GRANT SELECT ON " + home.name() + ".* TO " + reader);
+            home.execute(
+                    "CREATE USER " + reader + " IDENTIFIED BY 'secret'",
+                    "GRANT SELECT ON " + home.name() + ".* TO " + reader);
         } else {
             home.execute("CREATE USER " + reader + " PASSWORD 'secret'");
         }

@@ -32,7 +32,8 @@ class KeysOfEveryTypeTest {
     void aCollationWithoutKeysIsRefusedThoughTheTableIsEmpty() throws SQLException {
         try (Cluster cluster = Cluster.start(Topology.MYSQL)) {
             cluster.execute("CREATE TABLE t (k VARCHAR(9) COLLATE latin2_czech_cs)");
-            assertThatThrownBy(() -> cluster.execute("DISTRIBUTE TABLE t BY HASH (k) (AT home, AT b)")).hasMessageContaining("latin2_czech_cs");
+            assertThatThrownBy(() -> cluster.execute("DISTRIBUTE TABLE t BY HASH (k) (AT home, AT b)"))
+                    .hasMessageContaining("latin2_czech_cs");
         }
     }
 
@@ -47,11 +48,12 @@ class KeysOfEveryTypeTest {
                 new Key("BOOLEAN", "TRUE", "FALSE"),
                 new Key("DATE", "'2024-02-29'", "'2024-03-01'", "DATE '2024-02-29'", "TIMESTAMP '2024-02-29 00:00:00'"),
                 new Key("TIME(0)", "'12:30:00'", "'01:00:00'", "TIME '12:30:00'")));
-        keys.add(switch (topology.dialect()) {
-            case H2 -> new Key("VARBINARY(4)", "X'01ff'", "X'02'");
-            case MYSQL -> new Key("DATETIME", "'2024-02-29 00:00:00'", "'2024-03-01 01:00:00'", "'2024-02-29'");
-            case POSTGRESQL -> new Key("UUID", "'" + new UUID(-1, 2) + "'", "'" + new UUID(3, 4) + "'");
-        });
+        keys.add(
+                switch (topology.dialect()) {
+                    case H2 -> new Key("VARBINARY(4)", "X'01ff'", "X'02'");
+                    case MYSQL -> new Key("DATETIME", "'2024-02-29 00:00:00'", "'2024-03-01 01:00:00'", "'2024-02-29'");
+                    case POSTGRESQL -> new Key("UUID", "'" + new UUID(-1, 2) + "'", "'" + new UUID(3, 4) + "'");
+                });
         Cluster cluster = Cluster.start(topology);
         try (Differential both = new Differential(cluster);
                 SitePools pools = SitePools.open(AtollUrl.parse(cluster.url(), cluster.properties()))) {
@@ -63,7 +65,8 @@ class KeysOfEveryTypeTest {
                         "DISTRIBUTE TABLE t%d BY HASH (k) (AT home, AT b, AT c)".formatted(i),
                         "INSERT INTO t%d VALUES (3, %s), (4, %s)".formatted(i, key.stored(), key.other()),
                         "SELECT n FROM t%d WHERE k IS NULL".formatted(i));
-                for (String constant : Stream.concat(Stream.of(key.stored(), key.other()), Stream.of(key.equal())).toList()) {
+                for (String constant : Stream.concat(Stream.of(key.stored(), key.other()), Stream.of(key.equal()))
+                        .toList()) {
                     both.run("SELECT n FROM t%d WHERE k = %s".formatted(i, constant));
                 }
             }
@@ -71,7 +74,8 @@ class KeysOfEveryTypeTest {
             Estimates estimates = new Statistics(pools).estimates(catalog);
             assertThat(catalog.tables()).hasSameSizeAs(keys);
             for (Table table : catalog.tables().values()) {
-                Condition isNull = new Condition.IsNull(Condition.Term.of(table.columns().get(1).name()));
+                Condition isNull = new Condition.IsNull(
+                        Condition.Term.of(table.columns().get(1).name()));
                 double nulls = table.layout().fragments().stream()
                         .map(fragment -> estimates.of(table, fragment))
                         .mapToDouble(figures -> figures.rows() * figures.selectivity(isNull))
