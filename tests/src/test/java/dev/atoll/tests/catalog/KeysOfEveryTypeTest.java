@@ -26,7 +26,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Rows are found again, and sampled, whatever the key's type and whichever DBMS stores it. */
 class KeysOfEveryTypeTest {
-    private record Key(String type, String stored, String other, String... equal) {}
+    private record Key(String type, String stored, String other, List<String> equal) {
+        Key(String type, String stored, String other, String... equal) {
+            this(type, stored, other, List.of(equal));
+        }
+    }
 
     @Test
     void aCollationWithoutKeysIsRefusedThoughTheTableIsEmpty() throws SQLException {
@@ -65,7 +69,7 @@ class KeysOfEveryTypeTest {
                         "DISTRIBUTE TABLE t%d BY HASH (k) (AT home, AT b, AT c)".formatted(i),
                         "INSERT INTO t%d VALUES (3, %s), (4, %s)".formatted(i, key.stored(), key.other()),
                         "SELECT n FROM t%d WHERE k IS NULL".formatted(i));
-                for (String constant : Stream.concat(Stream.of(key.stored(), key.other()), Stream.of(key.equal()))
+                for (String constant : Stream.concat(Stream.of(key.stored(), key.other()), key.equal().stream())
                         .toList()) {
                     both.run("SELECT n FROM t%d WHERE k = %s".formatted(i, constant));
                 }
