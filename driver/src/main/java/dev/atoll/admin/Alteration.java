@@ -53,6 +53,7 @@ final class Alteration {
         change.freeze(involved, List.of(), List.of());
         Catalog frozen = change.catalog();
         Table old = frozen.table(name);
+        Counters.raise(change, old);
         Definitions definitions = new Definitions(home, frozen);
         TableDefinition before = definitions.require(old);
         List<Grant> grants = home.grants(old.shell());
@@ -100,6 +101,9 @@ final class Alteration {
         views.reread(readers);
         Rules.apply(change, relayout, name);
         relayout.run();
+        if (ddl.has("RESTART") || ddl.has("AUTO_INCREMENT")) {
+            Counters.forget(change, old);
+        }
         change.onFinish(ShellLoader.emptying(gathered));
         for (Table table : change.transaction() == null ? List.<Table>of() : gathered) {
             home.dialect().schema().revalidate(home.connection(), home.names().parse(table.shell()));
@@ -117,6 +121,9 @@ final class Alteration {
         // DDL on those that it has written would wait for it.
         boolean unchanged = difference.before().equals(difference.after());
         boolean awkward = change.transaction() != null && foreign && (!difference.droppedColumns().isEmpty() || change.isFromEarlier(name));
+        // An attached table's checks and indexes have names of their own, by which Atoll could not find them.
+        boolean named = Tables.copies(old).stream().anyMatch(copy -> !copy.table().startsWith(PhysicalNames.PREFIX));
+        awkward |= named && !(difference.droppedChecks().isEmpty() && difference.droppedIndexes().isEmpty() && difference.droppedColumns().isEmpty());
         return unchanged || (!awkward && difference.fitsInPlace(foreign, linked));
     }
 

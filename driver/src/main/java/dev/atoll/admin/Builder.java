@@ -35,10 +35,7 @@ final class Builder {
 
     void create(List<TableName> names, Map<TableName, TableDefinition> definitions) throws SQLException {
         List<Table> tables = names.stream().map(change.catalog()::table).toList();
-        change.onUndo(tables.stream()
-                .flatMap(table -> Tables.copies(table).stream())
-                .map(copy -> Step.of(copy.site(), Action.DROP, copy.fencedName()))
-                .toList());
+        change.onUndo(dropping(tables.stream().flatMap(table -> Tables.copies(table).stream()).toList()));
         for (Table table : tables) {
             List<Grant> grants = change.sites().home().grants(table.shell());
             change.sites().forEach(FragmentDdl.of(change, table), FragmentDdl::site, (site, copy) -> {
@@ -48,11 +45,21 @@ final class Builder {
                 }
                 site.grant(copy.copy().fencedName(), copy.grants(grants), true);
             });
-            change.sites().forEach(Tables.claimCopies(table), Copy::site, (site, copy) -> {
-                FragmentDdl.createTable(site, copy, table.name(), Claims.definition(site.dialect()));
-                site.grant(copy.fencedName(), Privileges.onClaims(grants), true);
-            });
+            createClaims(table);
         }
+    }
+
+    void createClaims(Table table) throws SQLException {
+        List<Grant> grants = Privileges.onClaims(change.sites().home().grants(table.shell()));
+        change.sites().forEach(Tables.claimCopies(table), Copy::site, (site, copy) -> {
+            FragmentDdl.createTable(site, copy, table.name(), Claims.definition(site.dialect()));
+            site.grant(copy.fencedName(), grants, true);
+        });
+    }
+
+    /** Steps that drop new copies. */
+    static List<Step> dropping(List<Copy> copies) {
+        return copies.stream().map(copy -> Step.of(copy.site(), Action.DROP, copy.fencedName())).toList();
     }
 
     /** Parents must be filled before the tables that derive from them. */

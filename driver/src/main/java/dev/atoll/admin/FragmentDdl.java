@@ -13,7 +13,6 @@ import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Grant;
 import dev.atoll.dialect.TableDefinition;
 import dev.atoll.dialect.TableDefinition.Index;
-import dev.atoll.dialect.TableDefinition.Role;
 import dev.atoll.error.LayoutErrors;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -135,8 +134,7 @@ final class FragmentDdl {
     /** Does nothing if the copy lacks a column, or if its site could not read the definition. */
     void createIndex(Index index, String name) throws SQLException {
         if (own && holds(Definitions.columnsIn(index.body(), table, dialect))) {
-            String modifier = index.role() == Role.LOOKUP ? index.modifier() : "UNIQUE";
-            site.execute("CREATE " + modifier + " INDEX " + site.dialect().quote(name) + " ON " + target() + " " + index.body());
+            site.execute("CREATE " + index.keyword() + " " + site.dialect().quote(name) + " ON " + target() + " " + index.body());
         } else if (!index.columns().isEmpty() && holds(index.columns())) {
             index(name, index.columns());
         }

@@ -57,6 +57,8 @@ public final class SchemaChanges {
             SiteChanges.drop(this, admin, context, drop);
         } else if (command instanceof Command.Distribute distribute) {
             change(context, false, change -> distribute(change, distribute));
+        } else if (command instanceof Command.Attach attach) {
+            change(context, false, change -> new Attachment(change, attach).run());
         } else if (command instanceof Command.Undistribute undistribute) {
             TableName name = tables.resolve(undistribute.table());
             if (!tables.exists(name) && !catalog.rules().containsKey(name)) {
@@ -65,7 +67,7 @@ public final class SchemaChanges {
                 change(context, false, change -> Undistribution.run(change, name));
             }
         } else {
-            throw Errors.unsupported("ALTER SITE, ATTACH TABLE or VERIFY TABLE", "use CREATE SITE, DISTRIBUTE TABLE and DROP SITE");
+            throw Errors.unsupported("ALTER SITE or VERIFY TABLE", "use CREATE SITE, DISTRIBUTE TABLE and DROP SITE");
         }
         return new Result.Count(0, null);
     }

@@ -9,9 +9,11 @@ import dev.atoll.catalog.TableName;
 import dev.atoll.error.Errors;
 import dev.atoll.error.LayoutErrors;
 import dev.atoll.exec.Context;
+import dev.atoll.exec.write.keys.KeyBlocks;
 import dev.atoll.site.Setting;
 import dev.atoll.site.SiteUrls;
 import dev.atoll.sql.Command;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +33,14 @@ final class SiteChanges {
             }
             throw LayoutErrors.siteExists(command.site());
         }
-        admin.store().addSite(new Site(command.site(), command.url(), dbms, command.voting(), ""));
+        Catalog catalog = admin.store().addSite(new Site(command.site(), command.url(), dbms, command.voting(), ""));
+        // The applications' own accounts may not be allowed to create these tables when they first need them.
+        for (Site site : List.of(catalog.site(command.site()), admin.pools().entry())) {
+            admin.transactions().prepareSite(site);
+            try (Connection side = admin.pools().borrow(site)) {
+                KeyBlocks.prepareSite(side, admin.pools().dialect(site));
+            }
+        }
     }
 
     static void drop(SchemaChanges changes, Admin admin, Context context, Command.DropSite command) throws SQLException {
@@ -45,7 +54,9 @@ final class SiteChanges {
         } else if (site.equals(Site.HOME)) {
             throw LayoutErrors.siteInUse(site, "it holds the plain tables and the definitions of the others");
         }
-        if (catalog.tables().values().stream().anyMatch(table -> hasCopyAt(table, site))) {
+        if (admin.transactions().inDoubt().stream().anyMatch(branch -> branch.site().equals(site) || branch.waitsFor().equals(site))) {
+            throw LayoutErrors.siteInUse(site, "transactions in doubt depend on it; see SHOW TRANSACTIONS");
+        } else if (catalog.tables().values().stream().anyMatch(table -> hasCopyAt(table, site))) {
             changes.change(context, false, change -> dropCopies(change, site));
         }
         if (changes.pending() != null) {
@@ -59,7 +70,18 @@ final class SiteChanges {
             }
             admin.store().dropSite(site);
         }
+        clear(admin, catalog.site(site));
         admin.recover();
+    }
+
+    private static void clear(Admin admin, Site site) throws SQLException {
+        if (admin.pools().probe(site)) {
+            admin.transactions().clearSite(site);
+            try (Connection side = admin.pools().borrow(site)) {
+                KeyBlocks.clearSite(side);
+            }
+        }
+        admin.pools().forget(site);
     }
 
     /** Takes the site's copies out of their fragments. Where it had the primary, the next copy becomes that. */

@@ -3,7 +3,6 @@ package dev.atoll.admin;
 import dev.atoll.admin.Step.Action;
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Colocation;
-import dev.atoll.catalog.Column;
 import dev.atoll.catalog.ForeignKey;
 import dev.atoll.catalog.Layout;
 import dev.atoll.catalog.Site;
@@ -12,14 +11,12 @@ import dev.atoll.catalog.TableName;
 import dev.atoll.catalog.View;
 import dev.atoll.dialect.SchemaReader;
 import dev.atoll.error.LayoutErrors;
-import dev.atoll.exec.write.keys.KeyBlocks;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -85,7 +82,7 @@ final class Undistribution {
         List<Step> renames = new ArrayList<>();
         Catalog renamed = frozen;
         for (Table table : tables) {
-            raiseIdentities(change, table);
+            Counters.raise(change, table);
             String own = home.names().sql(table.name());
             renames.add(Step.of(Site.HOME, Action.RENAME, table.shell(), own));
             renamed = renamed.withTable(table.withShell(own));
@@ -113,14 +110,4 @@ final class Undistribution {
         change.onFinish(renames);
     }
 
-    /** The DBMS is to go on after the keys that Atoll has handed out, even those whose rows have gone. */
-    private static void raiseIdentities(Change change, Table table) throws SQLException {
-        SiteDdl home = change.sites().home();
-        for (Column column : table.columns()) {
-            OptionalLong highest = KeyBlocks.highest(change.admin().pools(), change.catalog(), table, column);
-            if (highest.isPresent()) {
-                home.dialect().schema().raiseIdentity(home.connection(), home.names().parse(table.shell()), column, highest.getAsLong() + 1);
-            }
-        }
-    }
 }

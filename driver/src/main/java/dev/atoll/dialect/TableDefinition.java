@@ -23,6 +23,11 @@ public record TableDefinition(
      * @param body what follows the table's name in {@code CREATE INDEX}
      */
     public record Index(String name, Role role, List<String> columns, String modifier, String body) {
+        /** What stands between {@code CREATE} and its name. */
+        public String keyword() {
+            return ((role == Role.LOOKUP ? modifier : "UNIQUE") + " INDEX").strip();
+        }
+
         /** Whether it makes its columns, as they compare in queries, a key. */
         public boolean isKey() {
             return role != Role.LOOKUP && !columns.isEmpty();

@@ -57,6 +57,18 @@ public final class LayoutErrors {
                         .formatted(table, String.join(", ", obstacles), obstacles.size() == 1 ? "that" : "those"));
     }
 
+    public static SQLException unfit(TableName table, List<String> problems) {
+        return Errors.of("42P16", "Table " + table + " cannot be attached: " + String.join("; ", problems));
+    }
+
+    public static SQLException misplaced(TableName table, String row, String where) {
+        return Errors.of(
+                "23514",
+                "Table %s cannot be attached: %s has a row with %s, which the layout puts elsewhere; move the row, or"
+                                .formatted(table, where, row)
+                        + " change the layout");
+    }
+
     public static SQLException nameTaken(String site, String name) {
         return Errors.of(
                 "42S01",

@@ -80,6 +80,11 @@ final class MySqlSchemas implements Schemas {
     }
 
     @Override
+    public String identityClause() {
+        return "AUTO_INCREMENT";
+    }
+
+    @Override
     public String overridingIdentity() {
         return "";
     }

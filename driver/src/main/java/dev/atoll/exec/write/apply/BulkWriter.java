@@ -1,7 +1,9 @@
 package dev.atoll.exec.write.apply;
 
 import dev.atoll.catalog.ForeignKey;
+import dev.atoll.catalog.Fragment;
 import dev.atoll.catalog.Table;
+import dev.atoll.catalog.UniqueKey;
 import dev.atoll.exec.Context;
 import dev.atoll.exec.write.rows.Change;
 import dev.atoll.exec.write.rows.Row;
@@ -20,6 +22,34 @@ public final class BulkWriter {
      */
     public static void load(Context context, Table table, List<@Nullable Object[]> rows) throws SQLException {
         Ties ties = Ties.of(context.catalog(), table);
+        List<Change> changes = Change.inserting(place(context, ties, rows));
+        Applier.write(context, ties, changes, EnumSet.of(FragmentWrites.Phase.ADD), change -> false);
+    }
+
+    /**
+     * Claims the keys of rows that a fragment holds already.
+     *
+     * @return the position of the first row that belongs in another fragment, or -1
+     */
+    public static int adopt(Context context, Table table, Fragment fragment, List<@Nullable Object[]> rows) throws SQLException {
+        Ties ties = Ties.of(context.catalog(), table);
+        List<Row> placed = place(context, ties, rows);
+        for (int i = 0; i < placed.size(); i++) {
+            if (!placed.get(i).fragments().contains(fragment)) {
+                return i;
+            }
+        }
+        FragmentWrites writes = new FragmentWrites(context);
+        int wave = 0;
+        for (UniqueKey key : ties.claimed()) {
+            new Claims(context, table, key).change(Change.inserting(placed), EnumSet.of(FragmentWrites.Phase.ADD), writes, wave++);
+        }
+        writes.run();
+        return -1;
+    }
+
+    private static List<Row> place(Context context, Ties ties, List<@Nullable Object[]> rows) throws SQLException {
+        Table table = ties.table();
         Locator locator = new Locator(context, table);
         List<Row> placed = locator.place(Row.all(rows), false);
         for (Link link : ties.parents()) {
@@ -30,7 +60,7 @@ public final class BulkWriter {
                 }
             }
         }
-        Applier.write(context, ties, Change.inserting(placed), EnumSet.of(FragmentWrites.Phase.ADD), change -> false);
+        return placed;
     }
 
     /** The dialect's error for the first of the table's rows that has no parent under the key; null if all have. */

@@ -6,6 +6,7 @@ import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Dictionary;
 import dev.atoll.exec.Context;
 import dev.atoll.site.SitePools;
 import java.math.BigDecimal;
@@ -46,6 +47,16 @@ public final class KeyBlocks {
         return new KeyCounter(pools, catalog, table, column).read().stream()
                 .mapToLong(mark -> mark.next() - mark.step())
                 .findAny();
+    }
+
+    /** Lets the column's own generator alone say where its values go on. */
+    public static void forget(SitePools pools, Catalog catalog, Table table, Column column) throws SQLException {
+        new KeyCounter(pools, catalog, table, column).forget();
+    }
+
+    /** For a site that has left the database. */
+    public static void clearSite(Connection site) throws SQLException {
+        Dictionary.execute(site, "DROP TABLE IF EXISTS " + KeyCounter.TABLE);
     }
 
     /** Creates the counters' table, which an application's own account may not be allowed to do. */

@@ -1,0 +1,165 @@
+package dev.atoll.admin;
+
+import dev.atoll.admin.Step.Action;
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.Copy;
+import dev.atoll.catalog.Layout;
+import dev.atoll.catalog.Site;
+import dev.atoll.catalog.Table;
+import dev.atoll.catalog.TableName;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.SchemaReader;
+import dev.atoll.dialect.TableDefinition;
+import dev.atoll.error.Errors;
+import dev.atoll.error.LayoutErrors;
+import dev.atoll.sql.Command;
+import dev.atoll.sql.LayoutSyntax;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * Adopts tables that already exist at the sites as the copies of a layout. No row is copied: each table is frozen,
+ * compared with the global definition, and read once to see that its rows belong there and to claim their keys.
+ */
+final class Attachment {
+    private final Change change;
+    private final TableName name;
+    private final LayoutSyntax syntax;
+    private final SiteDdl home;
+    private final String own;
+
+    /** The existing table behind each copy. */
+    private final Map<Copy, String> existing = new LinkedHashMap<>();
+
+    Attachment(Change change, Command.Attach command) throws SQLException {
+        this.change = change;
+        name = change.tables().resolve(command.table());
+        syntax = command.layout();
+        home = change.sites().home();
+        own = home.names().sql(name);
+    }
+
+    void run() throws SQLException {
+        Catalog catalog = change.catalog();
+        LayoutBinder.requireSites(catalog, name, syntax);
+        if (change.transaction() != null) {
+            throw Errors.unsupported("ATTACH TABLE inside a transaction", "run it with auto-commit on");
+        } else if (catalog.tables().containsKey(name) || catalog.views().containsKey(name)) {
+            throw LayoutErrors.unfit(name, List.of("Atoll has a table or view of that name already"));
+        }
+        for (TableName parent : LayoutBinder.parents(syntax, change.tables()::resolve)) {
+            if (!catalog.tables().containsKey(parent)) {
+                throw LayoutErrors.unfit(name, List.of("its parent " + parent + " must be attached or distributed first"));
+            }
+        }
+        TableDefinition definition = model();
+        String shell = home.names().qualified(name.schema(), change.names().shell(name));
+        Table table = plan(Definitions.table(name, shell, definition, UnaryOperator.identity()), definition);
+        List<String> problems = new ArrayList<>();
+        for (Map.Entry<Copy, String> copy : existing.entrySet()) {
+            problems.addAll(AttachedDefinitions.problems(change, table, copy.getKey().site(), copy.getValue()));
+        }
+        boolean template = home.relation(own) != SchemaReader.Relation.NONE && existing.keySet().stream().noneMatch(this::isOwn);
+        if (home.relation(own) != SchemaReader.Relation.NONE) {
+            problems.addAll(AttachedDefinitions.ties(home, own));
+        }
+        if (!problems.isEmpty()) {
+            throw LayoutErrors.unfit(name, problems);
+        }
+
+        change.freeze(Tables.parents(table.layout()), List.of(), List.of());
+        change.put(table);
+        takeShell(table, definition, template);
+        freeze();
+        change.onUndo(Builder.dropping(Tables.claimCopies(table)));
+        new Builder(change).createClaims(table);
+        change.withRows(context -> new AttachedRows(change, table).check(context));
+    }
+
+    /** The table of that name at {@code home} if there is one, else the first fragment at a site of the dialect. */
+    private TableDefinition model() throws SQLException {
+        TableDefinition model = home.describe(own);
+        for (LayoutSyntax leaf : LayoutBinder.leaves(syntax)) {
+            if (model == null && leaf instanceof LayoutSyntax.At at && change.catalog().speaksDialect(at.site())) {
+                model = change.sites().at(at.site()).describe(Objects.requireNonNullElse(at.physicalTable(), nameAt(at.site())));
+            }
+        }
+        if (model == null) {
+            throw LayoutErrors.unfit(name, List.of("no fragment at a site of the dialect defines it; create it at home, empty"));
+        }
+        return model;
+    }
+
+    private Table plan(Table plain, TableDefinition definition) throws SQLException {
+        Layout layout = new LayoutBinder(change.catalog(), plain).bind(syntax, change.tables()::resolve);
+        if (layout.fragments().size() != layout.rowFragments().size()) {
+            throw Errors.unsupported("ATTACH TABLE with BY COLUMNS", "attach the parts as tables of their own");
+        }
+        Layout unnamed = layout.withFragments(fragment -> fragment.withCopies(
+                fragment.copies().stream().map(copy -> new Copy(copy.site(), "", "", true)).toList()));
+        Table table = new Blueprint(change, Set.of()).complete(change.catalog(), plain.withLayout(unnamed), definition);
+        Map<Copy, Copy> named = new HashMap<>();
+        Set<List<Object>> seen = new HashSet<>();
+        for (int i = 0; i < layout.fragments().size(); i++) {
+            String written = layout.fragments().get(i).primary().table();
+            for (Copy copy : table.layout().fragments().get(i).copies()) {
+                String found = written.isEmpty() ? nameAt(copy.site()) : written;
+                TableName parsed = change.sites().at(copy.site()).names().parse(found);
+                if (!seen.add(List.of(copy.site(), parsed))) {
+                    throw LayoutErrors.unfit(name, List.of(found + " at site " + copy.site() + " is named for two fragments"));
+                }
+                // Under the global name, part of the rows would pass for all of them.
+                boolean shadows = copy.site().equals(Site.HOME) && parsed.equals(home.names().local(name));
+                named.put(copy, shadows ? copy : new Copy(copy.site(), found, copy.fencedName(), true));
+                existing.put(named.get(copy), found);
+            }
+        }
+        return Tables.withCopies(table, copy -> named.getOrDefault(copy, copy));
+    }
+
+    /** An empty table of the global name becomes the shell; otherwise one is made. */
+    private void takeShell(Table table, TableDefinition definition, boolean template) throws SQLException {
+        if (template) {
+            change.onUndo(List.of(Step.of(Site.HOME, Action.RENAME, table.shell(), own)));
+            home.rename(own, table.shell());
+            if (!new RowSource(change, Tables.inShell(table)).isEmpty()) {
+                throw LayoutErrors.unfit(name, List.of("the table at home has rows, but is no fragment of the layout"));
+            }
+            return;
+        }
+        change.onUndo(List.of(Step.of(Site.HOME, Action.DROP, table.shell())));
+        for (String statement : AttachedDefinitions.createStatements(home, table, definition)) {
+            home.execute(statement);
+        }
+        change.put(table.withChecks(new Definitions(home, change.catalog()).require(table).checks()));
+    }
+
+    private void freeze() throws SQLException {
+        change.onUndo(existing.entrySet().stream()
+                .map(copy -> Step.of(copy.getKey().site(), Action.RENAME, copy.getKey().fencedName(), copy.getValue()))
+                .toList());
+        change.sites().forEach(List.copyOf(existing.keySet()), Copy::site, (site, copy) -> {
+            if (isOwn(copy)) {
+                site.rename(own, copy.fencedName());
+            } else {
+                site.freeze(copy, copy.fencedName());
+            }
+        });
+    }
+
+    private boolean isOwn(Copy copy) {
+        return !copy.table().equals(existing.get(copy));
+    }
+
+    private String nameAt(String site) {
+        return Dialect.of(change.catalog().site(site).dbms()).columnAt(name.name(), change.catalog().dialect());
+    }
+}
