@@ -21,6 +21,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -37,6 +38,7 @@ final class Alteration {
     private final TableName name;
     private final AlterActions actions;
     private final SiteDdl home;
+    private long count;
 
     Alteration(Change change, DdlText ddl, TableName name) throws SQLException {
         this.change = change;
@@ -46,7 +48,8 @@ final class Alteration {
         home = change.sites().home();
     }
 
-    void run() throws SQLException {
+    /** Returns the update count. */
+    long run() throws SQLException {
         Set<TableName> involved = Tables.withNeighbours(change.catalog(), List.of(name));
         Shells.of(change, ddl).references().stream().filter(change.catalog().tables()::containsKey).forEach(involved::add);
         Builder.requireNoLocalDependents(change, change.catalog().table(name));
@@ -91,7 +94,7 @@ final class Alteration {
             alterCopies(difference);
             Privileges.carry(change, change.catalog().table(name), grants);
         } else {
-            change.put(fresh.withLayout(old.layout()).withKeys(old.keys()));
+            change.put(fresh.withLayout(old.layout()));
         }
         for (Table child : Tables.referencing(frozen, name)) {
             if (!child.name().equals(name)) {
@@ -108,6 +111,7 @@ final class Alteration {
         for (Table table : change.transaction() == null ? List.<Table>of() : gathered) {
             home.dialect().schema().revalidate(home.connection(), home.names().parse(table.shell()));
         }
+        return count;
     }
 
     private boolean fitsInPlace(Table old, Difference difference) {
@@ -135,13 +139,15 @@ final class Alteration {
                     || parent.keys().stream().noneMatch(unique -> Set.copyOf(unique.columns()).equals(Set.copyOf(key.parentColumns())))) {
                 return false;
             }
+            AtomicLong checked = new AtomicLong();
             change.withRows(context -> new RowSource(change, old).read(rows -> context.coordinator().atomically(() -> {
                 SQLException orphan = BulkWriter.firstOrphan(context, old, key, rows);
                 if (orphan != null) {
                     throw orphan;
                 }
-                return true;
+                return checked.addAndGet(rows.size());
             })));
+            count = change.dialect().schema().countsCheckedRows() ? checked.get() : 0;
         }
         return true;
     }
@@ -157,7 +163,7 @@ final class Alteration {
                 .map(change.catalog()::table)
                 .toList();
         new ShellLoader(change).load(tables, false);
-        shells.alter(List.of(name));
+        count = shells.alter(List.of(name));
         return tables;
     }
 

@@ -81,7 +81,7 @@ final class Attachment {
         freeze();
         change.onUndo(Builder.dropping(Tables.claimCopies(table)));
         new Builder(change).createClaims(table);
-        change.withRows(context -> new AttachedRows(change, table).check(context));
+        change.withRows(context -> new AttachedRows(change, change.catalog().table(name)).check(context));
     }
 
     /** The table of that name at {@code home} if there is one, else the first fragment at a site of the dialect. */
@@ -105,7 +105,7 @@ final class Attachment {
         }
         Layout unnamed = layout.withFragments(fragment -> fragment.withCopies(
                 fragment.copies().stream().map(copy -> new Copy(copy.site(), "", "", true)).toList()));
-        Table table = new Blueprint(change, Set.of()).complete(change.catalog(), plain.withLayout(unnamed), definition);
+        Table table = new Blueprint(change, change.catalog(), Set.of()).complete(change.catalog(), plain.withLayout(unnamed), definition);
         Map<Copy, Copy> named = new HashMap<>();
         Set<List<Object>> seen = new HashSet<>();
         for (int i = 0; i < layout.fragments().size(); i++) {
@@ -139,7 +139,8 @@ final class Attachment {
         for (String statement : AttachedDefinitions.createStatements(home, table, definition)) {
             home.execute(statement);
         }
-        change.put(table.withChecks(new Definitions(home, change.catalog()).require(table).checks()));
+        TableDefinition made = new Definitions(home, change.catalog()).require(table);
+        change.put(table.withColumns(made.columns()).withChecks(made.checks()));
     }
 
     private void freeze() throws SQLException {

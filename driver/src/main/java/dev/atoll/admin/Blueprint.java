@@ -35,9 +35,10 @@ final class Blueprint {
     /** The stable names of the copies that are being replaced. */
     private final Set<Place> freed = new HashSet<>();
 
-    Blueprint(Change change, Set<TableName> rebuilt) throws SQLException {
+    /** @param present has the copies that are at the sites now */
+    Blueprint(Change change, Catalog present, Set<TableName> rebuilt) {
         this.change = change;
-        for (Table table : change.catalog().tables().values()) {
+        for (Table table : present.tables().values()) {
             for (Copy copy : Tables.copies(table)) {
                 if (rebuilt.contains(table.name())) {
                     freed.add(place(copy.site(), copy.table()));

@@ -80,8 +80,7 @@ final class DdlRouter {
         } else if (ddl.kind() == Kind.CREATE_TABLE && (ddl.has("TEMPORARY") || ddl.has("TEMP"))) {
             return createTemporary(tables, shells, targets.get(0));
         } else if (ddl.kind() == Kind.ALTER_TABLE || ddl.kind() == Kind.ALTER_INDEX) {
-            alter(targets, references, listed);
-            return OptionalLong.of(0);
+            return OptionalLong.of(alter(targets, references, listed));
         }
         AtomicLong count = new AtomicLong();
         changes.change(context, true, change -> {
@@ -105,7 +104,7 @@ final class DdlRouter {
         return OptionalLong.of(Creation.create(context, tables, shells, ddl, exists ? null : changes.writer()));
     }
 
-    private void alter(List<TableName> targets, List<TableName> references, boolean listed) throws SQLException {
+    private long alter(List<TableName> targets, List<TableName> references, boolean listed) throws SQLException {
         if (ddl.kind() == Kind.ALTER_INDEX && ddl.targets.size() > 1) {
             throw Errors.unsupported("dropping several indexes at once where one is of a distributed table", "drop them one by one");
         }
@@ -126,9 +125,10 @@ final class DdlRouter {
                 relayout.run();
             });
         }
+        AtomicLong count = new AtomicLong();
         changes.change(context, true, change -> {
             if (change.catalog().tables().containsKey(name)) {
-                new Alteration(change, ddl, name).run();
+                count.set(new Alteration(change, ddl, name).run());
                 return;
             }
             View view = change.catalog().views().get(name);
@@ -136,12 +136,13 @@ final class DdlRouter {
             if (view != null) {
                 change.freeze(views.fences(List.of(view)), List.of(), List.of());
             }
-            Shells.of(change, ddl).execute();
+            count.set(Shells.of(change, ddl).execute());
             views.reread(view == null ? List.of() : List.copyOf(change.catalog().views().values()));
             Relayout relayout = new Relayout(change);
             Rules.apply(change, relayout, name);
             relayout.run();
         });
+        return count.get();
     }
 
     private void annotate(Change change) throws SQLException {

@@ -78,7 +78,7 @@ final class Relayout {
         rebuilt.add(table);
     }
 
-    /** For a table whose definition in the working catalog no longer fits its copies. */
+    /** For a frozen table whose definition in the working catalog no longer fits its copies. */
     void rebuild(TableName table, Source source) {
         sources.put(table, source);
         rebuilt.add(table);
@@ -118,7 +118,7 @@ final class Relayout {
         builder.linkForeignKeys(before, affected, rebuilt);
         change.onFinish(rebuilt.stream()
                 .filter(name -> !adoption.tables().containsKey(name))
-                .flatMap(name -> dropping(frozen.table(name)).stream())
+                .flatMap(name -> dropping((sources.containsKey(name) ? before : frozen).table(name)).stream())
                 .toList());
         adoption.finish();
     }
@@ -155,7 +155,7 @@ final class Relayout {
         ordered.retainAll(rebuilt);
         rebuilt.clear();
         rebuilt.addAll(ordered);
-        Blueprint blueprint = new Blueprint(change, rebuilt);
+        Blueprint blueprint = new Blueprint(change, before, rebuilt);
         for (TableName name : rebuilt) {
             Table table = target.table(name);
             target = target.withTable(blueprint.complete(target, table.withLayout(layout(target, table)), definition(name)));

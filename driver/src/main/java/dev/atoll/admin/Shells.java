@@ -102,21 +102,20 @@ final class Shells {
         return replacements;
     }
 
-    void execute() throws SQLException {
-        execute(ddl.replacing(replacements()));
+    long execute() throws SQLException {
+        return execute(ddl.replacing(replacements()));
     }
 
     /**
      * Runs {@code ALTER}, for which the DBMS makes up and looks up names of constraints from that of the table. Where
-     * nobody could see it, the shell bears the table's name meanwhile.
+     * nobody could see it, the shell bears the table's name meanwhile. Returns the update count.
      */
-    void alter(Collection<TableName> targets) throws SQLException {
+    long alter(Collection<TableName> targets) throws SQLException {
         Schemas schemas = names.dialect().schema();
         Map<Name, String> replacements = replacements();
         if (!schemas.isTransactional()) {
             targets.forEach(target -> renameConstraints(target, replacements));
-            execute(ddl.replacing(replacements));
-            return;
+            return execute(ddl.replacing(replacements));
         }
         Set<TableName> borrowed = new LinkedHashSet<>(targets);
         borrowed.addAll(references());
@@ -133,6 +132,7 @@ final class Shells {
                 schemas.rename(agent.connection(), names.local(name), localShell(name));
             }
         }
+        return 0;
     }
 
     /** Names such as {@code orders_ibfk_1} were renamed with their table. */

@@ -44,6 +44,11 @@ public interface Schemas {
         return true;
     }
 
+    /** Whether the update count of adding a foreign key is the number of rows that were checked. */
+    default boolean countsCheckedRows() {
+        return false;
+    }
+
     /** Whether names of tables should carry their schema; not where that is the database, which the URL names. */
     default boolean qualifiesNames() {
         return true;

@@ -149,8 +149,9 @@ final class H2Schemas implements Schemas {
     public void drop(Connection site, TableName name) throws SQLException {
         if (reader.isSynonym(site, name)) {
             execute(site, "DROP SYNONYM " + sql(name));
-        } else if (reader.relation(site, name) != SchemaReader.Relation.NONE) {
-            execute(site, "DROP TABLE " + sql(name) + " CASCADE");
+        } else {
+            String kind = reader.relation(site, name) == SchemaReader.Relation.VIEW ? "VIEW" : "TABLE";
+            execute(site, "DROP " + kind + " IF EXISTS " + sql(name) + " CASCADE");
         }
     }
 

@@ -57,6 +57,11 @@ final class MySqlSchemas implements Schemas {
     }
 
     @Override
+    public boolean countsCheckedRows() {
+        return true;
+    }
+
+    @Override
     public boolean qualifiesNames() {
         return false;
     }
