@@ -17,6 +17,7 @@ final class TableJson {
         json.add("columns", Json.array(table.columns(), TableJson::write));
         json.add("keys", Json.array(table.keys(), key -> write(key, all)));
         json.add("foreignKeys", Json.array(table.foreignKeys(), TableJson::write));
+        json.add("checks", Json.array(table.checks(), TableJson::write));
         json.add("layout", write(table.layout(), all));
         return json;
     }
@@ -32,6 +33,7 @@ final class TableJson {
                 columns,
                 Json.list(json, "keys", key -> uniqueKey(key, all)),
                 Json.list(json, "foreignKeys", TableJson::foreignKey),
+                Json.list(json, "checks", check -> new Check(Json.string(check, "name"), Json.string(check, "expression"))),
                 layout(Json.get(json, "layout").getAsJsonObject(), all));
     }
 
@@ -83,6 +85,13 @@ final class TableJson {
                 Json.strings(json, "columns"),
                 Json.flag(json, "primary"),
                 Json.list(json, "claims", fragment -> fragment(fragment, all)));
+    }
+
+    private static JsonObject write(Check check) {
+        JsonObject json = new JsonObject();
+        json.addProperty("name", check.name());
+        json.addProperty("expression", check.expression());
+        return json;
     }
 
     private static JsonObject write(ForeignKey key) {
