@@ -48,6 +48,7 @@ class CatalogJsonTest {
         Table table = Samples.table("t", Samples.rows(constants))
                 .withName(NAME)
                 .withState(Table.State.FROZEN)
+                .withChecks(List.of(new Check("c", "a > 0")))
                 .withColumns(List.of(new Column(
                         "a",
                         new ColumnType(ColumnType.Kind.CHAR, "char(3)", 3, -1, "c"),
