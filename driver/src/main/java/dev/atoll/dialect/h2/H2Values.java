@@ -101,8 +101,7 @@ final class H2Values extends StandardValues {
         }
         if (type.kind() == Kind.OTHER && !hasExactText(type)) {
             // H2 takes its own value objects back as parameters, and nothing else keeps nested types.
-            Object value = row.unwrap(JdbcResultSet.class).getInternal(column);
-            return row.wasNull() ? null : value;
+            return row.getString(column) == null ? null : row.unwrap(JdbcResultSet.class).getInternal(column);
         }
         return super.read(row, column, type);
     }
@@ -121,6 +120,9 @@ final class H2Values extends StandardValues {
 
     /** Text would become a JSON string, whereas bytes are parsed as JSON, and are decoded for a text column. */
     private static @Nullable Object parameter(ColumnType type, @Nullable Object value) {
+        if (type.kind() == Kind.DECIMAL && value instanceof String infinityOrNaN) {
+            return Double.valueOf(infinityOrNaN);
+        }
         return type.kind() == Kind.JSON && value instanceof String text ? text.getBytes(StandardCharsets.UTF_8) : value;
     }
 

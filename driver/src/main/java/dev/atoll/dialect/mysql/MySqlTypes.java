@@ -70,7 +70,7 @@ final class MySqlTypes {
         if (name.equals("bigint") && isUnsigned(sql)) {
             return new ColumnType(Kind.DECIMAL, sql, 20, 0, null);
         }
-        Kind kind = kind(name);
+        Kind kind = sql.equalsIgnoreCase("bit(1)") ? Kind.INTEGER : kind(name);
         int precision =
                 switch (kind) {
                     case DECIMAL -> declared.argument(0, 10);

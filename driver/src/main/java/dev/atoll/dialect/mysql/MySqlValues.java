@@ -3,6 +3,7 @@ package dev.atoll.dialect.mysql;
 import com.google.gson.stream.JsonWriter;
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.catalog.ColumnType.Kind;
+import dev.atoll.dialect.Declaration;
 import dev.atoll.dialect.StandardValues;
 import dev.atoll.dialect.ValueCodec;
 import dev.atoll.plan.Rows;
@@ -11,7 +12,6 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -86,10 +86,7 @@ final class MySqlValues extends StandardValues {
                 long year = row.getLong(column);
                 yield row.wasNull() ? null : year;
             }
-            case "bit" -> {
-                byte[] bits = row.getBytes(column);
-                yield bits == null ? null : new BigDecimal(new BigInteger(1, bits));
-            }
+            case "bit" -> row.getBigDecimal(column);
             default -> row.getBytes(column);
         };
     }
@@ -162,12 +159,17 @@ final class MySqlValues extends StandardValues {
             // A JSON column would not tell SQL's NULL from JSON's null.
             return new Carrier("longtext CHARACTER SET utf8mb4", "CAST(" + column + " AS JSON)");
         }
+        if (name.equals("bit")) {
+            // JSON_TABLE mixes up the bits that do not fill a byte. The driver shows tinyint(1) as it shows one bit.
+            int bits = Declaration.parse(type.sql()).argument(0, 1);
+            return new Carrier(bits == 1 ? "tinyint(1)" : bits % Byte.SIZE == 0 ? type.sql() : "bigint unsigned", column);
+        }
         if (type.kind() == Kind.BINARY) {
             boolean bounded = type.precision() > 0 && type.precision() <= MAX_KEY_BYTES;
             String digits = bounded ? "varchar(" + 2 * type.precision() + ")" : "longtext";
             return new Carrier(digits + " CHARACTER SET ascii", bytes);
         }
-        if (type.kind() != Kind.OTHER || Set.of("enum", "set", "longtext", "year", "bit").contains(name)) {
+        if (type.kind() != Kind.OTHER || Set.of("enum", "set", "longtext", "year").contains(name)) {
             return new Carrier(declare(type), column);
         }
         if (name.equals("vector")) {
@@ -239,7 +241,8 @@ final class MySqlValues extends StandardValues {
     public int integerBits(ColumnType type) {
         int bits =
                 switch (MySqlTypes.baseName(type.sql())) {
-                    case "tinyint" -> Byte.SIZE;
+                    case "bit" -> 2;
+ case "tinyint" -> Byte.SIZE;
                     case "smallint" -> Short.SIZE;
                     case "mediumint" -> 24;
                     case "bigint" -> Long.SIZE;

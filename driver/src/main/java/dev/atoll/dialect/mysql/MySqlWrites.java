@@ -69,7 +69,7 @@ final class MySqlWrites implements WriteRules {
             return number.signum() >= 0 && number.toBigInteger().bitLength() <= Long.SIZE;
         } else if (value instanceof Number number) {
             boolean rounds = (value instanceof Double || value instanceof Float) && type.sql().contains("(");
-            return !rounds && (number.doubleValue() >= 0 || !MySqlTypes.isUnsigned(type.sql()));
+            return !rounds && (number.doubleValue() >= 0 || !(MySqlTypes.isUnsigned(type.sql()) || name.equals("bit")));
         }
         return true;
     }

@@ -23,6 +23,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's types and values. A value of any type has a text that the server reads back exactly. */
@@ -35,6 +36,10 @@ final class PostgreSqlValues extends StandardValues {
     /** The driver reports these as the largest and smallest values of the class. */
     private static final Set<Object> INFINITIES = Set.of(
             LocalDate.MIN, LocalDate.MAX, LocalDateTime.MIN, LocalDateTime.MAX, OffsetDateTime.MIN, OffsetDateTime.MAX);
+
+    /** Once it uses binary results, the driver makes up its own text for these, without offsets or array bounds. */
+    private static final Pattern REWRITTEN = Pattern.compile("\"?(timetz|time(\\(\\d\\))? with time zone|point|box)\"?"
+            + "|\"_(int|float|oid|bytea|text|varchar).*|(\\w*int|real|double|oid|bytea|text|character v).*\\[]");
 
     private PostgreSqlValues() {}
 
@@ -103,6 +108,12 @@ final class PostgreSqlValues extends StandardValues {
             case "json", "jsonb" -> Kind.JSON;
             default -> Kind.OTHER;
         };
+    }
+
+    @Override
+    public String exact(String expression, ColumnType type) {
+        boolean rewritten = type.kind() == Kind.OTHER && !type.sql().startsWith("interval") && REWRITTEN.matcher(type.sql()).matches();
+        return rewritten ? "CAST(" + expression + " AS text)" : expression;
     }
 
     @Override
