@@ -24,13 +24,25 @@ import org.jspecify.annotations.Nullable;
 /** A logical connection. It takes connections to sites only as its statements need them. */
 final class AtollConnection extends HomeCalls {
     private final Session session;
+    private final Release release;
     private final List<Statement> statements = new ArrayList<>();
     private final AtomicBoolean closed = new AtomicBoolean();
     private int holdability;
     private int networkTimeout;
 
+    /** What closing the connection does once its statements are closed. */
+    interface Release extends AutoCloseable {
+        @Override
+        void close() throws SQLException;
+    }
+
     AtollConnection(Session session) {
+        this(session, session::close);
+    }
+
+    AtollConnection(Session session, Release release) {
         this.session = session;
+        this.release = release;
     }
 
     @Override
@@ -280,7 +292,7 @@ final class AtollConnection extends HomeCalls {
         if (!closed.compareAndSet(false, true)) {
             return;
         }
-        try (session) {
+        try (release) {
             for (Statement statement : openStatements()) {
                 statement.close();
             }

@@ -137,31 +137,44 @@ final class SitePool implements AutoCloseable {
     }
 
     private Connection take(String site, long deadline) throws SQLException {
-        while (true) {
+        for (boolean waited = false; ; waited = true) {
             if (connections.isClosed()) {
                 throw SiteErrors.closed();
             }
-            try {
-                endpoint.requireAnswer();
-            } catch (SQLException e) {
-                throw explain(site, e);
+            // A server that turns further connections away, say for having too many, still serves the open ones.
+            SQLException failure = endpoint.failure();
+            boolean late = System.nanoTime() - deadline > 0;
+            if (failure == null || endpoint.isDown() || late || (waited && isLoginRefused(failure)) || isEmpty()) {
+                try {
+                    endpoint.requireAnswer();
+                } catch (SQLException e) {
+                    throw explain(site, e);
+                }
+            }
+            if (late && waited) {
+                throw SiteErrors.poolExhausted(site, connections.getMaximumPoolSize(), patience);
             }
             try {
                 return connections.getConnection();
             } catch (SQLTransientConnectionException timedOut) {
-                if (endpoint.failure() == null && System.nanoTime() - deadline > 0) {
-                    throw SiteErrors.poolExhausted(site, connections.getMaximumPoolSize(), patience);
-                }
+                // Look at the site again.
             }
         }
+    }
+
+    private boolean isEmpty() {
+        return connections.getHikariPoolMXBean().getTotalConnections() == 0;
+    }
+
+    static boolean isLoginRefused(SQLException error) {
+        return String.valueOf(error.getSQLState()).startsWith("28");
     }
 
     private SQLException explain(String site, SQLException error) {
         if (Thread.currentThread().isInterrupted()) {
             return error;
         }
-        return String.valueOf(error.getSQLState()).startsWith("28")
-                ? SiteErrors.refused(site, error)
+        return isLoginRefused(error) ? SiteErrors.refused(site, error)
                 : SiteErrors.down(site, address, error);
     }
 

@@ -63,7 +63,7 @@ public final class SitePools implements AutoCloseable {
                 return new SitePools(url, entry, pool);
             } catch (SQLException e) {
                 pool.close();
-                if (url.entries().size() == 1 || String.valueOf(e.getSQLState()).startsWith("28")) {
+                if (url.entries().size() == 1 || SitePool.isLoginRefused(e)) {
                     throw e;
                 }
                 failures.add(e);

@@ -56,6 +56,11 @@ final class Commit {
     }
 
     void run() throws SQLException {
+        if (transaction.isAborted() && transaction.isPassedThrough()) {
+            // As PostgreSQL's own driver does.
+            transaction.rollback();
+            return;
+        }
         try {
             requireSound();
             if (voters.size() > 1) {

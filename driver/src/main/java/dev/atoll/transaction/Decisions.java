@@ -2,6 +2,7 @@ package dev.atoll.transaction;
 
 import dev.atoll.dialect.OuterXid;
 import dev.atoll.dialect.TransactionSyntax;
+import dev.atoll.site.CommitLock;
 import dev.atoll.site.Parallel;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -106,7 +107,13 @@ final class Decisions {
                 }
             });
             try {
-                return MarkerTable.fence(site, connection, id);
+                CommitLock lock = site.commitLock();
+                connection.setAutoCommit(!lock.isNeeded());
+                boolean committed = MarkerTable.fence(site, connection, id);
+                if (lock.isNeeded()) {
+                    lock.inTurn(connection::commit);
+                }
+                return committed;
             } finally {
                 done.countDown();
             }

@@ -141,7 +141,7 @@ final class Gate {
         hold = null;
         for (SiteState site : closedAt) {
             try {
-                Objects.requireNonNull(posts.get(site)).connection().rollback();
+                site.commitLock().inTurn(Objects.requireNonNull(posts.get(site)).connection()::rollback);
             } catch (SQLException e) {
                 leave(site);
             }
@@ -165,7 +165,7 @@ final class Gate {
 
     private void leave(SiteState site) {
         try (Connection connection = Objects.requireNonNull(posts.remove(site)).connection()) {
-            connection.rollback();
+            site.commitLock().inTurn(connection::rollback);
             connection.setAutoCommit(true);
             site.syntax().setIdleTimeout(connection, null);
         } catch (SQLException e) {

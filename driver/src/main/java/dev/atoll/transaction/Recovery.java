@@ -26,7 +26,7 @@ final class Recovery {
     private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
 
     /** A branch that stays undecided for this long is taken for the remains of a crash. */
-    private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(1_900);
+    private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(2_400);
 
     private static final Duration FINISH_PATIENCE = Duration.ofSeconds(2);
 
@@ -61,7 +61,7 @@ final class Recovery {
                     long now = System.nanoTime();
                     for (Prepared branch : list(site)) {
                         long age = now - firstSeen.getOrDefault(branch, now);
-                        if (age > 0) {
+                        if (age > 0 && !instance.slots().isTaken(branch.id().slot())) {
                             once(settling, branch, key -> settle(branch, age > GRACE_NANOS));
                         }
                     }

@@ -7,7 +7,9 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -67,6 +69,7 @@ final class Slots {
     }
 
     private final Deque<Slot> free = new ArrayDeque<>();
+    private final Set<Long> taken = ConcurrentHashMap.newKeySet();
     private volatile long clock;
 
     /** Counts releases. */
@@ -86,11 +89,22 @@ final class Slots {
                 .findFirst()
                 .orElseGet(Slot::new);
         free.remove(slot);
+        taken.add(slot.id);
         slot.sequence++;
         return slot;
     }
 
+    /** Whether a transaction of this instance is still at work with the slot, however slowly. */
+    boolean isTaken(long id) {
+        return taken.contains(id);
+    }
+
+    void abandon(Slot slot) {
+        taken.remove(slot.id);
+    }
+
     synchronized void release(Slot slot) {
+        taken.remove(slot.id);
         slot.releasedAt = clock + 1;
         clock = slot.releasedAt;
         free.push(slot);

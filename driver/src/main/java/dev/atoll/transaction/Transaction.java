@@ -202,6 +202,9 @@ final class Transaction {
 
     /** Says that the slot's rows may not be what it believes. */
     void abandonSlot() {
+        if (slot != null) {
+            instance.slots().abandon(slot);
+        }
         slot = null;
     }
 
@@ -212,6 +215,11 @@ final class Transaction {
     /** Makes statements fail until a rollback, of the whole or to a savepoint. */
     void abort() {
         aborted = true;
+    }
+
+    /** Whether this is an ordinary database's transaction, which Atoll must not make behave otherwise. */
+    boolean isPassedThrough() {
+        return catalog.version() == 0 && !dead && modes.outer() == null;
     }
 
     boolean isAborted() {

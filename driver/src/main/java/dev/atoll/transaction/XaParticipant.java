@@ -12,15 +12,24 @@ import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A logical connection as one resource of an outer transaction manager. The commit point's branch is prepared under the
  * manager's xid, so the sites themselves remember it, and any instance can list and finish it.
  */
 public final class XaParticipant implements XAResource, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(XaParticipant.class);
+
+    /** Hears whenever one of the connection's outer transactions has committed or rolled back. */
+    public interface Listener {
+        void ended() throws SQLException;
+    }
+
     private final Transactions instance;
     private final Coordinator coordinator;
-    private final Runnable afterEnd;
+    private final Listener listener;
 
     /** Ended or suspended, and not yet prepared. Empty for one that ran no statement. */
     private final Map<OuterXid, Optional<Transaction>> idle = new HashMap<>();
@@ -28,11 +37,10 @@ public final class XaParticipant implements XAResource, AutoCloseable {
     private final Map<OuterXid, Commit> prepared = new HashMap<>();
     private @Nullable OuterXid active;
 
-    /** {@code afterEnd} runs whenever one of the connection's transactions has committed or rolled back. */
-    public XaParticipant(Coordinator coordinator, Runnable afterEnd) {
+    public XaParticipant(Coordinator coordinator, Listener listener) {
         this.instance = coordinator.instance();
         this.coordinator = coordinator;
-        this.afterEnd = afterEnd;
+        this.listener = listener;
     }
 
     @Override
@@ -80,7 +88,7 @@ public final class XaParticipant implements XAResource, AutoCloseable {
             throw failedCommit(e);
         } finally {
             if (!prepared.containsKey(xid)) {
-                afterEnd.run();
+                afterEnd();
             }
         }
     }
@@ -100,7 +108,7 @@ public final class XaParticipant implements XAResource, AutoCloseable {
         } catch (SQLException e) {
             throw failedCommit(e);
         } finally {
-            afterEnd.run();
+            afterEnd();
         }
     }
 
@@ -112,7 +120,7 @@ public final class XaParticipant implements XAResource, AutoCloseable {
         }
         if (idle.containsKey(xid)) {
             takeIdle(xid).ifPresent(Transaction::rollback);
-            afterEnd.run();
+            afterEnd();
         } else {
             finish(xid, false);
         }
@@ -132,7 +140,7 @@ public final class XaParticipant implements XAResource, AutoCloseable {
         } catch (SQLException e) {
             throw error(XAException.XAER_RMFAIL, "The transaction is still in doubt", e);
         } finally {
-            afterEnd.run();
+            afterEnd();
         }
     }
 
@@ -207,6 +215,17 @@ public final class XaParticipant implements XAResource, AutoCloseable {
         prepared.values().forEach(Commit::abandon);
         idle.clear();
         prepared.clear();
+    }
+
+    /** The connection may have gone on to other work, which is then not to be disturbed. */
+    private void afterEnd() {
+        try {
+            if (active == null && !coordinator.hasBranches()) {
+                listener.ended();
+            }
+        } catch (SQLException e) {
+            LOG.warn("Cannot reset the session after an XA transaction", e);
+        }
     }
 
     private Optional<Transaction> takeIdle(OuterXid xid) throws XAException {

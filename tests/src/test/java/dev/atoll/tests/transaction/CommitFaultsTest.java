@@ -107,7 +107,7 @@ class CommitFaultsTest {
                     switch (test.fault()) {
                         case BROKEN_CONNECTION -> throw call.drop();
                         case CRASH -> throw instance.faults().crash();
-                        case STALL -> LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(3_500));
+                        case STALL -> LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(3_800));
                     }
                     return test.after() ? result : proceed.run();
                 });

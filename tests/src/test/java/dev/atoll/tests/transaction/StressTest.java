@@ -1,0 +1,252 @@
+package dev.atoll.tests.transaction;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.atoll.catalog.Dbms;
+import dev.atoll.tests.Cluster;
+import dev.atoll.tests.Database;
+import dev.atoll.tests.Jvm;
+import dev.atoll.tests.LocalServer;
+import dev.atoll.tests.Relay;
+import dev.atoll.tests.Topology;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Real processes make transfers while they, their links and their servers are killed, stopped and cut. A longer run:
+ * {@code -Datoll.test.faults=1000 -Datoll.test.seed=2 -Datoll.test.sites=mysql,mysql,mysql}.
+ */
+class StressTest {
+    private static final int FAULTS = Integer.getInteger("atoll.test.faults", 10);
+    private static final long SEED = Long.getLong("atoll.test.seed", 1);
+    private static final String SITES = System.getProperty("atoll.test.sites", "postgresql,mysql,postgresql");
+    private static final List<String> SMALL_JVM = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx128m");
+
+    private enum Fault {
+        CUT_LINK(8),
+        STALL_LINK(3),
+        STOP_TELLER(5),
+        KILL_TELLER(3),
+        CRASH_SERVER(1);
+
+        final int weight;
+
+        Fault(int weight) {
+            this.weight = weight;
+        }
+    }
+
+    /** A teller's process, and the thread that copies its reports into the ledger. */
+    private record Worker(Jvm jvm, long pid, Thread listener, AtomicInteger reports) {
+        void signal(String name) throws IOException {
+            new ProcessBuilder("bash", "-c", "kill -" + name + " " + pid).start().onExit().join();
+        }
+
+        /** Lets the listener read all that the process had written. */
+        void kill() throws Exception {
+            signal("KILL");
+            listener.join();
+            jvm.close();
+        }
+    }
+
+    private final Random random = new Random(SEED);
+    private final Ledger ledger = new Ledger();
+    private final List<Relay> relays = new ArrayList<>();
+    private final List<Worker> workers = new ArrayList<>();
+    private final Map<Dbms, LocalServer> servers = new EnumMap<>(Dbms.class);
+    private int tellers;
+
+    @org.junit.jupiter.api.AfterEach
+    void stopEverything() throws Exception {
+        for (Worker worker : workers) {
+            worker.jvm().close();
+        }
+        for (Relay relay : relays) {
+            relay.close();
+        }
+        for (LocalServer server : servers.values()) {
+            server.close();
+        }
+    }
+
+    @Test
+    void noAcknowledgedTransferIsLostAndNoneIsSeenHalfDone() throws Exception {
+        List<Dbms> sites = Stream.of(SITES.split(",", -1)).map(name -> Dbms.valueOf(name.toUpperCase(Locale.ROOT))).toList();
+        List<Database> databases = new ArrayList<>();
+        for (Dbms dbms : sites) {
+            if (!servers.containsKey(dbms)) {
+                servers.put(dbms, LocalServer.start(dbms));
+            }
+            databases.add(servers.get(dbms).create());
+        }
+        try (Cluster cluster = Cluster.start(databases)) {
+            cluster.execute(Teller.SCHEMA.toArray(String[]::new));
+            Properties properties = throughRelays(cluster, "");
+            workers.add(hire(cluster.url(), properties));
+            workers.add(hire(cluster.url(), properties));
+            Map<Fault, Integer> struck = new EnumMap<>(Fault.class);
+            List<Fault> deck = new ArrayList<>();
+            for (int i = 0; i < FAULTS; i++) {
+                if (deck.isEmpty()) {
+                    // Each kind comes once first, so that a short run has them all.
+                    Stream.of(Fault.values()).forEach(fault -> deck.addAll(Collections.nCopies(struck.isEmpty() ? 1 : fault.weight, fault)));
+                    Collections.shuffle(deck, random);
+                }
+                Fault fault = deck.remove(0);
+                awaitTransfers(5 + random.nextInt(20));
+                strike(fault, cluster.url(), properties);
+                struck.merge(fault, 1, Integer::sum);
+            }
+            awaitTransfers(20);
+            for (Worker worker : workers) {
+                worker.kill();
+            }
+            assertThat(audit(cluster)).as("seed %d, %s, %s", SEED, struck, ledger).isEmpty();
+            assertThat(ledger.count("total")).isPositive();
+            System.out.println("Survived " + struck + " with " + ledger);
+        }
+    }
+
+    private void strike(Fault fault, String url, Properties properties) throws Exception {
+        Relay relay = relays.get(random.nextInt(relays.size()));
+        int index = random.nextInt(workers.size());
+        // Some pauses outlast the time after which a commit is taken for crashed.
+        long pause = random.nextInt(8) == 0 ? 2_500 + random.nextInt(1_500) : random.nextInt(150);
+        switch (fault) {
+            case CUT_LINK -> {
+                relay.cut();
+                Thread.sleep(random.nextInt(50));
+                relay.restore();
+            }
+            case STALL_LINK -> {
+                relay.stall();
+                Thread.sleep(pause);
+                relay.restore();
+            }
+            case STOP_TELLER -> {
+                workers.get(index).signal("STOP");
+                Thread.sleep(pause);
+                workers.get(index).signal("CONT");
+            }
+            case KILL_TELLER -> {
+                Worker worker = workers.get(index);
+                Bank.await(() -> worker.reports().get() > 0);
+                worker.kill();
+                workers.set(index, hire(url, properties));
+            }
+            case CRASH_SERVER -> {
+                LocalServer server = List.copyOf(servers.values()).get(random.nextInt(servers.size()));
+                server.crash();
+                server.restart();
+            }
+        }
+    }
+
+    
+
+    @Test
+    void anH2FileLosesNothingWhenItsProcessIsKilled(@TempDir Path directory) throws Exception {
+        List<Database> files = Bank.SITES.stream().map(site -> Database.h2File(directory, site)).toList();
+        try (Cluster cluster = Cluster.start(files)) {
+            cluster.execute(Teller.SCHEMA.toArray(String[]::new));
+        }
+        try (Cluster cluster = new Cluster(files)) {
+            for (int i = 0; i < Math.max(1, FAULTS / 10); i++) {
+                Worker worker = hire(cluster.url(), cluster.properties());
+                workers.add(worker);
+                awaitTransfers(100 + random.nextInt(100));
+                worker.kill();
+            }
+            assertThat(audit(cluster)).as("%s", ledger).isEmpty();
+        }
+    }
+
+    /** Committing where it should prepare is what a driver without two-phase commit does. */
+    @Test
+    void theAuditCatchesABrokenProtocol() throws Exception {
+        Faults faults = new Faults();
+        AtomicInteger decisions = new AtomicInteger();
+        faults.set((call, proceed) -> {
+            if (call.sql().endsWith("; COMMIT") && decisions.incrementAndGet() == 5) {
+                throw call.drop();
+            } else if (!call.sql().contains("PREPARE")) {
+                return proceed.run();
+            }
+            try (Statement statement = call.connection().createStatement()) {
+                return call.sql().contains("PREPARE TRANSACTION")
+                        && statement.execute(call.sql().replaceAll("PREPARE TRANSACTION.*", "COMMIT"));
+            }
+        });
+        try (Cluster cluster = Cluster.start(Topology.POSTGRESQL)) {
+            cluster.execute(Teller.SCHEMA.toArray(String[]::new));
+            Teller teller = new Teller(1, cluster.url(), throughRelays(cluster, faults.option()), ledger);
+            teller.start();
+            try {
+                Bank.await(() -> ledger.count("failed") > 0);
+            } finally {
+                teller.stop();
+            }
+            assertThat(audit(cluster)).anyMatch(problem -> problem.contains("half applied"));
+        }
+    }
+
+    private List<String> audit(Cluster cluster) throws Exception {
+        Bank.await(() -> cluster.rows("SHOW TRANSACTIONS").isEmpty());
+        try (Connection connection = cluster.connect()) {
+            return ledger.audit(connection);
+        }
+    }
+
+    
+
+    private void awaitTransfers(int more) throws Exception {
+        int goal = ledger.count("committed") + more;
+        Bank.await(() -> ledger.count("committed") >= goal);
+    }
+
+    private Properties throughRelays(Cluster cluster, String option) throws IOException {
+        Properties properties = cluster.properties();
+        for (String site : cluster.siteNames()) {
+            Relay relay = new Relay(cluster.site(site).address());
+            relays.add(relay);
+            Database far = cluster.site(site).via(relay.address());
+            properties.put("atoll.site." + site + ".url", (option.isEmpty() ? far : far.with(option)).url());
+        }
+        return properties;
+    }
+
+    private Worker hire(String url, Properties properties) throws IOException {
+        List<String> arguments = new ArrayList<>(List.of(Integer.toString(++tellers), url));
+        properties.forEach((name, value) -> arguments.add(name + "=" + value));
+        Jvm jvm = Jvm.start(SMALL_JVM, Teller.class, arguments.toArray(String[]::new));
+        long pid = Long.parseLong(jvm.readLine());
+        AtomicInteger reports = new AtomicInteger();
+        Thread listener = new Thread(() -> {
+            try {
+                while (true) {
+                    ledger.accept(jvm.readLine());
+                    reports.incrementAndGet();
+                }
+            } catch (IOException ended) {
+                // The teller was killed.
+            }
+        });
+        listener.start();
+        return new Worker(jvm, pid, listener, reports);
+    }
+}
