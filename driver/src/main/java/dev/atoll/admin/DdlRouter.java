@@ -109,8 +109,8 @@ final class DdlRouter {
             throw Errors.unsupported("dropping several indexes at once where one is of a distributed table", "drop them one by one");
         }
         TableName name = targets.get(0);
-        // Both ends of a foreign key must be in the catalog. Taking a table in changes nothing that a user can see, so
-        // it need not be undone if the statement then fails.
+        // Both ends of a foreign key must be in the catalog. If the statement then fails, the tables are
+        // found to be loose and leave it again.
         PlainTables tables = new PlainTables(admin, catalog, context.coordinator(), true);
         List<TableName> plain = new ArrayList<>();
         for (TableName table : Stream.concat(Stream.of(name), references.stream()).distinct().toList()) {

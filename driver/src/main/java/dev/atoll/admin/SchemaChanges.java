@@ -15,6 +15,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs one logical connection's DDL and Atoll's own statements. Where DDL is transactional it also keeps what the open
@@ -29,6 +31,8 @@ public final class SchemaChanges {
     interface Body {
         void run(Change change) throws SQLException;
     }
+
+    private static final Logger LOG = LoggerFactory.getLogger(SchemaChanges.class);
 
     private final Admin admin;
     private final Writer writer;
@@ -78,8 +82,27 @@ public final class SchemaChanges {
         if (catalog.version() == 0 && pending == null) {
             return null;
         }
-        OptionalLong count = new DdlRouter(this, admin, context, catalog, ddl).run();
-        return count.isPresent() ? new Result.Count(count.getAsLong(), null) : null;
+        long version = admin.store().current().version();
+        try {
+            OptionalLong count = new DdlRouter(this, admin, context, catalog, ddl).run();
+            return count.isPresent() ? new Result.Count(count.getAsLong(), null) : null;
+        } finally {
+            if (admin.store().current().version() != version) {
+                releaseLoose(context);
+            }
+        }
+    }
+
+    /** Makes tied tables plain again. They work either way, so a failure here is not the statement's. */
+    private void releaseLoose(Context context) {
+        boolean enlists = context.dialect().schema().isTransactional() && context.coordinator().inTransaction();
+        if (!enlists && !Undistribution.loose(admin.store().current()).isEmpty()) {
+            try {
+                change(context, false, change -> Undistribution.leave(change, Undistribution.loose(change.catalog())));
+            } catch (SQLException error) {
+                LOG.warn("Tables that nothing ties any more stay in the catalog; UNDISTRIBUTE them", error);
+            }
+        }
     }
 
     /** The catalog as the open transaction has changed it; null if it has not. */

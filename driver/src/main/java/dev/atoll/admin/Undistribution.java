@@ -36,11 +36,23 @@ final class Undistribution {
         Set<TableName> group = group(catalog, name);
         if (group.stream().allMatch(member -> comesHome(catalog, member, name))) {
             leave(change, group);
+            group.forEach(member -> change.update(change.catalog().withoutRule(member)));
         } else if (!Tables.isTied(catalog.table(name))) {
             Relayout relayout = new Relayout(change);
             relayout.tie(name);
             relayout.run();
         }
+    }
+
+    /** The tables that are in the catalog only on account of others, when nothing links them to those any more. */
+    static Set<TableName> loose(Catalog catalog) {
+        Set<TableName> loose = new LinkedHashSet<>();
+        for (Table table : catalog.tables().values()) {
+            if (Tables.isTied(table) && group(catalog, table.name()).stream().map(catalog::table).allMatch(Tables::isTied)) {
+                loose.add(table.name());
+            }
+        }
+        return loose;
     }
 
     private static Set<TableName> group(Catalog catalog, TableName name) {
@@ -66,7 +78,7 @@ final class Undistribution {
                 || (table.layout() instanceof Layout.With with && comesHome(catalog, with.parent(), leaving));
     }
 
-    private static void leave(Change change, Set<TableName> group) throws SQLException {
+    static void leave(Change change, Set<TableName> group) throws SQLException {
         SiteDdl home = change.sites().home();
         for (TableName name : group) {
             Builder.requireNoLocalDependents(change, change.catalog().table(name));
@@ -103,7 +115,7 @@ final class Undistribution {
             after = view.equals(renamed.views().get(view.name())) ? after : after.withoutView(view.name());
         }
         for (TableName name : group) {
-            after = after.withoutTable(name).withoutRule(name);
+            after = after.withoutTable(name);
         }
         change.update(after);
         change.onFinish(tables.stream().flatMap(table -> Relayout.dropping(table).stream()).toList());

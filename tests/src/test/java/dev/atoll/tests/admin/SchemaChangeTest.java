@@ -71,6 +71,7 @@ class SchemaChangeTest {
         db.fails("CREATE UNIQUE INDEX one_a_size ON item (size)");
         db.fails("ALTER TABLE item ADD CONSTRAINT small CHECK (size < 8)");
         db.fails(foreignKey);
+        assertThat(db.cluster().site("home").rows("SELECT COUNT(*) FROM sizes")).containsExactly("2");
         db.run("DELETE FROM item WHERE id = 4", foreignKey, "ALTER TABLE item ADD CONSTRAINT one_name UNIQUE (name)");
         db.fails("INSERT INTO item VALUES (5, 'x', 4, 0)");
         db.fails("INSERT INTO item VALUES (6, 'nut', 3, 0)");
@@ -134,7 +135,7 @@ class SchemaChangeTest {
             "DISTRIBUTE TABLE log " + HASH,
             "CREATE INDEX ON log (item_id)",
             "INSERT INTO log VALUES (3, 2)",
-            "SELECT * FROM item JOIN log ON item_id = item.id"
+            "SELECT n + log.id AS total FROM item JOIN log ON item_id = item.id"
         };
         List<String> before = Clusters.physicalTables(db.cluster());
         db.run(migration);
