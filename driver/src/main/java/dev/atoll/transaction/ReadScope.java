@@ -187,11 +187,16 @@ public final class ReadScope implements AutoCloseable {
         try {
             Map<SiteState, Markers> readings = before.readings();
             return !Parallel.map(live, view -> Objects.requireNonNull(readings.get(view.site()))
-                            .sameFor(readings.keySet(), view.look()))
+                            .sameFor(readings.keySet(), lookAgain(view)))
                     .contains(false);
         } finally {
             before.openGate();
         }
+    }
+
+    /** Any connection shows the latest markers, and on MySQL one that is streaming a result can do nothing else. */
+    private Markers lookAgain(LiveView view) throws SQLException {
+        return streaming && !view.site().syntax().cursorsNeedTransaction() ? MarkerTable.read(view.site()) : view.look();
     }
 
     @Override

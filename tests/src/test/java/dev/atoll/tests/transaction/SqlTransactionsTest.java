@@ -28,7 +28,7 @@ class SqlTransactionsTest {
             "SELECT COUNT(*) FROM account a JOIN account b ON b.id = a.id + 10 WHERE a.balance + b.balance = 0", "3");
 
     static List<Topology> topologies() {
-        return Topology.selectedOr(Topology.MYSQL, Topology.MIXED_POSTGRESQL);
+        return Topology.selectedOr(Topology.POSTGRESQL, Topology.MIXED_MYSQL);
     }
 
     @ParameterizedTest
@@ -64,9 +64,7 @@ class SqlTransactionsTest {
                     }
                 });
             }
-            List<Integer> counts = Bank.together(tasks);
-            System.out.println(topology + " " + counts);
-            assertThat(counts).allMatch(count -> count > 0);
+            assertThat(Bank.together(tasks)).allMatch(count -> count > 0);
         }
     }
 
