@@ -139,7 +139,8 @@ public final class TransactionErrors {
     }
 
     public static SQLException notInDoubt(String xid) {
-        return Errors.of("42704", "No transaction '" + xid + "' is in doubt at a site that is up; see SHOW TRANSACTIONS");
+        return Errors.of(
+                "42704", "No transaction '" + xid + "' is in doubt at a site that is up; see SHOW TRANSACTIONS");
     }
 
     public static SQLException decidedOtherwise(String xid, boolean committed) {

@@ -76,10 +76,12 @@ public record AtollUrl(List<JdbcUrl> entries, Map<String, String> properties, Se
         if (own == null && entered == null) {
             SiteUrls.check(site.url());
         }
-        JdbcUrl url = (own == null && entered != null ? Optional.of(entered) : SiteUrls.parse(own == null ? site.url() : own))
+        JdbcUrl url = (own == null && entered != null
+                        ? Optional.of(entered)
+                        : SiteUrls.parse(own == null ? site.url() : own))
                 .filter(parsed -> parsed.dbms() == site.dbms())
-                .orElseThrow(() -> SiteErrors.badSiteUrl(
-                        "the URL of site %s must start with jdbc:%s:".formatted(site.name(), site.dbms().label())));
+                .orElseThrow(() -> SiteErrors.badSiteUrl("the URL of site %s must start with jdbc:%s:"
+                        .formatted(site.name(), site.dbms().label())));
         Map<String, String> options = new LinkedHashMap<>(url.options());
         for (String credential : List.of(JdbcUrl.USER, JdbcUrl.PASSWORD)) {
             String value = settings.ofSite(site.name(), credential);
@@ -97,9 +99,9 @@ public record AtollUrl(List<JdbcUrl> entries, Map<String, String> properties, Se
         for (JdbcUrl entry : entries) {
             if (entry.dbms() == url.dbms()) {
                 JdbcUrl whole = entry.dbms() == entries.get(0).dbms() ? entry.withDefaults(properties) : entry;
-                result = result.withDefaults(whole.keeping(
-                                name -> !connector.isParticular(name) && !SiteUrls.isCredential(name))
-                        .options());
+                result = result.withDefaults(
+                        whole.keeping(name -> !connector.isParticular(name) && !SiteUrls.isCredential(name))
+                                .options());
             }
         }
         Map<String, String> credentials = new HashMap<>(properties);

@@ -53,7 +53,8 @@ final class Endpoint implements AutoCloseable {
     }
 
     /** Why the last try to connect failed, if it did. */
-    @Nullable SQLException failure() {
+    @Nullable
+    SQLException failure() {
         return failure;
     }
 

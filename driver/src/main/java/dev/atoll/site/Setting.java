@@ -54,9 +54,13 @@ public final class Setting<T> {
     }
 
     private static Setting<Boolean> flag(String name, boolean fallback) {
-        return new Setting<>(name, fallback, "true or false", text -> Optional.of(text)
-                .filter(word -> word.equalsIgnoreCase("true") || word.equalsIgnoreCase("false"))
-                .map(Boolean::valueOf));
+        return new Setting<>(
+                name,
+                fallback,
+                "true or false",
+                text -> Optional.of(text)
+                        .filter(word -> word.equalsIgnoreCase("true") || word.equalsIgnoreCase("false"))
+                        .map(Boolean::valueOf));
     }
 
     /** Empty by default. */
@@ -69,8 +73,11 @@ public final class Setting<T> {
     }
 
     private static Setting<Duration> millis(String name, int fallback) {
-        return new Setting<>(name, Duration.ofMillis(fallback), "a number of milliseconds from 1", text -> whole(text, 1)
-                .map(Duration::ofMillis));
+        return new Setting<>(
+                name,
+                Duration.ofMillis(fallback),
+                "a number of milliseconds from 1",
+                text -> whole(text, 1).map(Duration::ofMillis));
     }
 
     private static Optional<Integer> whole(String text, int least) {

@@ -174,8 +174,7 @@ final class SitePool implements AutoCloseable {
         if (Thread.currentThread().isInterrupted()) {
             return error;
         }
-        return isLoginRefused(error) ? SiteErrors.refused(site, error)
-                : SiteErrors.down(site, address, error);
+        return isLoginRefused(error) ? SiteErrors.refused(site, error) : SiteErrors.down(site, address, error);
     }
 
     boolean isWanted() {

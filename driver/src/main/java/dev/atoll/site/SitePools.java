@@ -94,7 +94,9 @@ public final class SitePools implements AutoCloseable {
             identified = true;
             try {
                 JdbcUrl wanted = url.resolve(site, entryUrl);
-                pools.put(Key.of(site), wanted.equals(entryUrl) ? entryPool : new SitePool(site.name(), wanted, settings()));
+                pools.put(
+                        Key.of(site),
+                        wanted.equals(entryUrl) ? entryPool : new SitePool(site.name(), wanted, settings()));
             } catch (SQLException badSetting) {
                 // The site's first use reports it.
                 pools.remove(Key.of(site));

@@ -21,8 +21,8 @@ public final class SiteUrls {
      */
     public static Dbms check(String text) throws SQLException {
         JdbcUrl url = parse(text)
-                .orElseThrow(() ->
-                        SiteErrors.badSiteUrl("it must start with jdbc:h2:, jdbc:mysql: or jdbc:postgresql:"));
+                .orElseThrow(
+                        () -> SiteErrors.badSiteUrl("it must start with jdbc:h2:, jdbc:mysql: or jdbc:postgresql:"));
         Connector connector = connector(url.dbms());
         if (!connector.isPlainAddress(url.address())) {
             throw SiteErrors.badSiteUrl("before its options it may only name the host, port and database, or the file");
@@ -53,8 +53,8 @@ public final class SiteUrls {
     /** What may be stored and shown of a URL from the application's own configuration. */
     static String storable(JdbcUrl url) {
         Connector connector = connector(url.dbms());
-        JdbcUrl harmless = url.keeping(
-                option -> connector.isSafe(option, url.options().getOrDefault(option, "")));
+        JdbcUrl harmless =
+                url.keeping(option -> connector.isSafe(option, url.options().getOrDefault(option, "")));
         return connector.print(harmless).replaceAll("(?i)password\\d?=[^,)]*", "password=");
     }
 

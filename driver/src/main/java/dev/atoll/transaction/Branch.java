@@ -50,7 +50,8 @@ final class Branch implements Link.Owner {
         return startedAs != null;
     }
 
-    @Nullable String preparedAs() {
+    @Nullable
+    String preparedAs() {
         return preparedAs;
     }
 
@@ -79,7 +80,8 @@ final class Branch implements Link.Owner {
     }
 
     /** The markers that the branch's snapshot shows, once they were needed. */
-    @Nullable Markers snapshot() {
+    @Nullable
+    Markers snapshot() {
         return snapshot;
     }
 

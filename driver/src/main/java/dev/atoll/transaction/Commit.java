@@ -50,7 +50,8 @@ final class Commit {
         this.transaction = transaction;
         List<Branch> branches = transaction.branches();
         for (Branch branch : branches) {
-            boolean writes = branch.access() == Access.WRITE && !transaction.modes().readOnly();
+            boolean writes =
+                    branch.access() == Access.WRITE && !transaction.modes().readOnly();
             (writes || branches.size() == 1 ? voters : bystanders).add(branch);
         }
     }
@@ -128,7 +129,8 @@ final class Commit {
     private Branch prepareOthers() throws SQLException {
         Branch decider = choosePoint();
         point = decider;
-        List<Branch> others = voters.stream().filter(branch -> !branch.equals(decider)).toList();
+        List<Branch> others =
+                voters.stream().filter(branch -> !branch.equals(decider)).toList();
         try {
             for (Branch branch : others) {
                 branch.site().requireRecoverable();
@@ -164,7 +166,8 @@ final class Commit {
         // H2 does not sync its file, and a connection with temporary tables cannot prepare.
         return Collections.max(
                 voters,
-                Comparator.<Branch, Boolean>comparing(branch -> branch.link().syntax().joinsStatements())
+                Comparator.<Branch, Boolean>comparing(
+                                branch -> branch.link().syntax().joinsStatements())
                         .thenComparing(branch -> branch.link().lease().isDedicated()));
     }
 
@@ -210,25 +213,33 @@ final class Commit {
         if (state.equals("22012") || (state.startsWith("23") && aboutMarker)) {
             return TransactionErrors.tooSlow();
         }
-        return state.matches("(23|40|P0).*") ? error : TransactionErrors.commitFailed(branch.site().name(), error);
+        return state.matches("(23|40|P0).*")
+                ? error
+                : TransactionErrors.commitFailed(branch.site().name(), error);
     }
 
     private void rollback() {
         transaction.abandonSlot();
-        bystanders.addAll(voters.stream().filter(branch -> branch.preparedAs() == null).toList());
+        bystanders.addAll(
+                voters.stream().filter(branch -> branch.preparedAs() == null).toList());
         finish(false);
     }
 
     /** The second phase. It cannot fail: the outcome stands, and recovery sees to a branch that is out of reach. */
     private void finish(boolean commit) {
-        List<Branch> prepared = voters.stream().filter(branch -> branch.preparedAs() != null).toList();
+        List<Branch> prepared =
+                voters.stream().filter(branch -> branch.preparedAs() != null).toList();
         AtomicBoolean complete = new AtomicBoolean(true);
         Parallel.each(prepared, branch -> {
             String name = Objects.requireNonNull(branch.preparedAs());
             try {
                 finish(branch, name, commit);
             } catch (SQLException e) {
-                LOG.warn("Branch {} at site {} is left to recovery: {}", name, branch.site().name(), e.getMessage());
+                LOG.warn(
+                        "Branch {} at site {} is left to recovery: {}",
+                        name,
+                        branch.site().name(),
+                        e.getMessage());
                 complete.set(false);
                 if (commit) {
                     branch.site().unfinished().add(name);
@@ -245,7 +256,8 @@ final class Commit {
         try {
             branch.finish(name, commit);
         } catch (SQLException e) {
-            // Either the connection broke, or another instance was faster. In H2 the session then has a dead transaction.
+            // Either the connection broke, or another instance was faster. In H2 the session then has a dead
+            // transaction.
             if (branch.site().isLost(e) || !branch.link().syntax().detachesPrepared()) {
                 branch.link().discard();
             }

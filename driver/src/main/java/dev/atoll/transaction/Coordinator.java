@@ -85,7 +85,9 @@ public final class Coordinator implements AutoCloseable {
      */
     private int statementIsolation(boolean foreign) throws SQLException {
         int level = isolation();
-        return foreign && level == Connection.TRANSACTION_REPEATABLE_READ && !instance.dialect().writesUseSnapshot()
+        return foreign
+                        && level == Connection.TRANSACTION_REPEATABLE_READ
+                        && !instance.dialect().writesUseSnapshot()
                 ? Connection.TRANSACTION_READ_COMMITTED
                 : level;
     }
@@ -129,7 +131,8 @@ public final class Coordinator implements AutoCloseable {
         if (!inTransaction() && isolation() == Connection.TRANSACTION_SERIALIZABLE && sites.size() > 1) {
             for (Site site : sites) {
                 if (!instance.state(site).syntax().serializesByLocks()) {
-                    throw TransactionErrors.notSerializable(sites.stream().map(Site::name).sorted().toList());
+                    throw TransactionErrors.notSerializable(
+                            sites.stream().map(Site::name).sorted().toList());
                 }
             }
         }
@@ -227,7 +230,8 @@ public final class Coordinator implements AutoCloseable {
     }
 
     /** The current transaction, which begins now if need be. Null under auto-commit. */
-    @Nullable Transaction transaction() throws SQLException {
+    @Nullable
+    Transaction transaction() throws SQLException {
         Transaction current = transaction;
         return current != null || !inTransaction() ? current : start(false);
     }
@@ -239,7 +243,8 @@ public final class Coordinator implements AutoCloseable {
     }
 
     private Transaction start(boolean implicit, int level) {
-        Transaction fresh = new Transaction(instance, links, statement, new Transaction.Modes(level, readOnly, implicit, outer));
+        Transaction fresh =
+                new Transaction(instance, links, statement, new Transaction.Modes(level, readOnly, implicit, outer));
         transaction = fresh;
         return fresh;
     }
@@ -279,15 +284,14 @@ public final class Coordinator implements AutoCloseable {
     }
 
     /** Hands over the current transaction, for the caller to end. */
-    @Nullable Transaction leaveOuter() {
+    @Nullable
+    Transaction leaveOuter() {
         Transaction current = transaction;
         transaction = null;
         outer = null;
         begun = false;
         return current;
     }
-
-    
 
     public boolean autoCommit() {
         return autoCommit && outer == null;
@@ -342,7 +346,8 @@ public final class Coordinator implements AutoCloseable {
     private void adoptModes() throws SQLException {
         Transaction current = transaction;
         if (current != null && !hasBranches()) {
-            current.setModes(new Transaction.Modes(isolation(), readOnly, current.modes().implicit(), outer));
+            current.setModes(
+                    new Transaction.Modes(isolation(), readOnly, current.modes().implicit(), outer));
         }
     }
 
@@ -388,11 +393,14 @@ public final class Coordinator implements AutoCloseable {
 
     private Savepoints.Point live(Savepoint savepoint) throws SQLException {
         Transaction current = transaction;
-        if (savepoint instanceof Savepoints.Point point && current != null && current.savepoints().contains(point)) {
+        if (savepoint instanceof Savepoints.Point point
+                && current != null
+                && current.savepoints().contains(point)) {
             return point;
         }
         throw instance.dialect()
-                .unknownSavepoint(savepoint instanceof Savepoints.Point point && point.name() != null ? point.name() : "?");
+                .unknownSavepoint(
+                        savepoint instanceof Savepoints.Point point && point.name() != null ? point.name() : "?");
     }
 
     /**
@@ -428,7 +436,8 @@ public final class Coordinator implements AutoCloseable {
     }
 
     /** For the watchdog; begins none. */
-    @Nullable Transaction current() {
+    @Nullable
+    Transaction current() {
         return transaction;
     }
 

@@ -37,7 +37,8 @@ final class CurrentStatement {
     }
 
     /** How long the next attempt should hold up writers; null if none has failed validation. */
-    @Nullable Duration gateTime() {
+    @Nullable
+    Duration gateTime() {
         return gateTime;
     }
 

@@ -27,7 +27,8 @@ final class Fallout {
         }
         for (Link link : links.all()) {
             if (link.state().hasUnstoppableWaits() && link.syntax().isLockTimeout(error)) {
-                result = TransactionErrors.blockedByInDoubt(link.site().name(), link.state().stuck());
+                result = TransactionErrors.blockedByInDoubt(
+                        link.site().name(), link.state().stuck());
             }
         }
         if (transaction == null || transaction.isEnding()) {
@@ -66,8 +67,11 @@ final class Fallout {
             }
         }
         // In the other dialects a deadlock or conflict ends the transaction, also where a PostgreSQL site reports it.
-        boolean conflict = !(error instanceof StaleCatalogException) && String.valueOf(error.getSQLState()).matches("40001|40P01");
-        if (conflict && !instance.dialect().abortsOnError() && !instance.dialect().isLockTimeout(error)) {
+        boolean conflict = !(error instanceof StaleCatalogException)
+                && String.valueOf(error.getSQLState()).matches("40001|40P01");
+        if (conflict
+                && !instance.dialect().abortsOnError()
+                && !instance.dialect().isLockTimeout(error)) {
             return "40001".equals(error.getSQLState())
                     ? error
                     : TransactionErrors.deadlock(instance.dialect().deadlockCode());

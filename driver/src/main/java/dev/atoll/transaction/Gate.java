@@ -54,7 +54,8 @@ final class Gate {
     private volatile long restUntilNanos = System.nanoTime();
 
     /** Closes the gate for at most {@code time}. Null if another reader still has it after {@code wait}. */
-    @Nullable Hold close(List<SiteState> sites, Duration wait, Duration time) throws SQLException {
+    @Nullable
+    Hold close(List<SiteState> sites, Duration wait, Duration time) throws SQLException {
         try {
             if (!turn.tryAcquire(wait.toNanos(), TimeUnit.NANOSECONDS)) {
                 return null;
@@ -97,7 +98,8 @@ final class Gate {
         do {
             List<Round> rounds = Parallel.map(sites, site -> {
                 Connection connection = post(site, limit);
-                return new Round(Set.copyOf(MarkerTable.lockFree(site, connection)), MarkerTable.read(site, connection));
+                return new Round(
+                        Set.copyOf(MarkerTable.lockFree(site, connection)), MarkerTable.read(site, connection));
             });
             Map<SiteState, Markers> readings = new HashMap<>();
             Set<Long> freeOnce = new HashSet<>();

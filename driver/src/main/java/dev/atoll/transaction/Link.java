@@ -97,7 +97,8 @@ final class Link {
         return session;
     }
 
-    @Nullable Owner owner() {
+    @Nullable
+    Owner owner() {
         return owner;
     }
 
@@ -162,8 +163,6 @@ final class Link {
             guarded = on;
         }
     }
-
-    
 
     /** Null restores the site's own limit. */
     void limitLockWaits(@Nullable Duration timeout) throws SQLException {

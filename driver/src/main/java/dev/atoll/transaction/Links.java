@@ -91,7 +91,8 @@ final class Links {
         int busy = 0;
         for (int i = 0; i < links.size(); i++) {
             Link link = links.get(i);
-            boolean fits = link.lease().isDedicated() == pin && link.site().url().equals(site.url());
+            boolean fits =
+                    link.lease().isDedicated() == pin && link.site().url().equals(site.url());
             if (link.isDiscarded() || (link.isIdle() && !(fits && resume(link)))) {
                 link.lease().end();
                 links.remove(i--);
@@ -163,7 +164,8 @@ final class Links {
             // One that the pool took back is closed too, but has not broken.
             boolean held = !link.isIdle() || link.lease().resume();
             if (!held || link.isBroken()) {
-                if (link.owner() instanceof Branch || (link.state().isLost(error) && (held || link.lease().broke()))) {
+                if (link.owner() instanceof Branch
+                        || (link.state().isLost(error) && (held || link.lease().broke()))) {
                     lost.add(link);
                 }
                 link.discard();

@@ -42,7 +42,7 @@ final class MarkerTable {
 
     /** The markers as they are now. */
     static Markers read(SiteState site) throws SQLException {
-        
+
         try (Connection connection = site.borrow()) {
             return read(site, connection);
         }

@@ -72,6 +72,7 @@ record Markers(Map<Long, Row> bySlot) {
         return Stream.concat(bySlot.keySet().stream(), later.bySlot.keySet().stream())
                 .allMatch(slot -> sites.stream()
                         .allMatch(site -> Objects.equals(
-                                row(slot).peers.get(site.tag()), later.row(slot).peers.get(site.tag()))));
+                                row(slot).peers.get(site.tag()),
+                                later.row(slot).peers.get(site.tag()))));
     }
 }

@@ -67,8 +67,7 @@ public final class ReadScope implements AutoCloseable {
         this.sites = sites.stream().sorted(Comparator.comparing(Site::name)).toList();
         this.streaming = streaming;
         transaction = coordinator.transaction();
-        repeatable = transaction != null
-                && transaction.isRepeatable();
+        repeatable = transaction != null && transaction.isRepeatable();
         if (!repeatable) {
             // Before any locking read, which does not pass through this scope.
             open();
@@ -160,8 +159,9 @@ public final class ReadScope implements AutoCloseable {
     }
 
     private Snapshot addSnapshot(Site site, boolean readsTables) throws SQLException {
-        
-        Snapshot snapshot = new Snapshot(links, site, readsTables, streaming, coordinator.isolation(), coordinator.readOnly());
+
+        Snapshot snapshot =
+                new Snapshot(links, site, readsTables, streaming, coordinator.isolation(), coordinator.readOnly());
         snapshots.put(site.name(), snapshot);
         return snapshot;
     }
@@ -186,8 +186,10 @@ public final class ReadScope implements AutoCloseable {
     private boolean nothingCommitted(Views.Agreement before) throws SQLException {
         try {
             Map<SiteState, Markers> readings = before.readings();
-            return !Parallel.map(live, view -> Objects.requireNonNull(readings.get(view.site()))
-                            .sameFor(readings.keySet(), lookAgain(view)))
+            return !Parallel.map(
+                            live,
+                            view -> Objects.requireNonNull(readings.get(view.site()))
+                                    .sameFor(readings.keySet(), lookAgain(view)))
                     .contains(false);
         } finally {
             before.openGate();
@@ -196,7 +198,9 @@ public final class ReadScope implements AutoCloseable {
 
     /** Any connection shows the latest markers, and on MySQL one that is streaming a result can do nothing else. */
     private Markers lookAgain(LiveView view) throws SQLException {
-        return streaming && !view.site().syntax().cursorsNeedTransaction() ? MarkerTable.read(view.site()) : view.look();
+        return streaming && !view.site().syntax().cursorsNeedTransaction()
+                ? MarkerTable.read(view.site())
+                : view.look();
     }
 
     @Override

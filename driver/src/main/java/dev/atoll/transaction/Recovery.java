@@ -116,10 +116,17 @@ final class Recovery {
                 finish(branch, outcome.get());
             } catch (SQLException e) {
                 if (stuck.add(branch)) {
-                    LOG.warn("Cannot settle branch {} at site {}", branch.id(), branch.site().name(), e);
+                    LOG.warn(
+                            "Cannot settle branch {} at site {}",
+                            branch.id(),
+                            branch.site().name(),
+                            e);
                 }
             }
-        } else if (decisions.commitPoint(branch.id()).filter(instance::isGenuine).isEmpty()) {
+        } else if (decisions
+                .commitPoint(branch.id())
+                .filter(instance::isGenuine)
+                .isEmpty()) {
             stuck.add(branch);
         } else {
             stuck.remove(branch);
@@ -131,7 +138,11 @@ final class Recovery {
         finish(branch.site(), branch.name(), commit);
         firstSeen.remove(branch);
         publishStuck(branch.site());
-        LOG.info("{} branch {} at site {}", commit ? "Committed" : "Rolled back", branch.id(), branch.site().name());
+        LOG.info(
+                "{} branch {} at site {}",
+                commit ? "Committed" : "Rolled back",
+                branch.id(),
+                branch.site().name());
     }
 
     /** Returns once the branch is no longer prepared, whoever finished it. */
@@ -181,7 +192,8 @@ final class Recovery {
      * point's, or after a site was restored from a backup. Readers would otherwise wait for ever.
      */
     void acceptLoss(Markers.Lag lag) throws SQLException {
-        // The transaction was prepared behind before it showed ahead. If it is neither prepared nor committed, it is lost.
+        // The transaction was prepared behind before it showed ahead. If it is neither prepared nor committed, it is
+        // lost.
         for (SiteState site : List.of(lag.behind(), lag.ahead())) {
             site.requireRecoverable();
             long now = System.nanoTime();
@@ -192,7 +204,8 @@ final class Recovery {
             }
         }
         Markers behind = MarkerTable.read(lag.behind());
-        if (!Markers.lags(Map.of(lag.behind(), behind, lag.ahead(), MarkerTable.read(lag.ahead()))).contains(lag)) {
+        if (!Markers.lags(Map.of(lag.behind(), behind, lag.ahead(), MarkerTable.read(lag.ahead())))
+                .contains(lag)) {
             return;
         }
         LOG.error(
@@ -242,7 +255,8 @@ final class Recovery {
         }
         TransactionId id = branches.get(0).id();
         Optional<Boolean> known = decisions.insist(id);
-        if (known.isEmpty() && decisions.commitPoint(id).filter(instance::isGenuine).isPresent()) {
+        if (known.isEmpty()
+                && decisions.commitPoint(id).filter(instance::isGenuine).isPresent()) {
             throw TransactionErrors.stillPrepared(branches.get(0).site().name(), xid, null);
         }
         boolean outcome = known.orElse(commit);

@@ -48,7 +48,8 @@ final class RepeatableRead {
 
     /** Before a statement at one site, which in an implicit transaction is only a step and need agree with nothing. */
     void beforeUse(Site site, Access access) throws SQLException {
-        boolean reads = access == Access.READ || isSerializable() || instance.dialect().writesUseSnapshot();
+        boolean reads =
+                access == Access.READ || isSerializable() || instance.dialect().writesUseSnapshot();
         if (reads && (isSerializable() || !transaction.modes().implicit())) {
             var unused = read(List.of(site));
         } else if ((reads || instance.state(site).syntax().writesUseSnapshot()) && opensAll()) {
@@ -107,8 +108,10 @@ final class RepeatableRead {
 
     private void requireSerializable(List<Branch> wanted) throws SQLException {
         List<Branch> members = members(wanted);
-        if (members.size() > 1 && !members.stream().allMatch(branch -> branch.link().syntax().serializesByLocks())) {
-            throw TransactionErrors.notSerializable(members.stream().map(branch -> branch.site().name()).toList());
+        if (members.size() > 1
+                && !members.stream().allMatch(branch -> branch.link().syntax().serializesByLocks())) {
+            throw TransactionErrors.notSerializable(
+                    members.stream().map(branch -> branch.site().name()).toList());
         }
         wanted.forEach(branch -> branch.setSnapshot(null));
     }

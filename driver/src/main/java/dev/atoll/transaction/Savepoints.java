@@ -51,7 +51,8 @@ final class Savepoints {
     }
 
     /** The newest of that name. */
-    @Nullable Point named(String name) {
+    @Nullable
+    Point named(String name) {
         for (int i = points.size() - 1; i >= 0; i--) {
             if (name.equals(points.get(i).name())) {
                 return points.get(i);

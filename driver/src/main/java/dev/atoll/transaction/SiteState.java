@@ -22,10 +22,7 @@ final class SiteState {
 
     private static final Map<String, String> TABLES = Map.of(
             MARKERS, "slot BIGINT PRIMARY KEY, seq BIGINT NOT NULL, fenced INT NOT NULL, peers TEXT NOT NULL",
-            WAITERS,
-                    "instance BIGINT PRIMARY KEY, beat BIGINT NOT NULL, waiters TEXT NOT NULL");
-
-    
+            WAITERS, "instance BIGINT PRIMARY KEY, beat BIGINT NOT NULL, waiters TEXT NOT NULL");
 
     private final SitePools pools;
     private final Site site;
@@ -212,6 +209,4 @@ final class SiteState {
             return statement.getUpdateCount();
         }
     }
-
-    
 }

@@ -45,7 +45,9 @@ final class Slots {
         void noticeSweep(Transactions instance) throws SQLException {
             if (System.nanoTime() - usedAtNanos > IDLE_NANOS) {
                 for (SiteState site : instance.sites()) {
-                    if (shared.containsKey(site.tag()) && site.isUp() && MarkerTable.read(site).row(id).equals(Markers.NONE)) {
+                    if (shared.containsKey(site.tag())
+                            && site.isUp()
+                            && MarkerTable.read(site).row(id).equals(Markers.NONE)) {
                         shared.clear();
                     }
                 }

@@ -72,7 +72,9 @@ final class Sweeper {
             }
         }));
         Map<Long, Map<SiteState, Markers.Row>> idle = new TreeMap<>(now);
-        idle.entrySet().removeIf(slot -> needed.contains(slot.getKey()) || !slot.getValue().equals(before.get(slot.getKey())));
+        idle.entrySet()
+                .removeIf(slot ->
+                        needed.contains(slot.getKey()) || !slot.getValue().equals(before.get(slot.getKey())));
         before = now;
         return idle;
     }
@@ -88,7 +90,8 @@ final class Sweeper {
                 for (Map.Entry<SiteState, Markers.Row> row : slot.getValue().entrySet()) {
                     try (Agent agent = coordinator.acquire(row.getKey().site(), Access.WRITE);
                             Statement statement = agent.connection().createStatement()) {
-                        String delete = MarkerTable.delete(row.getKey(), slot.getKey(), row.getValue().sequence());
+                        String delete = MarkerTable.delete(
+                                row.getKey(), slot.getKey(), row.getValue().sequence());
                         if (statement.executeUpdate(delete) == 0) {
                             // The slot was used after all, or another instance is sweeping. Closing rolls back.
                             return;

@@ -17,7 +17,11 @@ import org.jspecify.annotations.Nullable;
 /** One transaction: its branches and savepoints, and whether it can still commit. */
 final class Transaction {
     /** What a transaction is fixed to when it begins. */
-    record Modes(int isolation, boolean readOnly, boolean implicit, @Nullable OuterXid outer) {}
+    record Modes(
+            int isolation,
+            boolean readOnly,
+            boolean implicit,
+            @Nullable OuterXid outer) {}
 
     /** H2's own limit of two seconds would fail waits that the other dialects sit out. This is MySQL's. */
     private static final Duration FOREIGN_LOCK_TIMEOUT = Duration.ofSeconds(50);
@@ -85,11 +89,13 @@ final class Transaction {
     }
 
     /** The first branch at a site that cannot promote a transaction. Later ones there name it as the commit point. */
-    @Nullable Branch anchor() {
+    @Nullable
+    Branch anchor() {
         return anchor;
     }
 
-    @Nullable Branch branchAt(Site site) {
+    @Nullable
+    Branch branchAt(Site site) {
         for (Branch branch : branches) {
             if (branch.site().name().equals(site.name())) {
                 return branch;
@@ -147,7 +153,9 @@ final class Transaction {
 
     /** Whether a lock time-out on the link is the one that stands in for deadlock detection. */
     boolean presumesDeadlockAt(Link link) {
-        return branches.size() > 1 && link.state().isBlind() && link.state().stuck().isEmpty();
+        return branches.size() > 1
+                && link.state().isBlind()
+                && link.state().stuck().isEmpty();
     }
 
     /** Null where the site's own limit is right. */
@@ -161,7 +169,8 @@ final class Transaction {
     /** Readies the branch for one statement. */
     void use(Branch branch, Access access) throws SQLException {
         Link link = branch.link();
-        if (!savepoints.ids().isEmpty() && (access != Access.READ || link.syntax().abortsOnError())) {
+        if (!savepoints.ids().isEmpty()
+                && (access != Access.READ || link.syntax().abortsOnError())) {
             branch.catchUp(savepoints.ids());
         }
         branch.use(access, statement.number());
@@ -268,7 +277,8 @@ final class Transaction {
         }
     }
 
-    @Nullable SQLException verdict() {
+    @Nullable
+    SQLException verdict() {
         return verdict;
     }
 

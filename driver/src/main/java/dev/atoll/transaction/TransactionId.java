@@ -37,7 +37,9 @@ record TransactionId(String database, String commitPoint, long slot, long sequen
     /** Empty unless the name is of one of this database's branches at this site. Sites may share a server's list. */
     static Optional<TransactionId> ofBranch(String name, String database, SiteState site) {
         Matcher parts = BRANCH.matcher(name);
-        if (!parts.matches() || !parts.group(1).equals(database) || !parts.group(5).equals(site.tag())) {
+        if (!parts.matches()
+                || !parts.group(1).equals(database)
+                || !parts.group(5).equals(site.tag())) {
             return Optional.empty();
         }
         return Optional.of(new TransactionId(
@@ -54,6 +56,7 @@ record TransactionId(String database, String commitPoint, long slot, long sequen
 
     @Override
     public String toString() {
-        return "atoll-" + database + "-" + commitPoint + "-" + Long.toString(slot, Character.MAX_RADIX) + "-" + sequence;
+        return "atoll-" + database + "-" + commitPoint + "-" + Long.toString(slot, Character.MAX_RADIX) + "-"
+                + sequence;
     }
 }

@@ -137,8 +137,6 @@ public final class Transactions {
         return defaultIsolation;
     }
 
-    
-
     /** An ordinary database is left to do as it does. */
     boolean enforcesReadOnly(Site site) {
         return catalog().version() == 0 || state(site).syntax().enforcesReadOnly();

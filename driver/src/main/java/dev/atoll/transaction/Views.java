@@ -51,7 +51,8 @@ final class Views {
      *
      * @param hold how long to close the gate from the first look on; null to try without it first
      */
-    static @Nullable Agreement agree(Transactions instance, List<View> views, @Nullable Duration hold, CurrentStatement statement)
+    static @Nullable Agreement agree(
+            Transactions instance, List<View> views, @Nullable Duration hold, CurrentStatement statement)
             throws SQLException {
         List<SiteState> sites = views.stream().map(View::site).toList();
         Pause pause = new Pause(instance.pools().settings().get(Setting.LOCK_TIMEOUT));
@@ -83,12 +84,11 @@ final class Views {
                 nextHelp = pause.elapsed().plus(HELP_AFTER);
             }
             if (!pause.next()) {
-                throw TransactionErrors.noConsistentView(sites.stream().map(SiteState::name).toList());
+                throw TransactionErrors.noConsistentView(
+                        sites.stream().map(SiteState::name).toList());
             }
         }
     }
-
-    
 
     private static boolean isBehind(View view, List<Markers.Lag> lags) {
         return lags.stream().anyMatch(lag -> lag.behind().equals(view.site()));

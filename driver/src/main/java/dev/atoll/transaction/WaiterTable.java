@@ -48,7 +48,8 @@ final class WaiterTable {
         String table = site.table(SiteState.WAITERS);
         beat = Math.max(beat + 1, System.currentTimeMillis());
         String waiters = sessions.entrySet().stream()
-                .map(entry -> entry.getKey() + ":" + entry.getValue().id() + ":" + entry.getValue().rank())
+                .map(entry -> entry.getKey() + ":" + entry.getValue().id() + ":"
+                        + entry.getValue().rank())
                 .collect(Collectors.joining(" "));
         if (sessions.isEmpty()) {
             if (published) {

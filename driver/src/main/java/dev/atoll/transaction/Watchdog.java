@@ -54,7 +54,8 @@ final class Watchdog {
         }
 
         /** Null unless it has several branches, and so could be in a deadlock that no site sees. */
-        @Nullable Transaction transaction() {
+        @Nullable
+        Transaction transaction() {
             Transaction current = coordinator.current();
             return current != null && current.branches().size() > 1 && !current.isEnding() ? current : null;
         }
@@ -99,7 +100,8 @@ final class Watchdog {
             for (Link link : coordinator.links().all()) {
                 if (link.users() > 0) {
                     Suspect suspect = suspects.computeIfAbsent(link, key -> new Suspect(coordinator, link));
-                    boolean atRisk = suspect.transaction() != null || !link.state().stuck().isEmpty();
+                    boolean atRisk = suspect.transaction() != null
+                            || !link.state().stuck().isEmpty();
                     int ticks = suspect.ticks++;
                     if (atRisk && ticks > 0 && (suspect.blocked || ticks % IDLE_TICKS == 1)) {
                         due.add(suspect);
@@ -130,7 +132,9 @@ final class Watchdog {
         } else if (suspect.behindCommitNanos == 0) {
             suspect.behindCommitNanos = now;
         } else if (now - suspect.behindCommitNanos > STUCK_NANOS && suspect.isCurrent()) {
-            suspect.coordinator.statement().interrupt(suspect.link, TransactionErrors.blockedByInDoubt(site.name(), site.stuck()));
+            suspect.coordinator
+                    .statement()
+                    .interrupt(suspect.link, TransactionErrors.blockedByInDoubt(site.name(), site.stuck()));
         }
     }
 
@@ -168,7 +172,10 @@ final class Watchdog {
                 cycles.put(cycle, cyclesSeen.getOrDefault(cycle, System.nanoTime()));
             }
             if (isConfirmed(cycle)) {
-                sacrifice(transaction, waiting, TransactionErrors.deadlock(instance.dialect().deadlockCode()));
+                sacrifice(
+                        transaction,
+                        waiting,
+                        TransactionErrors.deadlock(instance.dialect().deadlockCode()));
             } else if (transaction.branches().stream().anyMatch(branch -> !heard.contains(branch.site()))) {
                 timeOut(transaction, waiting);
             }
@@ -177,7 +184,8 @@ final class Watchdog {
     }
 
     private WaitGraph.Node node(Transaction transaction, List<Suspect> waiting) {
-        boolean cancellable = waiting.stream().allMatch(suspect -> suspect.link.syntax().cancelsWaits());
+        boolean cancellable =
+                waiting.stream().allMatch(suspect -> suspect.link.syntax().cancelsWaits());
         return new WaitGraph.Node(
                 id,
                 Integer.toString(System.identityHashCode(transaction)),
@@ -203,15 +211,19 @@ final class Watchdog {
         Long since = cyclesSeen.get(cycle);
         return since != null
                 && cycle.stream()
-                        .allMatch(node -> tables.values().stream()
-                                .allMatch(table -> table.heardSince(node.instance(), since)));
+                        .allMatch(node ->
+                                tables.values().stream().allMatch(table -> table.heardSince(node.instance(), since)));
     }
 
     /** Other instances cannot see a transaction that could not be published. */
     private void timeOut(Transaction transaction, List<Suspect> waiting) {
         Suspect first = waiting.get(0);
-        if (System.nanoTime() - first.sinceNanos > instance.pools().settings().get(Setting.LOCK_TIMEOUT).toNanos()) {
-            sacrifice(transaction, waiting, TransactionErrors.presumedDeadlock(first.link.site().name(), null));
+        if (System.nanoTime() - first.sinceNanos
+                > instance.pools().settings().get(Setting.LOCK_TIMEOUT).toNanos()) {
+            sacrifice(
+                    transaction,
+                    waiting,
+                    TransactionErrors.presumedDeadlock(first.link.site().name(), null));
         }
     }
 

@@ -78,7 +78,8 @@ public final class XaParticipant implements XAResource, AutoCloseable {
         OuterXid xid = OuterXid.of(given);
         Optional<Transaction> transaction = takeIdle(xid);
         try {
-            Commit commit = transaction.map(ended -> new Commit(instance, ended)).orElse(null);
+            Commit commit =
+                    transaction.map(ended -> new Commit(instance, ended)).orElse(null);
             if (commit == null || !commit.prepareOuter(xid)) {
                 return XA_RDONLY;
             }

@@ -29,7 +29,9 @@ class AtollUrlTest {
     @Test
     void readsEntriesAndSettingsInEachDriversSyntax() throws SQLException {
         AtollUrl url = parse("jdbc:atoll:mysql://one/shop?atoll.admin=true|h2:mem:x;atoll.localSite=EU;MODE=Regular");
-        assertThat(url.entries()).extracting(JdbcUrl::address).containsExactly("jdbc:mysql://one/shop", "jdbc:h2:mem:x");
+        assertThat(url.entries())
+                .extracting(JdbcUrl::address)
+                .containsExactly("jdbc:mysql://one/shop", "jdbc:h2:mem:x");
         assertThat(url.entries().get(1).options()).isEqualTo(Map.of("MODE", "Regular"));
         assertThat(url.settings().get(Setting.ADMIN)).isTrue();
         assertThat(url.settings().get(Setting.LOCAL_SITE)).isEqualTo("eu");
@@ -73,10 +75,15 @@ class AtollUrlTest {
         properties.put("user", "ann");
         properties.put("atoll.site.B.user", "bob");
         AtollUrl url = AtollUrl.parse("jdbc:atoll:mysql://one/shop?useCursorFetch=true&sslMode=REQUIRED", properties);
-        assertThat(url.resolve(site("b", "jdbc:mysql://two/shop?sslMode=DISABLED"), null).options())
-                .isEqualTo(Map.of("user", "bob", "socketTimeout", "9000", "useCursorFetch", "true", "sslMode", "DISABLED"));
-        assertThat(url.resolve(site("c", "jdbc:postgresql://three/shop"), null).options()).containsOnlyKeys("user");
-        assertThat(parse("jdbc:atoll:h2:mem:a;INIT=SELECT 1;MODE=MySQL").resolve(site("b", "jdbc:h2:mem:b"), null).options())
+        assertThat(url.resolve(site("b", "jdbc:mysql://two/shop?sslMode=DISABLED"), null)
+                        .options())
+                .isEqualTo(Map.of(
+                        "user", "bob", "socketTimeout", "9000", "useCursorFetch", "true", "sslMode", "DISABLED"));
+        assertThat(url.resolve(site("c", "jdbc:postgresql://three/shop"), null).options())
+                .containsOnlyKeys("user");
+        assertThat(parse("jdbc:atoll:h2:mem:a;INIT=SELECT 1;MODE=MySQL")
+                        .resolve(site("b", "jdbc:h2:mem:b"), null)
+                        .options())
                 .containsOnlyKeys("MODE");
     }
 
@@ -98,7 +105,9 @@ class AtollUrlTest {
                 "jdbc:atoll:h2:mem:x"
             })
     void refusesSiteUrlsThatDoMoreThanNameADatabase(String text) throws SQLException {
-        assertThatThrownBy(() -> SiteUrls.check(text)).hasMessageContaining("site's URL").hasMessageNotContaining("s3cret");
+        assertThatThrownBy(() -> SiteUrls.check(text))
+                .hasMessageContaining("site's URL")
+                .hasMessageNotContaining("s3cret");
         Site stored = new Site("b", text, Dbms.H2, true, "");
         AtollUrl url = parse("jdbc:atoll:h2:mem:a");
         assertThatThrownBy(() -> url.resolve(stored, null)).hasMessageContaining("site's URL");
@@ -107,6 +116,7 @@ class AtollUrlTest {
     @Test
     void theManualListsEverySetting() throws IOException {
         Path docs = Files.exists(Path.of("docs")) ? Path.of("docs") : Path.of("../docs");
-        assertThat(Files.readString(docs.resolve("settings.md"))).contains(Setting.all().keySet());
+        assertThat(Files.readString(docs.resolve("settings.md")))
+                .contains(Setting.all().keySet());
     }
 }

@@ -32,7 +32,8 @@ class SitePoolsTest {
             execute(lease.connection(), "CREATE TABLE t (a INT)");
             lease.discard();
             try (Connection connection = pools.borrow(site)) {
-                assertThat(query(connection, "SELECT COUNT(*) FROM t", row -> row.getInt(1))).containsExactly(0);
+                assertThat(query(connection, "SELECT COUNT(*) FROM t", row -> row.getInt(1)))
+                        .containsExactly(0);
             }
             threads = Thread.getAllStackTraces().keySet().stream()
                     .filter(thread -> thread.getName().equals("atoll-pool-brief"))
@@ -43,7 +44,8 @@ class SitePoolsTest {
             thread.join(20_000);
         }
         assertThat(threads).noneMatch(Thread::isAlive);
-        assertThatThrownBy(() -> DriverManager.getConnection(site.url() + ";IFEXISTS=TRUE")).hasMessageContaining("not found");
+        assertThatThrownBy(() -> DriverManager.getConnection(site.url() + ";IFEXISTS=TRUE"))
+                .hasMessageContaining("not found");
     }
 
     @Test
@@ -57,7 +59,8 @@ class SitePoolsTest {
             } finally {
                 Thread.interrupted();
             }
-            assertThat(query(connection, "SELECT a FROM t", row -> row.getInt(1))).containsExactly(1);
+            assertThat(query(connection, "SELECT a FROM t", row -> row.getInt(1)))
+                    .containsExactly(1);
         }
     }
 

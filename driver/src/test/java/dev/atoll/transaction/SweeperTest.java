@@ -36,12 +36,15 @@ class SweeperTest {
 
             Sweeper sweeper = new Sweeper(instance);
             sweeper.run();
-            assertThat(MarkerTable.read(home).bySlot()).as("not yet known to be idle").hasSize(5);
+            assertThat(MarkerTable.read(home).bySlot())
+                    .as("not yet known to be idle")
+                    .hasSize(5);
             sweeper.run();
 
             Markers swept = MarkerTable.read(home);
             assertThat(swept.bySlot()).as("the sweep's own").hasSize(1);
-            assertThat(Markers.lags(Map.of(home, swept, b, MarkerTable.read(b)))).isEmpty();
+            assertThat(Markers.lags(Map.of(home, swept, b, MarkerTable.read(b))))
+                    .isEmpty();
             assertThat(Markers.lags(Map.of(home, swept, b, oldest))).isNotEmpty();
         }
     }

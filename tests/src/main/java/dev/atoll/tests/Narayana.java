@@ -34,7 +34,8 @@ public final class Narayana {
             String log = Files.createTempDirectory("narayana").toString();
             BeanPopulator.getDefaultInstance(ObjectStoreEnvironmentBean.class).setObjectStoreDir(log);
             for (String store : List.of("communicationStore", "stateStore")) {
-                BeanPopulator.getNamedInstance(ObjectStoreEnvironmentBean.class, store).setObjectStoreDir(log);
+                BeanPopulator.getNamedInstance(ObjectStoreEnvironmentBean.class, store)
+                        .setObjectStoreDir(log);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

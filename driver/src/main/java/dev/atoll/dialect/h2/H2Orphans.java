@@ -27,7 +27,8 @@ public final class H2Orphans {
             return;
         }
         try (Statement statement = connection.createStatement()) {
-            statement.execute("CREATE ALIAS IF NOT EXISTS %s FOR '%s.detach'".formatted(ALIAS, H2Orphans.class.getName()));
+            statement.execute(
+                    "CREATE ALIAS IF NOT EXISTS %s FOR '%s.detach'".formatted(ALIAS, H2Orphans.class.getName()));
             statement.execute("CALL %s('%s')".formatted(ALIAS, name));
             // The database could not be opened without this class while the alias exists.
             statement.execute("DROP ALIAS IF EXISTS " + ALIAS);
@@ -38,12 +39,14 @@ public final class H2Orphans {
 
     /** Public for an H2 server, which calls it as a function. */
     public static void detach(Connection connection, String name) throws SQLException {
-        SessionLocal session = (SessionLocal) connection.unwrap(JdbcConnection.class).getSession();
+        SessionLocal session =
+                (SessionLocal) connection.unwrap(JdbcConnection.class).getSession();
         TransactionStore.RollbackListener nobody = (map, key, existing, restored) -> {};
         try {
             Field listener = Transaction.class.getDeclaredField("listener");
             listener.setAccessible(true);
-            for (Transaction branch : session.getDatabase().getStore().getTransactionStore().getOpenTransactions()) {
+            for (Transaction branch :
+                    session.getDatabase().getStore().getTransactionStore().getOpenTransactions()) {
                 if (branch.getStatus() == Transaction.STATUS_PREPARED && name.equals(branch.getName())) {
                     listener.set(branch, nobody);
                 }

@@ -180,7 +180,8 @@ final class MySqlTransactions implements TransactionSyntax {
     public boolean seesWaits(Connection connection) throws SQLException {
         try {
             execute(connection, WAITS.formatted("") + " LIMIT 0");
-            return query(connection, "SELECT @@performance_schema", row -> row.getBoolean(1)).get(0);
+            return query(connection, "SELECT @@performance_schema", row -> row.getBoolean(1))
+                    .get(0);
         } catch (SQLException e) {
             if (MySqlConnector.INSTANCE.isUnreachable(e)) {
                 throw e;
@@ -220,7 +221,9 @@ final class MySqlTransactions implements TransactionSyntax {
     }
 
     private static String seconds(@Nullable Duration timeout) {
-        return timeout == null ? "DEFAULT" : Long.toString(timeout.plusMillis(999).toSeconds());
+        return timeout == null
+                ? "DEFAULT"
+                : Long.toString(timeout.plusMillis(999).toSeconds());
     }
 
     /** Apart, so that the optional driver is loaded only where it is used. */

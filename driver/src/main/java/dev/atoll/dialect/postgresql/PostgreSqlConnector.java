@@ -57,7 +57,8 @@ final class PostgreSqlConnector implements Connector {
         // The socket time-out bounds the handshake with a server that hangs.
         String seconds = Long.toString(timeout.plusMillis(999).toSeconds());
         Connection connection = Connector.open(
-                url.withDefaults(Map.of("connectTimeout", seconds, "socketTimeout", seconds, "cleanupSavepoints", "true")),
+                url.withDefaults(
+                        Map.of("connectTimeout", seconds, "socketTimeout", seconds, "cleanupSavepoints", "true")),
                 "org.postgresql:postgresql");
         if (!url.options().containsKey("socketTimeout")) {
             connection.setNetworkTimeout(Runnable::run, 0);

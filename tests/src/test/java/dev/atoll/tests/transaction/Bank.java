@@ -79,7 +79,14 @@ final class Bank implements AutoCloseable {
                             .collect(Collectors.joining(", ", "INSERT INTO account VALUES ", "")));
         }
         catalog = new Catalog(
-                UUID.randomUUID().toString(), 1, databases.get(0).dbms(), sites, Map.of(), Map.of(), Map.of(), Map.of());
+                UUID.randomUUID().toString(),
+                1,
+                databases.get(0).dbms(),
+                sites,
+                Map.of(),
+                Map.of(),
+                Map.of(),
+                Map.of());
     }
 
     /** A new instance; {@code settings} are {@code name=value}. */
@@ -88,7 +95,8 @@ final class Bank implements AutoCloseable {
         Properties properties = new Properties();
         for (int i = 0; i < databases.size(); i++) {
             String prefix = "atoll.site." + SITES.get(i);
-            properties.put(prefix + ".url", databases.get(i).with(faults.option()).url());
+            properties.put(
+                    prefix + ".url", databases.get(i).with(faults.option()).url());
             properties.put(prefix + ".user", databases.get(i).user());
         }
         properties.put("user", databases.get(0).user());
@@ -97,7 +105,8 @@ final class Bank implements AutoCloseable {
         }
         SitePools pools = SitePools.open(AtollUrl.parse(databases.get(0).atollUrl(), properties));
         pools.identifyEntry(site("home"));
-        Instance instance = new Instance(pools, new Transactions(pools, () -> catalog, site -> !replaced.contains(site.name())), faults);
+        Instance instance = new Instance(
+                pools, new Transactions(pools, () -> catalog, site -> !replaced.contains(site.name())), faults);
         instances.add(instance);
         return instance;
     }
@@ -164,12 +173,16 @@ final class Bank implements AutoCloseable {
     }
 
     void add(Coordinator coordinator, String site, int account, int amount) throws SQLException {
-        run(coordinator, site, Access.WRITE, "UPDATE account SET balance = balance + (" + amount + ") WHERE id = " + account);
+        run(
+                coordinator,
+                site,
+                Access.WRITE,
+                "UPDATE account SET balance = balance + (" + amount + ") WHERE id = " + account);
     }
 
     int balance(Coordinator coordinator, String site, int account) throws SQLException {
-        return Integer.parseInt(
-                run(coordinator, site, Access.READ, "SELECT balance FROM account WHERE id = " + account).get(0));
+        return Integer.parseInt(run(coordinator, site, Access.READ, "SELECT balance FROM account WHERE id = " + account)
+                .get(0));
     }
 
     /** The account's committed balance at each site. */
@@ -186,11 +199,13 @@ final class Bank implements AutoCloseable {
         try {
             coordinator.startStatement("total");
             while (true) {
-                try (ReadScope scope = coordinator.read(Set.copyOf(catalog.sites().values()), false)) {
+                try (ReadScope scope =
+                        coordinator.read(Set.copyOf(catalog.sites().values()), false)) {
                     long total = 0;
                     for (Site site : catalog.sites().values()) {
                         PreparedStatement sum = scope.agent(site).prepared("SELECT SUM(balance) FROM account");
-                        total += Long.parseLong(dev.atoll.tests.Jdbc.rows(sum.executeQuery()).get(0));
+                        total += Long.parseLong(
+                                dev.atoll.tests.Jdbc.rows(sum.executeQuery()).get(0));
                     }
                     if (scope.validate()) {
                         return total;

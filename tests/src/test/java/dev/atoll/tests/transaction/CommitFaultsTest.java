@@ -120,7 +120,9 @@ class CommitFaultsTest {
                     return e.getSQLState();
                 }
                 if (test.fault() != Fault.CRASH) {
-                    assertThat(bank.balances(coordinator, test.account())).as("next read, %s", test).isEqualTo(Bank.TRANSFERRED);
+                    assertThat(bank.balances(coordinator, test.account()))
+                            .as("next read, %s", test)
+                            .isEqualTo(Bank.TRANSFERRED);
                 }
                 return "committed";
             }
@@ -130,6 +132,8 @@ class CommitFaultsTest {
     /** The instance also settles other cases' branches, on connections that are in auto-commit mode. */
     private static boolean isOwn(Faults.Call call) throws SQLException {
         return !call.connection().getAutoCommit()
-                || StackWalker.getInstance().walk(frames -> frames.anyMatch(frame -> frame.getClassName().endsWith(".Commit")));
+                || StackWalker.getInstance()
+                        .walk(frames ->
+                                frames.anyMatch(frame -> frame.getClassName().endsWith(".Commit")));
     }
 }

@@ -186,7 +186,8 @@ class CoordinatorTest {
         }
         List<Integer> committed = Bank.together(tasks);
         assertThat(committed).containsExactlyInAnyOrder(0, 1);
-        assertThat(bank.balances(coordinator, committed.get(0) == 1 ? other : account)).isEqualTo(Bank.EMPTY);
+        assertThat(bank.balances(coordinator, committed.get(0) == 1 ? other : account))
+                .isEqualTo(Bank.EMPTY);
     }
 
     @Test
@@ -218,7 +219,8 @@ class CoordinatorTest {
         }
         for (String site : Bank.SITES) {
             bank.add(coordinator, site, account, 1);
-            assertThat(bank.database(site).rows("SELECT balance FROM account WHERE id = " + account)).containsExactly("1");
+            assertThat(bank.database(site).rows("SELECT balance FROM account WHERE id = " + account))
+                    .containsExactly("1");
         }
     }
 
@@ -251,7 +253,9 @@ class CoordinatorTest {
                 Agent inner = coordinator.acquire(home, Access.READ)) {
             assertThat(outer.connection()).isSameAs(used).isSameAs(inner.connection());
             ResultSet first = outer.prepared("SELECT 1").executeQuery();
-            assertThat(Jdbc.rows(inner.prepared("SELECT 1").executeQuery())).isEqualTo(Jdbc.rows(first)).hasSize(1);
+            assertThat(Jdbc.rows(inner.prepared("SELECT 1").executeQuery()))
+                    .isEqualTo(Jdbc.rows(first))
+                    .hasSize(1);
         }
         Connection physical = used.unwrap(Connection.class);
         coordinator.close();
@@ -310,7 +314,8 @@ class CoordinatorTest {
                 Coordinator first = small.begin();
                 Coordinator second = small.open()) {
             bank.balance(first, "b", account);
-            assertThatThrownBy(() -> bank.balance(second, "b", account)).hasMessageContainingAll("site b", "atoll.poolSize");
+            assertThatThrownBy(() -> bank.balance(second, "b", account))
+                    .hasMessageContainingAll("site b", "atoll.poolSize");
             first.commit();
             assertThat(bank.balance(second, "b", account)).isZero();
             assertThat(bank.balance(first, "b", account)).isZero();
@@ -323,6 +328,8 @@ class CoordinatorTest {
 
     private static void assertState(String prefix, Failing work) {
         assertThatThrownBy(work::run)
-                .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).as("%s", e).startsWith(prefix));
+                .isInstanceOfSatisfying(
+                        SQLException.class,
+                        e -> assertThat(e.getSQLState()).as("%s", e).startsWith(prefix));
     }
 }

@@ -72,7 +72,9 @@ class DeadlockTest {
         List<String> outcomes = collide(bank, members, account, inserting);
         assertThat(outcomes).containsOnlyOnce("40001").containsOnly("40001", "committed");
         try (Coordinator reader = members.get(0).open()) {
-            int sum = bank.balances(reader, account).stream().mapToInt(Integer::intValue).sum();
+            int sum = bank.balances(reader, account).stream()
+                    .mapToInt(Integer::intValue)
+                    .sum();
             assertThat(sum).as("the victim left nothing").isEqualTo(2 * (members.size() - 1));
         }
         return true;

@@ -27,9 +27,11 @@ final class Ledger implements Consumer<String> {
         String[] words = line.split(" ", -1);
         counts.merge(words[0].equals("error") ? line : words[0], 1, Integer::sum);
         switch (words[0]) {
-            case "try" -> tried.put(
-                    Long.valueOf(words[1]),
-                    new Transfer(Integer.parseInt(words[2]), Integer.parseInt(words[3]), Integer.parseInt(words[4])));
+            case "try" ->
+                tried.put(
+                        Long.valueOf(words[1]),
+                        new Transfer(
+                                Integer.parseInt(words[2]), Integer.parseInt(words[3]), Integer.parseInt(words[4])));
             case "committed", "failed", "unknown" -> outcomes.put(Long.valueOf(words[1]), words[0]);
             default -> {
                 if (!words[0].equals("error") && !line.equals("total 0")) {
@@ -43,14 +45,13 @@ final class Ledger implements Consumer<String> {
         return counts.getOrDefault(word, 0);
     }
 
-    
-
     /** Everything that is wrong. A transfer whose outcome its teller never learnt may be there or not, but whole. */
     synchronized List<String> audit(Connection connection) throws SQLException {
         Map<Long, Set<String>> entries = new HashMap<>();
         for (String row : Jdbc.rows(connection, "SELECT transfer, account, amount FROM entry")) {
             String[] sides = row.split("\\|", 2);
-            entries.computeIfAbsent(Long.valueOf(sides[0]), id -> new HashSet<>()).add(sides[1]);
+            entries.computeIfAbsent(Long.valueOf(sides[0]), id -> new HashSet<>())
+                    .add(sides[1]);
         }
         List<String> found = new ArrayList<>(problems);
         long[] balances = new long[Teller.ACCOUNTS];
@@ -63,7 +64,8 @@ final class Ledger implements Consumer<String> {
             if (stored != null) {
                 balances[transfer.from()] -= transfer.amount();
                 balances[transfer.to()] += transfer.amount();
-                if (!stored.equals(Set.of(transfer.from() + "|" + -transfer.amount(), transfer.to() + "|" + transfer.amount()))) {
+                if (!stored.equals(
+                        Set.of(transfer.from() + "|" + -transfer.amount(), transfer.to() + "|" + transfer.amount()))) {
                     found.add("Transfer " + id + " is half applied: " + stored);
                 }
             }

@@ -55,7 +55,8 @@ class OuterTransactionTest {
 
                 // A third resource votes against, after Atoll has prepared.
                 insert(atoll, atoll.getXAResource(), plain, 3);
-                MANAGER.getTransaction().enlistResource(new Failing(third.getXAResource(), "prepare", XAException.XAER_RMERR));
+                MANAGER.getTransaction()
+                        .enlistResource(new Failing(third.getXAResource(), "prepare", XAException.XAER_RMERR));
                 assertThatThrownBy(MANAGER::commit).isInstanceOf(RollbackException.class);
 
                 MANAGER.begin();
@@ -87,13 +88,15 @@ class OuterTransactionTest {
         }
     }
 
-    private static void insert(XAConnection atoll, XAResource resource, XAConnection plain, int id)
-            throws Exception {
+    private static void insert(XAConnection atoll, XAResource resource, XAConnection plain, int id) throws Exception {
         MANAGER.begin();
         MANAGER.getTransaction().enlistResource(resource);
         MANAGER.getTransaction().enlistResource(plain.getXAResource());
         try (Connection connection = atoll.getConnection()) {
-            Jdbc.execute(connection, "INSERT INTO item VALUES (" + id + ", 0)", "INSERT INTO item VALUES (" + (100 + id) + ", 0)");
+            Jdbc.execute(
+                    connection,
+                    "INSERT INTO item VALUES (" + id + ", 0)",
+                    "INSERT INTO item VALUES (" + (100 + id) + ", 0)");
         }
         Jdbc.execute(plain.getConnection(), "INSERT INTO note VALUES (" + id + ")");
     }

@@ -50,12 +50,15 @@ class RecoveryTest {
                 assertThat(bank.total(coordinator)).as("reads go on").isZero();
                 bank.add(coordinator, "b", bank.newAccount(), 0);
                 assertThatThrownBy(() -> bank.add(coordinator, "b", account, 1)).hasMessageContaining(xid);
-                assertThatThrownBy(() -> transactions.decide("atoll-other", true)).hasMessageContaining("No transaction");
+                assertThatThrownBy(() -> transactions.decide("atoll-other", true))
+                        .hasMessageContaining("No transaction");
 
                 transactions.decide(xid, true);
                 assertThat(transactions.inDoubt()).isEmpty();
                 assertThat(bank.balances(coordinator, account)).containsExactly(0, 1, 1);
-                assertThat(bank.total(coordinator)).as("readers accept the loss").isEqualTo(2);
+                assertThat(bank.total(coordinator))
+                        .as("readers accept the loss")
+                        .isEqualTo(2);
             }
         }
         return true;
@@ -82,7 +85,8 @@ class RecoveryTest {
         Server server = Server.createTcpServer("-tcpPort", "0", "-ifNotExists").start();
         List<Database> databases = Bank.SITES.stream()
                 .map(site -> Database.h2InMemory().via("tcp://127.0.0.1:" + server.getPort() + "/mem:"))
-                .map(database -> database.url().contains("DB_CLOSE_DELAY") ? database : database.with("DB_CLOSE_DELAY=-1"))
+                .map(database ->
+                        database.url().contains("DB_CLOSE_DELAY") ? database : database.with("DB_CLOSE_DELAY=-1"))
                 .toList();
         try (Bank bank = new Bank(databases)) {
             int account = bank.newAccount();
@@ -125,7 +129,8 @@ class RecoveryTest {
             assertThat(left).hasSize(2);
             assertThatThrownBy(() -> own.decide(left.get(0).xid(), true)).hasMessageContaining("rolled back");
             assertThat(own.inDoubt()).isEmpty();
-            assertThat(neighbour.database("b").rows("SELECT SUM(balance) FROM account")).containsExactly("0");
+            assertThat(neighbour.database("b").rows("SELECT SUM(balance) FROM account"))
+                    .containsExactly("0");
         }
     }
 }

@@ -36,12 +36,19 @@ class SiteAccessTest {
             Database server = database.server();
             server.execute("CREATE USER " + user + (dbms == Dbms.MYSQL ? " IDENTIFIED BY" : " PASSWORD") + " 'right'");
             try (SitePools pools = open(
-                    database.atollUrl(), "user=" + database.user(), "atoll.site.b.user=" + user, "atoll.site.b.password=s3cret")) {
+                    database.atollUrl(),
+                    "user=" + database.user(),
+                    "atoll.site.b.user=" + user,
+                    "atoll.site.b.password=s3cret")) {
                 assertThatThrownBy(() -> open(database.atollUrl(), "user=" + user, "password=s3cret"))
-                        .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).startsWith("28"))
+                        .isInstanceOfSatisfying(
+                                SQLException.class,
+                                e -> assertThat(e.getSQLState()).startsWith("28"))
                         .hasMessageNotContainingAny("s3cret", "Site");
                 assertThatThrownBy(() -> pools.borrow(new Site("b", database.url(), dbms, true, "")))
-                        .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).startsWith("28"))
+                        .isInstanceOfSatisfying(
+                                SQLException.class,
+                                e -> assertThat(e.getSQLState()).startsWith("28"))
                         .hasMessageContaining("Site b")
                         .hasMessageNotContaining("s3cret");
             } finally {
@@ -60,7 +67,9 @@ class SiteAccessTest {
             String entries = database.via(relay.address()).atollUrl() + "|" + database.url();
             try (SitePools pools = open(entries, "user=" + database.user(), "atoll.connectTimeoutMillis=1000")) {
                 assertThat(pools.entry().url()).contains(database.address());
-                assertThatThrownBy(() -> pools.borrow(site)).isInstanceOf(SiteDownException.class).hasMessageContaining("far");
+                assertThatThrownBy(() -> pools.borrow(site))
+                        .isInstanceOf(SiteDownException.class)
+                        .hasMessageContaining("far");
                 assertThat(pools.isUp(site)).isFalse();
 
                 relay.restore();

@@ -95,7 +95,9 @@ class SqlTransactionsTest {
                     }
                     complete++;
                 } catch (SQLException e) {
-                    assertThat(afterWriting && e.getSQLState().equals("40001")).as("%s", e).isTrue();
+                    assertThat(afterWriting && e.getSQLState().equals("40001"))
+                            .as("%s", e)
+                            .isTrue();
                 }
                 Jdbc.execute(connection, "ROLLBACK");
             }

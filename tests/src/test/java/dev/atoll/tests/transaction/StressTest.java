@@ -53,7 +53,10 @@ class StressTest {
     /** A teller's process, and the thread that copies its reports into the ledger. */
     private record Worker(Jvm jvm, long pid, Thread listener, AtomicInteger reports) {
         void signal(String name) throws IOException {
-            new ProcessBuilder("bash", "-c", "kill -" + name + " " + pid).start().onExit().join();
+            new ProcessBuilder("bash", "-c", "kill -" + name + " " + pid)
+                    .start()
+                    .onExit()
+                    .join();
         }
 
         /** Lets the listener read all that the process had written. */
@@ -86,7 +89,9 @@ class StressTest {
 
     @Test
     void noAcknowledgedTransferIsLostAndNoneIsSeenHalfDone() throws Exception {
-        List<Dbms> sites = Stream.of(SITES.split(",", -1)).map(name -> Dbms.valueOf(name.toUpperCase(Locale.ROOT))).toList();
+        List<Dbms> sites = Stream.of(SITES.split(",", -1))
+                .map(name -> Dbms.valueOf(name.toUpperCase(Locale.ROOT)))
+                .toList();
         List<Database> databases = new ArrayList<>();
         for (Dbms dbms : sites) {
             if (!servers.containsKey(dbms)) {
@@ -104,7 +109,9 @@ class StressTest {
             for (int i = 0; i < FAULTS; i++) {
                 if (deck.isEmpty()) {
                     // Each kind comes once first, so that a short run has them all.
-                    Stream.of(Fault.values()).forEach(fault -> deck.addAll(Collections.nCopies(struck.isEmpty() ? 1 : fault.weight, fault)));
+                    Stream.of(Fault.values())
+                            .forEach(fault ->
+                                    deck.addAll(Collections.nCopies(struck.isEmpty() ? 1 : fault.weight, fault)));
                     Collections.shuffle(deck, random);
                 }
                 Fault fault = deck.remove(0);
@@ -116,7 +123,9 @@ class StressTest {
             for (Worker worker : workers) {
                 worker.kill();
             }
-            assertThat(audit(cluster)).as("seed %d, %s, %s", SEED, struck, ledger).isEmpty();
+            assertThat(audit(cluster))
+                    .as("seed %d, %s, %s", SEED, struck, ledger)
+                    .isEmpty();
             assertThat(ledger.count("total")).isPositive();
             System.out.println("Survived " + struck + " with " + ledger);
         }
@@ -157,11 +166,11 @@ class StressTest {
         }
     }
 
-    
-
     @Test
     void anH2FileLosesNothingWhenItsProcessIsKilled(@TempDir Path directory) throws Exception {
-        List<Database> files = Bank.SITES.stream().map(site -> Database.h2File(directory, site)).toList();
+        List<Database> files = Bank.SITES.stream()
+                .map(site -> Database.h2File(directory, site))
+                .toList();
         try (Cluster cluster = Cluster.start(files)) {
             cluster.execute(Teller.SCHEMA.toArray(String[]::new));
         }
@@ -211,8 +220,6 @@ class StressTest {
             return ledger.audit(connection);
         }
     }
-
-    
 
     private void awaitTransfers(int more) throws Exception {
         int goal = ledger.count("committed") + more;

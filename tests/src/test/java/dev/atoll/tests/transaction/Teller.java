@@ -83,7 +83,9 @@ public final class Teller {
                 while (!stopped) {
                     try {
                         if (reads) {
-                            report.accept("total " + Jdbc.rows(connection, "SELECT SUM(balance) FROM account").get(0));
+                            report.accept("total "
+                                    + Jdbc.rows(connection, "SELECT SUM(balance) FROM account")
+                                            .get(0));
                             rest();
                         } else {
                             transfer(connection, random);
