@@ -46,6 +46,7 @@ final class Builder {
                 site.grant(copy.copy().fencedName(), copy.grants(grants), true);
             });
             createClaims(table);
+            Privileges.admit(change, grants);
         }
     }
 

@@ -63,6 +63,8 @@ final class Change {
     /** The state after each statement of the transaction, the latest first. */
     private final Deque<Checkpoint> checkpoints = new ArrayDeque<>();
 
+    private final Set<TableName> leaving = new HashSet<>();
+
     private Catalog catalog;
     private Context context;
     private long number;
@@ -168,6 +170,12 @@ final class Change {
         catalog = catalog.withTable(table.withEpoch(number + 1).withState(Table.State.DISTRIBUTED));
         withheld.add(table.name());
         inHand.add(table.name());
+    }
+
+    /** Takes a table whose rows are in its shell, or a view, out of the working catalog. */
+    void makePlain(TableName name) {
+        catalog = catalog.withoutTable(name).withoutView(name);
+        leaving.add(name);
     }
 
     /** Stores steps that undo what is about to be done. */
@@ -328,7 +336,7 @@ final class Change {
         if (!stored && catalog.equals(base)) {
             return;
         }
-        Intent intent = Intent.running(0, base, catalog, undo, finish);
+        Intent intent = Intent.running(0, base, catalog, undo, finish).withLeaving(leaving);
         publish(latest -> Settlement.commit(latest, id, intent));
     }
 

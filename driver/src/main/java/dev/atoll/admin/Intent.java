@@ -9,6 +9,7 @@ import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
 import dev.atoll.catalog.View;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mark 0, or the row by which the application's own transaction decides the change: see {@link ChangeLock}
  * @param names the tables, views and rules that it changes
+ * @param leaving those that become plain, and so are read from their shells until the change is finished
  * @param before a catalog that holds what those names stood for; likewise {@code after}
  * @param undo stages, to be run last to first if the change fails
  * @param finish stages, to be run first to last once it is decided
@@ -27,6 +29,7 @@ record Intent(
         Phase phase,
         long mark,
         List<TableName> names,
+        List<TableName> leaving,
         String before,
         String after,
         List<List<Step>> undo,
@@ -54,6 +57,7 @@ record Intent(
                 Phase.RUNNING,
                 mark,
                 names,
+                List.of(),
                 CatalogJson.write(overlay(empty, names, before)),
                 CatalogJson.write(overlay(empty, names, after)),
                 List.copyOf(undo),
@@ -71,20 +75,34 @@ record Intent(
     }
 
     Intent withPhase(Phase next) {
-        return new Intent(next, mark, names, before, after, undo, finish);
+        return new Intent(next, mark, names, leaving, before, after, undo, finish);
+    }
+
+    Intent withLeaving(Collection<TableName> plain) {
+        return new Intent(phase, mark, names, List.copyOf(plain), before, after, undo, finish);
+    }
+
+    /** What is left of a change that the catalog no longer shows. */
+    Intent withOnlyUndo(List<List<Step>> remaining) {
+        return new Intent(Phase.UNDOING, 0, List.of(), List.of(), before, after, remaining, List.of());
     }
 
     Catalog undone(Catalog catalog) throws SQLException {
         return overlay(catalog, names, CatalogJson.read(before));
     }
 
-    /** The catalog with the change's outcome, its tables in this state. */
-    Catalog done(Catalog catalog, Table.State state) throws SQLException {
-        Catalog outcome = CatalogJson.read(after);
+    /** The catalog with the change's outcome, but with its tables frozen. */
+    Catalog decided(Catalog catalog) throws SQLException {
+        Catalog outcome = overlay(CatalogJson.read(after), leaving, CatalogJson.read(before));
         for (Table table : outcome.tables().values()) {
-            outcome = outcome.withTable(table.withState(state));
+            Table readable = leaving.contains(table.name()) ? Tables.inShell(table).withEpoch(catalog.version() + 1) : table;
+            outcome = outcome.withTable(readable.withState(Table.State.FROZEN));
         }
         return overlay(catalog, names, outcome);
+    }
+
+    Catalog done(Catalog catalog) throws SQLException {
+        return overlay(catalog, names, CatalogJson.read(after));
     }
 
     private static Catalog overlay(Catalog target, List<TableName> names, Catalog source) {

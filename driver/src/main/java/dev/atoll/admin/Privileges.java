@@ -2,8 +2,10 @@ package dev.atoll.admin;
 
 import dev.atoll.admin.Step.Action;
 import dev.atoll.catalog.Copy;
+import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
 import dev.atoll.dialect.Grant;
+import dev.atoll.dialect.SchemaReader;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -13,7 +15,31 @@ import java.util.stream.Stream;
 
 /** Carries a table's privileges, which its shell holds, to its copies. */
 final class Privileges {
+    /** What any statement reads, and what multi-site commits and generated keys write. */
+    private static final List<String> READ_BY_ALL = List.of("atoll_site", "atoll_catalog");
+
+    private static final List<String> WRITTEN_BY_WRITERS = List.of("atoll_commit", "atoll_waiter", "atoll_counter");
+
     private Privileges() {}
+
+    /** Lets the grantees use Atoll's own tables, without which their privileges would be of no use. */
+    static void admit(Change change, Collection<Grant> onTable) throws SQLException {
+        List<Grant> all = onClaims(onTable).stream()
+                .map(grant -> new Grant(grant.grantee(), grant.host(), grant.privilege(), "", false))
+                .distinct()
+                .toList();
+        List<Grant> reads = all.stream().filter(grant -> grant.privilege().equals("SELECT")).toList();
+        List<Site> sites = change.catalog().sites().values().stream()
+                .filter(site -> !all.isEmpty() && change.admin().pools().isUp(site))
+                .toList();
+        change.sites().forEach(sites, Site::name, (site, unused) -> {
+            for (String table : Stream.concat(READ_BY_ALL.stream(), WRITTEN_BY_WRITERS.stream()).toList()) {
+                if (site.relation(table) == SchemaReader.Relation.TABLE) {
+                    site.grant(table, READ_BY_ALL.contains(table) ? reads : all, true);
+                }
+            }
+        });
+    }
 
     /** Reading by a key reads claims, and any write may make or give up one. */
     static List<Grant> onClaims(Collection<Grant> onTable) {
@@ -41,6 +67,7 @@ final class Privileges {
             forward.addAll(steps(copy, onClaims(before), onClaims(after)));
             back.addAll(steps(copy, onClaims(after), onClaims(before)));
         }
+        admit(change, after);
         change.onUndo(back);
         change.sites().run(forward);
     }

@@ -3,7 +3,6 @@ package dev.atoll.admin;
 import dev.atoll.admin.Intent.Phase;
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Site;
-import dev.atoll.catalog.Table;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -27,7 +26,7 @@ final class Settlement {
 
     /** Decides the change in its favour. Readers go to the new copies from here on; writers still wait. */
     static Catalog commit(Catalog catalog, String id, Intent intent) throws SQLException {
-        return intent.withPhase(Phase.FINISHING).storedIn(intent.done(catalog, Table.State.FROZEN), id);
+        return intent.withPhase(Phase.FINISHING).storedIn(intent.decided(catalog), id);
     }
 
     /** Finishes the change if it was decided, and otherwise undoes it. */
@@ -59,7 +58,7 @@ final class Settlement {
         }
         admin.store()
                 .update(catalog -> catalog.intents().containsKey(id)
-                        ? intent.done(catalog, Table.State.DISTRIBUTED).withoutIntent(id)
+                        ? intent.done(catalog).withoutIntent(id)
                         : catalog);
     }
 
@@ -88,7 +87,7 @@ final class Settlement {
         }
         // Writes depend on the shells, so a failure at home keeps the tables frozen.
         if (!failures.containsKey(Site.HOME)) {
-            Intent rest = new Intent(Phase.UNDOING, 0, List.of(), intent.before(), intent.after(), remaining, List.of());
+            Intent rest = intent.withOnlyUndo(remaining);
             admin.store().update(catalog -> {
                 if (!catalog.intents().containsKey(id)) {
                     return catalog;

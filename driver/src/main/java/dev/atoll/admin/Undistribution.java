@@ -101,6 +101,7 @@ final class Undistribution {
         }
         Views views = new Views(change);
         List<View> readers = views.readers(tables.stream().map(Table::shell).toList());
+        List<TableName> plainViews = new ArrayList<>();
         for (View view : readers) {
             boolean stays = views.tables(view).stream().anyMatch(read -> frozen.tables().containsKey(read) && !group.contains(read));
             View moved = stays ? view : Views.withShell(view, home.names().sql(view.name()));
@@ -108,16 +109,11 @@ final class Undistribution {
             renames.addAll(views.moving(view.shell(), moved, renamed));
             if (!stays) {
                 renames.add(Step.of(Site.HOME, Action.DROP_ALIAS, view.shell()));
+                plainViews.add(view.name());
             }
         }
-        Catalog after = frozen;
-        for (View view : readers) {
-            after = view.equals(renamed.views().get(view.name())) ? after : after.withoutView(view.name());
-        }
-        for (TableName name : group) {
-            after = after.withoutTable(name);
-        }
-        change.update(after);
+        group.forEach(change::makePlain);
+        plainViews.forEach(change::makePlain);
         change.onFinish(tables.stream().flatMap(table -> Relayout.dropping(table).stream()).toList());
         change.onFinish(renames);
     }

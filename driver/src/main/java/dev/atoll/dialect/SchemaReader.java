@@ -56,7 +56,7 @@ public interface SchemaReader {
     @Nullable
     TableName tableOfIndex(Connection site, TableName index) throws SQLException;
 
-    /** Those of other accounts than the connection's own. */
+    /** As far as the connection's account may see them, and without what it holds as the owner. */
     List<Grant> grants(Connection site, TableName name) throws SQLException;
 
     /** A routine's or trigger's body that has this word in it may use the table. */

@@ -87,7 +87,8 @@ final class Fence {
 
     private boolean concerns(Execution failed, Snapshot used, Snapshot newer) {
         Statements.Summary summary = Statements.classify(failed.request().sql(), session.dialect());
-        return used.mayNameGlobal(summary) || newer.mayNameGlobal(summary) || !newer.catalog().intents().isEmpty();
+        return used.mayNameGlobal(summary) || newer.mayNameGlobal(summary) || !used.catalog().intents().isEmpty()
+                || !newer.catalog().intents().isEmpty();
     }
 
     private @Nullable Snapshot awaitNewer(Snapshot used, SQLException error) throws SQLException {

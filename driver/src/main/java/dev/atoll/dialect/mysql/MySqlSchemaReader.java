@@ -173,7 +173,7 @@ final class MySqlSchemaReader implements SchemaReader {
 
     @Override
     public List<Grant> grants(Connection site, TableName name) throws SQLException {
-        String sql = "SELECT GRANTEE, PRIVILEGE_TYPE, %s, IS_GRANTABLE = 'YES', CURRENT_USER()"
+        String sql = "SELECT GRANTEE, PRIVILEGE_TYPE, %s, IS_GRANTABLE = 'YES'"
                 + " FROM information_schema.%s_PRIVILEGES" + OF_TABLE;
         List<Grant> grants = new ArrayList<>();
         for (String query : List.of(sql.formatted("''", "TABLE"), sql.formatted("COLUMN_NAME", "COLUMN"))) {

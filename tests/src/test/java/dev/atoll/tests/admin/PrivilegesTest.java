@@ -1,12 +1,17 @@
 package dev.atoll.tests.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.atoll.tests.Cluster;
 import dev.atoll.tests.Database;
+import dev.atoll.tests.Jdbc;
 import dev.atoll.tests.Topology;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -37,6 +42,23 @@ class PrivilegesTest {
         } finally {
             cluster.execute("DROP TABLE t");
             home.execute("DROP USER " + user);
+        }
+    }
+
+    @Test
+    void anAccountWithGrantsOnOneTableCanUseJustThat() throws SQLException {
+        Cluster cluster = CLUSTERS.get(Topology.MYSQL).cluster();
+        String user = "clerk_" + Long.toHexString(System.nanoTime());
+        cluster.execute("CREATE USER " + user, "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, code INT UNIQUE)");
+        try {
+            cluster.execute("DISTRIBUTE TABLE t " + Clusters.HASH, "GRANT SELECT, INSERT ON t TO " + user);
+            try (Connection clerk = DriverManager.getConnection(cluster.url(), user, "")) {
+                Jdbc.execute(clerk, "INSERT INTO t VALUES (1, NULL)");
+                assertThat(Jdbc.rows(clerk, "SELECT COUNT(*) FROM t")).containsExactly("1");
+                assertThatThrownBy(() -> Jdbc.execute(clerk, "DELETE FROM t WHERE id = 1")).hasMessageContaining("denied");
+            }
+        } finally {
+            cluster.execute("DROP TABLE t", "DROP USER " + user);
         }
     }
 
