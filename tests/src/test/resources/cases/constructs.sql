@@ -124,3 +124,21 @@ SELECT id FROM staff WHERE id = '2abc' OR name = 'ANN';
 SELECT id FROM staff WHERE pay = ? AND hired > ? OR name LIKE ?;
 -- bind: int:3, long:1
 SELECT d.title, COUNT(*) FROM dept d JOIN staff s ON s.dept_id = d.dept_id AND s.id <> ? GROUP BY d.title HAVING COUNT(*) >= ?;
+
+-- case: distinct-sorted-by-an-expression-of-its-items [h2 mysql]
+SELECT DISTINCT hours + 1 AS more FROM shift WHERE hours IS NOT NULL ORDER BY -more;
+
+-- case: row-values-are-not-shipped [postgresql]
+SELECT COUNT(DISTINCT (active, dept_id)) AS n FROM staff;
+SELECT id FROM staff ORDER BY (dept_id, id);
+
+-- case: integers-keep-their-type-through-a-last-step
+SELECT MAX(dept_id) AS m FROM staff GROUP BY active HAVING MAX(dept_id) > (SELECT MIN(dept_id) FROM staff);
+
+-- case: dates-plus-intervals-prune
+CREATE TABLE harvest (id INT PRIMARY KEY, picked DATE);
+DISTRIBUTE TABLE harvest BY ROWS (WHERE (picked < DATE '2024-02-29') AT b, OTHERWISE AT c);
+INSERT INTO harvest VALUES (1, DATE '2024-02-28'), (2, DATE '2024-02-29'), (3, DATE '2024-03-01');
+SELECT id FROM harvest WHERE picked = DATE '2024-01-28' + INTERVAL '1' MONTH;
+SELECT id FROM harvest WHERE picked = DATE '2024-03-01' - INTERVAL '1' DAY;
+SELECT id FROM harvest WHERE picked <= DATE '2023-02-28' + INTERVAL '1' YEAR + INTERVAL '1' DAY;

@@ -103,7 +103,7 @@ final class InputSender {
             return Sql.of(table);
         }
         meter.sent(pending.size(), pendingBytes);
-        return searched ? dialect.queries().readOnce(relation()) : relation();
+        return dialect.queries().readOnce(relation());
     }
 
     private @Nullable Object[] project(@Nullable Object[] row, int[] positions) {

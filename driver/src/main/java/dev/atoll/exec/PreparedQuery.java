@@ -84,7 +84,7 @@ public final class PreparedQuery {
         Explainer explainer = Explainer.of(format);
         if (!analyze) {
             labels(context, arguments);
-            return explainer.explain(new Search(context, arguments).plan(), null);
+            return explainer.explain(new Search(context, arguments).foresee(), null);
         }
         Execution.Opened opened = run(context, arguments, labels(context, arguments), -1);
         try (Cursor cursor = opened.cursor()) {
@@ -174,13 +174,19 @@ public final class PreparedQuery {
                     context.statistics().version());
         }
 
-        Plan plan() {
+        /** A plan that is not going to run is not kept, since running may improve it. */
+        Plan foresee() {
             Plan plan = plans.get(key);
             if (plan == null) {
                 planning = planner.plan(key.choice(), Environments.of(context, arguments, planner.tuning()));
-                plan = remember(planning.plan(Map.of()));
+                plan = planning.plan(Map.of());
             }
             return plan;
+        }
+
+        Plan plan() {
+            Plan plan = foresee();
+            return planning == null ? plan : remember(plan);
         }
 
         @Override

@@ -156,6 +156,7 @@ final class AggregateEarly {
     private boolean isOwn(Expr expr) {
         return aliases.containsAll(Trees.sourcesUsed(expr))
                 && (required || expr instanceof Expr.ColumnRef)
+                && !Kinds.isRow(expr)
                 && !Trees.hasSubquery(expr)
                 && !Trees.isVolatile(expr, dialect);
     }

@@ -226,7 +226,7 @@ final class Estimator {
                 column.name(),
                 new Estimate.Values(
                         Math.max(1, values.distinct() * share), Math.min(kept, values.domain()), values.width()));
-        sources.put(column.source(), new Estimate(source.rows(), columns));
+        sources.put(column.source(), new Estimate(Math.max(1, source.rows() * share), columns));
         return share;
     }
 }

@@ -57,7 +57,7 @@ final class Finisher {
             return drafts.draft(block, spread, Gather.ALL, Planner.role(answer));
         }
         Query.Select share = topOfShare(withSortKeys(block));
-        if (answer && distinctWithin && canMerge(tail, facts)) {
+        if (answer && distinctWithin && canMerge(share, tail, facts)) {
             return drafts.draft(share, spread, gather(share, tail), Draft.Role.ANSWER);
         }
         if (!share.tail().isLimited() && share.distinctOn().isEmpty()) {
@@ -89,9 +89,15 @@ final class Finisher {
         Stream.concat(
                         block.distinctOn().stream(),
                         block.tail().orderBy().stream().map(Query.Order::expr))
-                .filter(key -> indexOf(items, key) < 0)
+                .flatMap(key -> Kinds.isRow(key) ? Trees.children(Trees.unwrap(key)).stream() : Stream.of(key))
+                // Under DISTINCT a key is computed from the items, and another item could change what is distinct.
+                .filter(key -> indexOf(items, key) < 0 && !(block.distinct() && isMadeOf(items, key)))
                 .forEachOrdered(key -> items.add(new Query.Item(key, names.fresh("sort_key"))));
         return Blocks.withItems(block, items);
+    }
+
+    private static boolean isMadeOf(List<Query.Item> items, Expr key) {
+        return Blocks.isConstant(Trees.replace(key, part -> indexOf(items, part) < 0 ? null : Trees.NULL));
     }
 
     /** Any share could have all the rows up to the end of the page, but none beyond that is needed. */
@@ -102,14 +108,16 @@ final class Finisher {
         return Blocks.withTail(block, Blocks.tail(tail.orderBy(), limit, null, limit != null && tail.withTies()));
     }
 
-    private boolean canMerge(Query.Tail tail, Facts facts) {
+    private boolean canMerge(Query.Select share, Query.Tail tail, Facts facts) {
         // A foreign site cannot give final rows, but it can give its top N to a last step.
         return environment.allows(Rule.MERGE_SORTED)
                 && (!tail.isLimited() || spread.shares().stream().noneMatch(Spread.Share::isRelayed))
                 && !tail.withTies()
                 && Limits.limit(tail).isPresent()
                 && Limits.offset(tail).isPresent()
-                && tail.orderBy().stream().allMatch(key -> comparesInDriver(key.expr(), facts));
+                && tail.orderBy().stream()
+                        .allMatch(
+                                key -> indexOf(share.items(), key.expr()) >= 0 && comparesInDriver(key.expr(), facts));
     }
 
     private boolean comparesInDriver(Expr key, Facts facts) {
@@ -139,8 +147,12 @@ final class Finisher {
     /** The query that sorts, limits and removes duplicates over all the shares' rows. */
     private static Query.Select last(Query.Select block, Query.Select share, Draft step, boolean distinctWithin) {
         String alias = Trees.sources(block.from()).get(0).alias();
-        UnaryOperator<Expr> shipped = expr -> Trees.column(
-                alias, share.items().get(indexOf(share.items(), expr)).name());
+        UnaryOperator<Expr> shipped = expr -> Trees.replace(expr, part -> {
+            int index = indexOf(share.items(), part);
+            return index < 0
+                    ? null
+                    : Trees.column(alias, share.items().get(index).name());
+        });
         List<Query.Item> items = block.items().stream()
                 .map(item -> new Query.Item(Trees.column(alias, item.name()), item.name()))
                 .toList();

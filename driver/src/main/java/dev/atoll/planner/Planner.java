@@ -99,14 +99,17 @@ final class Planner {
     }
 
     /** A query without scans that gives what a subquery does, from the step that was planned for it. */
-    Query read(Draft step, Query subquery) {
+    Query read(Draft step, Query subquery, Spread reader) {
         Contents contents = Contents.of(step.query());
         double inputs = step.inputs().mapToDouble(Input::bytes).sum();
         if (contents.scans().isEmpty()
                 && step.spread().isWhole()
                 && !contents.isVolatile(environment.dialect())
-                && !Repeatability.breaksTies(contents)
-                && inputs < SHRINKAGE_WORTH_A_STEP * step.estimate().bytes() + Drafts.TASK_COST) {
+                && (reader.isWhole() || !Repeatability.breaksTies(contents))
+                && inputs
+                        < SHRINKAGE_WORTH_A_STEP * step.estimate().bytes()
+                                + Drafts.TASK_COST
+                                + drafts.waitCost(reader) / reader.shares().size()) {
             return step.query();
         }
         String alias = drafts.alias("step", step.id());

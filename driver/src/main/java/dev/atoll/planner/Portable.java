@@ -6,6 +6,7 @@ import dev.atoll.plan.Arguments;
 import dev.atoll.plan.Sql;
 import dev.atoll.planner.analysis.Blocks;
 import dev.atoll.planner.analysis.Facts;
+import dev.atoll.planner.analysis.Folding;
 import dev.atoll.planner.analysis.Limits;
 import dev.atoll.sql.Expr;
 import dev.atoll.sql.From;
@@ -258,8 +259,8 @@ public final class Portable {
 
     /** A parameter qualifies by the class of its value, which is why that class is part of a plan's key. */
     private @Nullable Expr constant(Expr expr, ColumnType column) {
-        Object value = Restriction.value(expr, arguments);
-        boolean literal = expr instanceof Expr.Literal;
+        Object value = Folding.value(expr, arguments);
+        boolean literal = !(Trees.unwrap(expr) instanceof Expr.Parameter);
         if (literal
                 && column.kind() == ColumnType.Kind.DATE
                 && value instanceof String text
@@ -275,7 +276,10 @@ public final class Portable {
             case TEXT -> value instanceof String;
             case CHAR -> literal && value instanceof String text && !text.endsWith(" ");
             case DATE -> value instanceof LocalDate;
-            case TIMESTAMP -> literal && value instanceof LocalDateTime time && time.truncatedTo(ChronoUnit.MICROS).equals(time);
+            case TIMESTAMP ->
+                literal
+                        && value instanceof LocalDateTime time
+                        && time.truncatedTo(ChronoUnit.MICROS).equals(time);
             case UUID -> value instanceof UUID;
             case BOOLEAN -> value instanceof Boolean;
             default -> false;
@@ -288,7 +292,7 @@ public final class Portable {
                 : value instanceof BigDecimal
                         ? new ColumnType(ColumnType.Kind.DECIMAL, "decimal", 0, -1, null)
                         : column;
-        Sql.Piece piece = expr instanceof Expr.Parameter parameter
+        Sql.Piece piece = Trees.unwrap(expr) instanceof Expr.Parameter parameter
                 ? new Sql.ArgumentValue(parameter.index(), type)
                 : new Sql.Value(type, value);
         return new Expr.Embedded(new Sql(List.of(piece)));

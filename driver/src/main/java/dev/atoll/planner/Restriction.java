@@ -4,6 +4,7 @@ import dev.atoll.catalog.Condition;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.plan.Arguments;
 import dev.atoll.planner.analysis.Facts;
+import dev.atoll.planner.analysis.Folding;
 import dev.atoll.planner.analysis.Region;
 import dev.atoll.planner.rewrite.InferPredicates;
 import dev.atoll.sql.Expr;
@@ -128,7 +129,7 @@ public final class Restriction {
             default -> Condition.Operator.NOT_EQUAL;
         };
         return arguments -> {
-            Object value = value(constant, arguments);
+            Object value = Folding.value(constant, arguments);
             return value == Arguments.OPAQUE ? OPAQUE : new Condition.Compare(term, operator, value);
         };
     }
@@ -148,7 +149,7 @@ public final class Restriction {
         return arguments -> {
             List<@Nullable Object> values = new ArrayList<>(items.size());
             for (Expr item : items) {
-                Object value = value(item, arguments);
+                Object value = Folding.value(item, arguments);
                 if (value == Arguments.OPAQUE) {
                     return OPAQUE;
                 }
@@ -164,10 +165,7 @@ public final class Restriction {
 
     /** {@link Arguments#OPAQUE} unless the expression is a literal or a parameter. */
     public static @Nullable Object value(Expr expr, Arguments arguments) {
-        if (expr instanceof Expr.Parameter parameter) {
-            return arguments.value(parameter.index());
-        }
-        return expr instanceof Expr.Literal literal ? literal.value() : Arguments.OPAQUE;
+        return expr instanceof Expr.Node ? Arguments.OPAQUE : Folding.value(expr, arguments);
     }
 
     private Condition.@Nullable Term term(Expr expr) {

@@ -110,11 +110,25 @@ final class ScanEstimator {
                 // Each value survives unless all of its rows fail.
                 double distinct =
                         Math.max(1, domain * (1 - Math.pow(1 - Math.min(1, after / before), before / domain)));
+                List<Condition> own = known.stream()
+                        .filter(condition -> isAbout(condition, name))
+                        .toList();
+                if (!own.isEmpty()) {
+                    distinct = Math.max(
+                            1, Math.min(distinct, domain * sample.get(0).selectivity(new Condition.And(own))));
+                }
                 double width = sample.get(0).column(name).width();
                 columns.put(name, new Estimate.Values(distinct, domain, width).within(after));
             }
         }
         return new Estimate(after, columns);
+    }
+
+    private static boolean isAbout(Condition condition, String column) {
+        return condition
+                .atoms()
+                .map(Condition::termOf)
+                .allMatch(term -> term != null && term.column().equals(column));
     }
 
     /** Fragments share few values of a nearly unique column, and nearly all of a repetitive one. */

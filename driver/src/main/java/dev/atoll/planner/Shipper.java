@@ -73,7 +73,7 @@ final class Shipper {
             wanted = Blocks.withDistinct(block, true);
         }
         Draft step = planner.plan(semijoins.reduce(wanted, null));
-        return Blocks.replace(query, subquery, planner.read(step, subquery));
+        return Blocks.replace(query, subquery, planner.read(step, subquery, target));
     }
 
     private Query shipJoin(Query query, Part part, Part.Join join, Facts facts, Semijoins semijoins) {

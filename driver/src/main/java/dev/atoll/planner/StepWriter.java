@@ -57,6 +57,8 @@ final class StepWriter {
         Query query = work.query();
         if (site.dbms() != catalog.dialect()) {
             query = new Portable(drafts.environment(), drafts.facts(query)).translate((Query.Select) query);
+        } else if (work.inputs().size() > 1) {
+            query = DemoteFanningJoins.apply(query, drafts);
         }
         Contents contents = Contents.of(query);
         Set<String> stored = contents.scans().stream().map(From.Scan::alias).collect(Collectors.toSet());

@@ -29,7 +29,10 @@ final class H2SchemaReader implements SchemaReader {
     private static final String OF_TABLE = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
 
     private static final String COLUMNS = """
-            SELECT COLUMN_NAME, DATA_TYPE_SQL(TABLE_SCHEMA, TABLE_NAME, 'TABLE', DTD_IDENTIFIER), COLLATION_NAME,
+            SELECT COLUMN_NAME,
+                REGEXP_REPLACE(DATA_TYPE_SQL(TABLE_SCHEMA, TABLE_NAME, 'TABLE', DTD_IDENTIFIER), '^NUMERIC',
+                    CASE DECLARED_DATA_TYPE WHEN 'DECIMAL' THEN 'DECIMAL' ELSE 'NUMERIC' END),
+                COLLATION_NAME,
                 IS_NULLABLE = 'YES', IDENTITY_GENERATION, GENERATION_EXPRESSION, COLUMN_DEFAULT, COLUMN_ON_UPDATE,
                 IS_VISIBLE
             FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? ORDER BY ORDINAL_POSITION""";
@@ -74,12 +77,15 @@ final class H2SchemaReader implements SchemaReader {
                 default -> {
                     Role role = constraint.type().equals("UNIQUE") ? Role.UNIQUE : Role.PRIMARY;
                     List<String> key = keyColumns(site, name, constraint.name());
-                    indexes.add(new Index(constraint.name(), role, key, "", list(key.stream().map(this::quote))));
+                    indexes.add(new Index(
+                            constraint.name(), role, key, "", list(key.stream().map(this::quote))));
                     behindKeys.add(constraint.index());
                 }
             }
         }
-        indexes(site, name).stream().filter(index -> !behindKeys.contains(index.name())).forEach(indexes::add);
+        indexes(site, name).stream()
+                .filter(index -> !behindKeys.contains(index.name()))
+                .forEach(indexes::add);
         return new TableDefinition(columns, indexes, checks, foreignKeys);
     }
 
@@ -117,7 +123,8 @@ final class H2SchemaReader implements SchemaReader {
     private static Check check(Connection site, TableName id) throws SQLException {
         String sql = "SELECT CHECK_CLAUSE FROM INFORMATION_SCHEMA.CHECK_CONSTRAINTS"
                 + " WHERE CONSTRAINT_SCHEMA = ? AND CONSTRAINT_NAME = ?";
-        return about(site, id, sql, row -> new Check(id.name(), row.getString(1))).get(0);
+        return about(site, id, sql, row -> new Check(id.name(), row.getString(1)))
+                .get(0);
     }
 
     private static List<String> keyColumns(Connection site, TableName table, String constraint) throws SQLException {
@@ -180,7 +187,8 @@ final class H2SchemaReader implements SchemaReader {
                     unique ? Role.UNIQUE : Role.LOOKUP,
                     own.stream().map(Item::column).toList(),
                     type.startsWith("SPATIAL") ? "SPATIAL" : "",
-                    list(own.stream().map(item -> quote(item.column()) + (item.order().equals("DESC") ? " DESC" : ""))));
+                    list(own.stream()
+                            .map(item -> quote(item.column()) + (item.order().equals("DESC") ? " DESC" : ""))));
         });
     }
 

@@ -88,7 +88,10 @@ final class MySqlQueries implements Queries {
         return connection.unwrap(com.mysql.cj.jdbc.JdbcConnection.class).serverPrepareStatement(sql);
     }
 
-    /** A limit keeps MySQL from merging the derived table; it then stores it, and indexes it where that helps. */
+    /**
+     * A limit keeps MySQL from merging the derived table. It then stores it, indexes it where that helps, and keeps the
+     * columns' types: a merged {@code INT} becomes a {@code BIGINT} when it is sorted or grouped.
+     */
     @Override
     public Sql readOnce(Sql relation) {
         return new Sql.Builder()

@@ -7,6 +7,7 @@ import dev.atoll.dialect.StandardValues;
 import dev.atoll.dialect.ValueCodec;
 import dev.atoll.plan.Rows;
 import dev.atoll.plan.Sql;
+import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -49,25 +50,24 @@ final class PostgreSqlValues extends StandardValues {
         int precision = metadata.getPrecision(column);
         int scale = metadata.getScale(column);
         boolean bounded = precision > 0 && precision <= MAX_LENGTH;
-        String declaration =
-                switch (name) {
-                    case "bool" -> "boolean";
-                    case "int2", "smallserial" -> "smallint";
-                    case "int4", "serial" -> "integer";
-                    case "int8", "bigserial" -> "bigint";
-                    case "float4" -> "real";
-                    case "float8" -> "double precision";
-                    case "numeric" -> bounded ? "numeric(" + precision + "," + signedScale(scale) + ")" : name;
-                    case "varchar" -> bounded ? "character varying(" + precision + ")" : "character varying";
-                    case "bpchar" -> bounded ? "character(" + precision + ")" : name;
-                    case "time", "timestamp" -> name + "(" + scale + ") without time zone";
-                    case "timestamptz" -> "timestamp(" + scale + ") with time zone";
-                    case "bit" -> bounded ? "bit(" + precision + ")" : "bit varying";
-                    case "unknown" -> "text";
-                    case "text", "bytea", "date", "uuid", "json", "jsonb" -> name;
-                    // The driver has already quoted a name that needs its schema.
-                    default -> name.startsWith("\"") ? name : PostgreSqlDialect.INSTANCE.quote(name);
-                };
+        String declaration = switch (name) {
+            case "bool" -> "boolean";
+            case "int2", "smallserial" -> "smallint";
+            case "int4", "serial" -> "integer";
+            case "int8", "bigserial" -> "bigint";
+            case "float4" -> "real";
+            case "float8" -> "double precision";
+            case "numeric" -> bounded ? "numeric(" + precision + "," + signedScale(scale) + ")" : name;
+            case "varchar" -> bounded ? "character varying(" + precision + ")" : "character varying";
+            case "bpchar" -> bounded ? "character(" + precision + ")" : name;
+            case "time", "timestamp" -> name + "(" + scale + ") without time zone";
+            case "timestamptz" -> "timestamp(" + scale + ") with time zone";
+            case "bit" -> bounded ? "bit(" + precision + ")" : "bit varying";
+            case "unknown" -> "text";
+            case "text", "bytea", "date", "uuid", "json", "jsonb" -> name;
+            // The driver has already quoted a name that needs its schema.
+            default -> name.startsWith("\"") ? name : PostgreSqlDialect.INSTANCE.quote(name);
+        };
         return type(declaration, null);
     }
 
@@ -81,12 +81,11 @@ final class PostgreSqlValues extends StandardValues {
         Declaration declared = Declaration.parse(sql);
         Kind kind = kind(declared.name());
         int precision = kind == Kind.DECIMAL || kind == Kind.CHAR || kind == Kind.TEXT ? declared.argument(0, 0) : 0;
-        int scale =
-                switch (kind) {
-                    case DECIMAL -> precision == 0 ? -1 : Math.max(-1, declared.argument(1, 0));
-                    case TIME, TIMESTAMP, INSTANT -> declared.argument(0, MICROSECONDS);
-                    default -> 0;
-                };
+        int scale = switch (kind) {
+            case DECIMAL -> precision == 0 ? -1 : Math.max(-1, declared.argument(1, 0));
+            case TIME, TIMESTAMP, INSTANT -> declared.argument(0, MICROSECONDS);
+            default -> 0;
+        };
         return new ColumnType(kind, sql, precision, scale, collation);
     }
 
@@ -112,7 +111,9 @@ final class PostgreSqlValues extends StandardValues {
 
     @Override
     public String exact(String expression, ColumnType type) {
-        boolean rewritten = type.kind() == Kind.OTHER && !type.sql().startsWith("interval") && REWRITTEN.matcher(type.sql()).matches();
+        boolean rewritten = type.kind() == Kind.OTHER
+                && !type.sql().startsWith("interval")
+                && REWRITTEN.matcher(type.sql()).matches();
         return rewritten ? "CAST(" + expression + " AS text)" : expression;
     }
 
@@ -120,7 +121,8 @@ final class PostgreSqlValues extends StandardValues {
     public @Nullable Object read(ResultSet row, int column, ColumnType type) throws SQLException {
         Object value = super.read(row, column, type);
         return switch (type.kind()) {
-            case DATE, TIMESTAMP, INSTANT -> value != null && INFINITIES.contains(value) ? row.getString(column) : value;
+            case DATE, TIMESTAMP, INSTANT ->
+                value != null && INFINITIES.contains(value) ? row.getString(column) : value;
             default -> value;
         };
     }
@@ -191,7 +193,7 @@ final class PostgreSqlValues extends StandardValues {
         for (@Nullable Object[] row : rows) {
             Object value = row[column];
             array.append(array.length() == 1 ? "" : ",");
-            if (value == null || value instanceof Long) {
+            if (value == null || value instanceof Long || value instanceof BigDecimal) {
                 array.append(value);
             } else {
                 array.append('"')
@@ -245,26 +247,23 @@ final class PostgreSqlValues extends StandardValues {
     @Override
     protected @Nullable ColumnType foreignType(ColumnType type, ValueCodec origin) {
         boolean bounded = type.precision() > 0 && type.precision() <= MAX_LENGTH;
-        String sql =
-                switch (type.kind()) {
-                    case BOOLEAN -> "boolean";
-                    case INTEGER -> integerFor(type, origin);
-                    case DECIMAL ->
-                        type.precision() > MAX_PRECISION
-                                ? "numeric"
-                                : "numeric(" + type.precision() + "," + type.scale() + ")";
-                    case REAL -> "real";
-                    case DOUBLE -> "double precision";
-                    case CHAR -> bounded ? "character(" + type.precision() + ")" : "text";
-                    case TEXT -> bounded ? "character varying(" + type.precision() + ")" : "text";
-                    case JSON, OTHER -> "text";
-                    case BINARY -> "bytea";
-                    case DATE -> "date";
-                    case TIME -> "time(" + fraction(type) + ") without time zone";
-                    case TIMESTAMP -> "timestamp(" + fraction(type) + ") without time zone";
-                    case INSTANT -> "timestamp(" + fraction(type) + ") with time zone";
-                    case UUID -> "uuid";
-                };
+        String sql = switch (type.kind()) {
+            case BOOLEAN -> "boolean";
+            case INTEGER -> integerFor(type, origin);
+            case DECIMAL ->
+                type.precision() > MAX_PRECISION ? "numeric" : "numeric(" + type.precision() + "," + type.scale() + ")";
+            case REAL -> "real";
+            case DOUBLE -> "double precision";
+            case CHAR -> bounded ? "character(" + type.precision() + ")" : "text";
+            case TEXT -> bounded ? "character varying(" + type.precision() + ")" : "text";
+            case JSON, OTHER -> "text";
+            case BINARY -> "bytea";
+            case DATE -> "date";
+            case TIME -> "time(" + fraction(type) + ") without time zone";
+            case TIMESTAMP -> "timestamp(" + fraction(type) + ") without time zone";
+            case INSTANT -> "timestamp(" + fraction(type) + ") with time zone";
+            case UUID -> "uuid";
+        };
         return type(sql, type(sql, null).isText() ? "C" : null);
     }
 

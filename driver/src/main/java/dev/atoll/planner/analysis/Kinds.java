@@ -71,4 +71,9 @@ public final class Kinds {
                 && block.grouping().keys().isEmpty()
                 && block.items().stream().anyMatch(item -> hasQuotient(item.expr()));
     }
+
+    /** A row value such as {@code (a, b)}, which no DBMS can send as one column. */
+    public static boolean isRow(Expr expr) {
+        return Trees.unwrap(expr) instanceof Expr.Node node && node.name().equals("ROW");
+    }
 }

@@ -1,0 +1,188 @@
+package dev.atoll.tests.queries;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.atoll.catalog.Dbms;
+import dev.atoll.tests.Differential;
+import dev.atoll.tests.Jdbc;
+import dev.atoll.tests.Topology;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What running a plan must do besides giving the right rows. */
+@ParameterizedClass
+@MethodSource("dev.atoll.tests.Topology#selected")
+class ExecutionTest {
+    private static final int JOBS = 3_000;
+
+    private static Differential both;
+
+    @Parameter
+    Topology topology;
+
+    @BeforeParameterizedClassInvocation
+    static void load(Topology topology) throws SQLException {
+        both = Differential.start(topology);
+        both.run(
+                "CREATE TABLE job (id INT PRIMARY KEY, worker INT, weight INT, note VARCHAR(40))",
+                "CREATE TABLE worker (id INT PRIMARY KEY, team INT, name VARCHAR(40))",
+                "INSERT INTO job VALUES " + rows(JOBS, i -> "%d, %d, %d, 'job %d'".formatted(i, i % 1500, i % 7, i)),
+                "INSERT INTO worker VALUES " + rows(1500, i -> "%d, %d, 'worker number %d'".formatted(i, i % 5, i)),
+                "DISTRIBUTE TABLE job BY HASH (id) (AT home COPIES (b), AT b COPIES (c), AT c)",
+                "DISTRIBUTE TABLE worker BY HASH (id) (AT c, AT home, AT b)");
+    }
+
+    @AfterParameterizedClassInvocation
+    static void drop() throws SQLException {
+        both.close();
+    }
+
+    @Test
+    void largeInputsWorkInAndOutOfTransactionsAndLeaveThemWhole() throws SQLException {
+        String join = "SELECT w.name, j.note FROM job j JOIN worker w ON w.id = j.worker AND w.team <> j.weight";
+        String probe =
+                "SELECT COUNT(*) AS n FROM job j WHERE j.weight < (SELECT MAX(w.team) FROM worker w WHERE w.id = j.worker)";
+        both.run(join, probe);
+        for (String end : List.of("ROLLBACK", "COMMIT")) {
+            both.run("BEGIN", "UPDATE worker SET team = team + 1 WHERE id < 9", join, probe, end, join);
+        }
+    }
+
+    @Test
+    void everySiteSeesOneTime() throws SQLException {
+        String now = topology.dialect() == Dbms.MYSQL ? "NOW(6)" : "CURRENT_TIMESTAMP";
+        assertThat(Set.copyOf(Jdbc.rows(both.atoll(), "SELECT " + now + " FROM job WHERE id < 40")))
+                .hasSize(1);
+    }
+
+    @Test
+    void aRoutineThatOnlyHomeHasRunsThere() throws SQLException {
+        both.run(
+                switch (topology.dialect()) {
+                    case H2 -> "CREATE ALIAS flip FOR 'java.lang.Math.negateExact(int)'";
+                    case MYSQL -> "CREATE FUNCTION flip(x INT) RETURNS INT DETERMINISTIC RETURN -x";
+                    case POSTGRESQL -> "CREATE FUNCTION flip(x INT) RETURNS INT LANGUAGE sql AS 'SELECT -x'";
+                },
+                "SELECT SUM(flip(weight)) AS total FROM job WHERE flip(worker) > -50",
+                "SELECT id FROM job WHERE worker = (SELECT flip(-3))");
+        for (int id = 0; id < 6; id++) {
+            both.succeeds("SELECT flip(weight) AS flipped FROM job WHERE id = ?", id);
+        }
+    }
+
+    @Test
+    void aStepOfSurprisingSizeChangesThePlan() throws SQLException {
+        assumeTrue(topology == Topology.POSTGRESQL);
+        // Each LIKE is guessed to keep a twentieth of the rows, and keeps them all.
+        String query = "SELECT w.name, COUNT(*) AS n FROM worker w JOIN job j ON j.weight = w.id"
+                + " WHERE w.name LIKE '%o%' AND w.name LIKE '%k%' GROUP BY w.name";
+        String guessed = steps("EXPLAIN " + query);
+        assertThat(steps("EXPLAIN ANALYZE " + query)).isNotEqualTo(guessed);
+        both.run(query);
+    }
+
+    @Test
+    void forUpdateLocksJustTheReturnedRows() throws SQLException {
+        assumeTrue(topology.dialect() != Dbms.MYSQL);
+        String next = "SELECT id FROM job WHERE weight = 0 ORDER BY id LIMIT 2 FOR UPDATE SKIP LOCKED";
+        try (Connection first = transaction();
+                Connection second = transaction()) {
+            assertThat(ids(first, next)).containsExactly(0, 7);
+            assertThat(ids(second, next)).containsExactly(14, 21);
+            assertThat(ids(
+                            first,
+                            "SELECT j.id FROM job j JOIN worker w ON w.id = j.worker WHERE j.id BETWEEN 100 AND 110"
+                                    + " AND w.id + j.id = 210 FOR UPDATE"))
+                    .containsExactly(105);
+            assertThat(ids(second, "SELECT id FROM job WHERE id BETWEEN 100 AND 110 FOR UPDATE SKIP LOCKED"))
+                    .hasSize(10);
+            assertThat(ids(second, "SELECT id FROM worker WHERE id BETWEEN 100 AND 110 FOR UPDATE SKIP LOCKED"))
+                    .hasSize(10);
+        }
+    }
+
+    @Test
+    void forUpdateLocksThePrimaryCopies() throws SQLException {
+        try (Connection first = transaction();
+                Connection second = transaction()) {
+            assertThat(ids(first, "SELECT id FROM job WHERE id IN (1, 2, 3, 4, 5, 6) FOR UPDATE"))
+                    .hasSize(6);
+            for (int id = 1; id <= 6; id++) {
+                assertThat(ids(second, "SELECT id FROM job WHERE id = " + id + " FOR UPDATE SKIP LOCKED"))
+                        .isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void resultsClosedEarlyGiveTheirConnectionsBack() throws SQLException {
+        for (int i = 0; i < 60; i++) {
+            try (Statement statement = both.atoll().createStatement();
+                    ResultSet rows = statement.executeQuery("SELECT id FROM job ORDER BY id")) {
+                assertThat(rows.next()).isTrue();
+                assertThat(rows.getInt(1)).isZero();
+            }
+        }
+    }
+
+    /** Without being stopped, the query would run for hours. */
+    @Test
+    void cancelAndTimeOutStopEverySite() throws SQLException {
+        String endless = "SELECT SUM(a.weight * b.weight + c.weight * d.weight) FROM job a, job b, job c, job d"
+                + " WHERE a.id + b.id <> c.id + d.id";
+        try (Statement statement = both.atoll().createStatement()) {
+            statement.setQueryTimeout(1);
+            assertThatThrownBy(() -> statement.executeQuery(endless)).isInstanceOf(SQLException.class);
+            statement.setQueryTimeout(0);
+            CompletableFuture<Void> cancelled = CompletableFuture.runAsync(
+                    () -> {
+                        try {
+                            statement.cancel();
+                        } catch (SQLException e) {
+                            throw new AssertionError(e);
+                        }
+                    },
+                    CompletableFuture.delayedExecutor(700, TimeUnit.MILLISECONDS));
+            assertThatThrownBy(() -> statement.executeQuery(endless)).isInstanceOf(SQLException.class);
+            cancelled.join();
+        }
+        both.run("SELECT COUNT(*) AS n FROM job");
+    }
+
+    private static String rows(int count, IntFunction<String> row) {
+        return IntStream.range(0, count).mapToObj(row).collect(Collectors.joining("), (", "(", ")"));
+    }
+
+    private static Connection transaction() throws SQLException {
+        Connection connection = both.cluster().connect();
+        connection.setAutoCommit(false);
+        return connection;
+    }
+
+    private static List<Integer> ids(Connection connection, String query) throws SQLException {
+        return Jdbc.rows(connection, query).stream().map(Integer::valueOf).toList();
+    }
+
+    private static String steps(String explain) throws SQLException {
+        return Jdbc.rows(both.atoll(), explain).stream()
+                .filter(line -> line.startsWith("  at "))
+                .collect(Collectors.joining("\n"));
+    }
+}
