@@ -89,7 +89,12 @@ public interface Queries {
 
     /** Prepares a query so that {@link PreparedStatement#getMetaData()} asks the site about it, and runs nothing. */
     default PreparedStatement prepareToDescribe(Connection connection, String sql) throws SQLException {
-        return connection.prepareStatement(sql);
+        return connection.prepareStatement(uncached(sql));
+    }
+
+    /** The same statement, in a text for which the driver has kept no description from before a table was altered. */
+    default String uncached(String sql) {
+        return sql;
     }
 
     /** Makes the site plan each execution from its parameters, which is how it learns an inline relation's size. */

@@ -123,7 +123,8 @@ public final class Runner implements AutoCloseable {
                         return Optional.<T>empty();
                     }
                     try (Agent agent = session.home().acquire(Access.READ)) {
-                        Request described = new Request(text, request.keys(), true);
+                        String fresh = text.equals(request.sql()) ? text : session.dialect().queries().uncached(text);
+                        Request described = new Request(fresh, request.keys(), true);
                         return Optional.ofNullable(question.ask((PreparedStatement) homeStatement(agent.connection(), described)));
                     }
                 })

@@ -6,10 +6,16 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.postgresql.PGStatement;
 
 final class PostgreSqlQueries implements Queries {
     static final Queries INSTANCE = new PostgreSqlQueries();
+
+    @Override
+    public String uncached(String sql) {
+        return "/* " + UUID.randomUUID() + " */ " + sql;
+    }
 
     @Override
     public boolean sortsNullsFirst() {
