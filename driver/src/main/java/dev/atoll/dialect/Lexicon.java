@@ -27,6 +27,8 @@ public interface Lexicon {
         FLOAT_EXPONENTS,
         /** Strings such as {@code 'now'} read the clock when they become dates. */
         CLOCK_STRINGS,
+        /** A plus sign before a value is dropped, so {@code +1} is a position. */
+        IGNORED_PLUS,
         /** Any type's name before a string makes a literal. Without this, a string can be an item's alias. */
         TYPED_LITERALS,
         /** {@code INTERVAL} takes an expression and a unit. */

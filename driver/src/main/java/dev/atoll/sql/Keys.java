@@ -27,8 +27,9 @@ final class Keys {
         int start = in.position();
         Unbound expression = Outline.expression(in);
         TokenCursor tokens = in.since(start);
-        while (isParenthesised(tokens)) {
-            tokens = tokens.group();
+        boolean dropsPlus = in.dialect().lexicon().has(Trait.IGNORED_PLUS);
+        while (isParenthesised(tokens) || (dropsPlus && tokens.at("+"))) {
+            tokens = tokens.accept("+") ? tokens : tokens.group();
         }
         return new Key(tokens, expression);
     }

@@ -122,6 +122,9 @@ final class Operators {
         if (token.is("NOT")) {
             return add(Role.NOT, in.next().value());
         }
+        if (lexicon.has(Trait.IGNORED_PLUS) && in.accept("+")) {
+            return true;
+        }
         if (token.is("+") || token.is("-")) {
             return !Operands.atNegativeNumber(in) && add(Role.AFFIX, in.next().value());
         }

@@ -67,6 +67,13 @@ class ParserTest {
     }
 
     @Test
+    void aPlusSignHidesAPositionExceptInMysql() throws SQLException {
+        String sql = "SELECT kg FROM crate ORDER BY +1";
+        assertThat(show((Query) parse(sql, MYSQL).statement())).endsWith("ORDER BY crate.kg");
+        assertThat(show(select(sql))).endsWith("ORDER BY + 1");
+    }
+
+    @Test
     void aliasesAreUniqueAndParametersCountInTheText() throws SQLException {
         Query.Select select = select("SELECT ? FROM crate t WHERE EXISTS (SELECT 1 FROM slip t WHERE id = kg + ?)");
         assertThat(show(select))

@@ -30,6 +30,7 @@ final class MySqlLexicon implements Lexicon {
             Trait.PARAMETER_POSITIONS,
             Trait.MIRRORED_USING,
             Trait.DUAL,
+            Trait.IGNORED_PLUS,
             Trait.ROW_KEYWORD,
             Trait.OFFSET_NEEDS_LIMIT,
             Trait.MODIFIERS,
