@@ -23,7 +23,7 @@ public final class Lease {
     private final @Nullable Overdraft overdraft;
     private volatile boolean dedicated;
     private volatile @Nullable Cleanup cleanup;
-    private volatile boolean broke;
+    
 
     /** Undoes what the holder did to the connection. If it throws, the connection is not used again. */
     public interface Cleanup {
@@ -60,10 +60,7 @@ public final class Lease {
         return pooled;
     }
 
-    /** Whether the connection had broken when the pool took it back. */
-    public boolean broke() {
-        return broke;
-    }
+    
 
     /** Sets what runs, on any thread, just before the connection goes back to the pool. */
     public void onReturn(Cleanup action) {
@@ -108,7 +105,7 @@ public final class Lease {
         }
         boolean clean = false;
         try {
-            broke = connection.isClosed();
+            
             Cleanup action = cleanup;
             if (action != null) {
                 action.run();

@@ -8,11 +8,13 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,7 @@ final class SitePool implements AutoCloseable {
     private static final int SIDE_CONNECTIONS = 8;
 
     private final Endpoint endpoint;
+    private final Eviction eviction;
     private final String address;
     private final int size;
     private final Duration patience;
@@ -55,7 +58,8 @@ final class SitePool implements AutoCloseable {
         config.setConnectionTimeout(BORROW_STEP_MILLIS);
         config.setValidationTimeout(TimeUnit.SECONDS.toMillis(1));
         config.setThreadFactory(Parallel.daemons("atoll-pool-" + name));
-        config.setExceptionOverride(new Eviction(endpoint));
+        eviction = new Eviction(endpoint);
+        config.setExceptionOverride(eviction);
         connections = new HikariDataSource(config);
     }
 
@@ -175,6 +179,12 @@ final class SitePool implements AutoCloseable {
             return error;
         }
         return isLoginRefused(error) ? SiteErrors.refused(site, error) : SiteErrors.down(site, address, error);
+    }
+
+    /** Whether a pooled connection broke with this error, or with one of its causes. */
+    boolean brokeWith(SQLException error) {
+        return Stream.<Throwable>iterate(error, Objects::nonNull, Throwable::getCause)
+                .anyMatch(cause -> cause instanceof SQLException original && eviction.saw(original));
     }
 
     boolean isWanted() {

@@ -155,6 +155,12 @@ public final class SitePools implements AutoCloseable {
         return pool == null ? Duration.ZERO : pool.endpoint().latency();
     }
 
+    /** Whether the error comes from a pooled connection to this site that broke. The drivers do not say. */
+    public boolean brokeWith(Site site, SQLException error) {
+        SitePool pool = pools.get(Key.of(site));
+        return pool != null && pool.brokeWith(error);
+    }
+
     /** Reports that a connection to the site broke. */
     public void suspect(Site site) {
         SitePool pool = pools.get(Key.of(site));

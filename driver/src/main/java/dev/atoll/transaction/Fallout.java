@@ -1,9 +1,12 @@
 package dev.atoll.transaction;
 
+import dev.atoll.catalog.Site;
 import dev.atoll.error.SiteDownException;
 import dev.atoll.error.StaleCatalogException;
 import dev.atoll.error.TransactionErrors;
 import java.sql.SQLException;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what a statement's failure at one site means for the transaction at the others. */
@@ -18,11 +21,20 @@ final class Fallout {
             Transactions instance, Links links, @Nullable Transaction transaction, SQLException error) {
         SQLException result = error;
         boolean lostBranch = false;
+        Set<Site> lost = new LinkedHashSet<>();
+        for (Site site : instance.catalog().sites().values()) {
+            if (instance.pools().brokeWith(site, error)) {
+                lost.add(site);
+            }
+        }
         for (Link link : links.discardBroken(error)) {
-            instance.pools().suspect(link.site());
+            lost.add(link.site());
             lostBranch |= link.owner() instanceof Branch;
+        }
+        for (Site site : lost) {
+            instance.pools().suspect(site);
             if (instance.catalog().version() > 0 && isFromDriver(result)) {
-                result = TransactionErrors.connectionLost(link.site().name(), error);
+                result = TransactionErrors.connectionLost(site.name(), error);
             }
         }
         for (Link link : links.all()) {
@@ -46,7 +58,7 @@ final class Fallout {
 
     private static boolean isFromDriver(SQLException error) {
         return !(error instanceof SiteDownException)
-                && !"08007".equals(error.getSQLState())
+                && !String.valueOf(error.getSQLState()).matches("08007|40...")
                 && !TransactionErrors.isConnectionLost(error);
     }
 

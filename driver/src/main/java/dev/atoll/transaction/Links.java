@@ -157,7 +157,7 @@ final class Links {
         }
     }
 
-    /** Forgets the connections that have broken, and gives those among them that the error may be about. */
+    /** Forgets the connections that have broken, and gives those that held a branch or session state. */
     synchronized List<Link> discardBroken(SQLException error) {
         List<Link> lost = new ArrayList<>();
         for (Link link : List.copyOf(all)) {
@@ -165,7 +165,7 @@ final class Links {
             boolean held = !link.isIdle() || link.lease().resume();
             if (!held || link.isBroken()) {
                 if (link.owner() instanceof Branch
-                        || (link.state().isLost(error) && (held || link.lease().broke()))) {
+                        || (link.lease().isDedicated() && link.state().isLost(error))) {
                     lost.add(link);
                 }
                 link.discard();
