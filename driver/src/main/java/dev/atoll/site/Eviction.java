@@ -4,6 +4,7 @@ import com.zaxxer.hikari.SQLExceptionOverride;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.Set;
+import java.util.WeakHashMap;
 
 /** Has HikariCP close only connections that broke. By itself it also would after 0A000, and so end a transaction. */
 final class Eviction implements SQLExceptionOverride {
