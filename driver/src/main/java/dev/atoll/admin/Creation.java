@@ -5,6 +5,7 @@ import dev.atoll.admin.Step.Action;
 import dev.atoll.catalog.Column;
 import dev.atoll.catalog.ForeignKey;
 import dev.atoll.catalog.Site;
+import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
 import dev.atoll.catalog.View;
 import dev.atoll.dialect.Dialect;
@@ -19,7 +20,6 @@ import dev.atoll.sql.Template;
 import dev.atoll.sql.TokenCursor;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -86,7 +86,9 @@ final class Creation {
 
     /** Whether the query reads a distributed table, directly or through a view. */
     static boolean readsCatalog(TokenCursor query, PlainTables tables) throws SQLException {
-        return Template.of(query.text(), query.dialect(), tables).overShells().text().toLowerCase(Locale.ROOT).contains(PhysicalNames.PREFIX);
+        Template template = Template.of(query.text(), query.dialect(), tables);
+        return template.scans().stream().anyMatch(scan -> scan.table().state() != Table.State.PLAIN)
+                || !template.overShells().equals(template.fill(scan -> scan.table().shell()));
     }
 
     /** Creates or replaces a view. It is in the catalog exactly if it reads a distributed table. */
@@ -131,7 +133,7 @@ final class Creation {
         Shells.of(change, ddl).execute(ddl.replacing(replacements));
         change.update(change.catalog().withoutView(name));
         if (distributed) {
-            View view = views.read(name, shell, new Definitions(home, change.catalog()));
+            View view = views.read(name, shell);
             views.overShells(view, change.catalog());
             change.update(change.catalog().withView(view));
         }

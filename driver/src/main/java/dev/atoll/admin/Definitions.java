@@ -4,7 +4,6 @@ import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Check;
 import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
-import dev.atoll.catalog.View;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.TableDefinition;
 import dev.atoll.dialect.TableDefinition.Index;
@@ -21,26 +20,24 @@ import org.jspecify.annotations.Nullable;
 /** Reads the definitions of plain tables and of shells at {@code home}, in the names that the user knows. */
 final class Definitions {
     private final SiteDdl home;
-    private final Map<TableName, TableName> behindShells = new HashMap<>();
+    private final Map<TableName, TableName> behindShells;
 
     Definitions(SiteDdl home, Catalog catalog) {
         this.home = home;
-        for (Table table : catalog.tables().values()) {
-            behindShells.put(home.names().parse(table.shell()), table.name());
-        }
-        for (View view : catalog.views().values()) {
-            behindShells.put(home.names().parse(view.shell()), view.name());
-        }
+        behindShells = shells(home.names(), catalog);
+    }
+
+    /** The global name behind the name at {@code home} of each shell. */
+    static Map<TableName, TableName> shells(SiteNames home, Catalog catalog) {
+        Map<TableName, TableName> shells = new HashMap<>();
+        catalog.tables().values().forEach(table -> shells.put(home.parse(table.shell()), table.name()));
+        catalog.views().values().forEach(view -> shells.put(home.parse(view.shell()), view.name()));
+        return shells;
     }
 
     /** The global name of what has this name at {@code home}. */
     TableName global(TableName local) {
         return behindShells.getOrDefault(local, home.names().global(local));
-    }
-
-    /** The names of all shells at {@code home}, and of what each stands for. */
-    Map<TableName, TableName> shells() {
-        return behindShells;
     }
 
     /** Null if the shell has gone. A DBMS may name constraints after their table, and rename them with it. */

@@ -71,7 +71,7 @@ final class ShellLoader {
             Sql sql = new Sql.Builder().add(insert).add(dialect.values().relation(batch)).add(" r").build();
             try (PreparedStatement statement = home.connection().prepareStatement(sql.text())) {
                 dialect.values().bind(statement, sql, Arguments.NONE);
-                statement.executeUpdate();
+                home.patiently(table.shell(), statement::executeUpdate);
             }
         });
     }

@@ -75,7 +75,7 @@ final class Shells {
         TableName index = names.local(tables.resolve(name.parts()));
         try (Agent agent = context.coordinator().acquire(catalog.site(Site.HOME), Access.READ)) {
             TableName local = names.dialect().schema().reader().tableOfIndex(agent.connection(), index);
-            return local == null ? null : new Definitions(new SiteDdl(Site.HOME, agent.connection(), names, null), catalog).global(local);
+            return local == null ? null : Definitions.shells(names, catalog).getOrDefault(local, names.global(local));
         }
     }
 

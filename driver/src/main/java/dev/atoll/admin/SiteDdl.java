@@ -13,6 +13,7 @@ import dev.atoll.dialect.Schemas;
 import dev.atoll.dialect.TableDefinition;
 import dev.atoll.error.LayoutErrors;
 import dev.atoll.error.SiteErrors;
+import dev.atoll.site.CommitLock;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -34,12 +35,14 @@ final class SiteDdl {
     private final String site;
     private final Connection connection;
     private final SiteNames names;
+    private final CommitLock commits;
     private final Schemas schemas;
     private final SchemaReader reader;
     private final @Nullable Duration patience;
 
     /** @param patience how long to keep trying for a lock; null inside a transaction, which a failure would abort */
-    SiteDdl(String site, Connection connection, SiteNames names, @Nullable Duration patience) {
+    SiteDdl(String site, Connection connection, SiteNames names, CommitLock commits, @Nullable Duration patience) {
+        this.commits = commits;
         this.site = site;
         this.connection = connection;
         this.names = names;
@@ -220,11 +223,14 @@ final class SiteDdl {
         }
     }
 
-    /** A DDL statement that waits for a lock holds up all who come after it, so it waits briefly and tries again. */
+    /**
+     * Runs work that commits by itself. A DDL statement that waits for a lock holds up all who come after it, and on an
+     * H2 file all commits, so it waits briefly and tries again.
+     */
     void patiently(String what, Schemas.Work work) throws SQLException {
         for (long start = System.nanoTime(); ; ) {
             try {
-                work.run();
+                commits.inTurn(work::run);
                 return;
             } catch (SQLException error) {
                 if (patience == null || !schemas.isBusy(error)) {

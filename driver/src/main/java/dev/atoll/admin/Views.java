@@ -7,7 +7,6 @@ import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
 import dev.atoll.catalog.View;
 import dev.atoll.dialect.Dialect;
-import dev.atoll.dialect.Grant;
 import dev.atoll.dialect.SchemaReader;
 import dev.atoll.dialect.TableDefinition;
 import dev.atoll.error.LayoutErrors;
@@ -63,7 +62,7 @@ final class Views {
             if (known != null) {
                 views.add(known);
             } else if (!local.name().toLowerCase(Locale.ROOT).startsWith(PhysicalNames.PREFIX)) {
-                views.add(read(name, home.names().sql(name), definitions));
+                views.add(read(name, home.names().sql(name)));
             }
         }
         return views;
@@ -79,18 +78,18 @@ final class Views {
     }
 
     /** The view that has this shell, with its query over global names. */
-    View read(TableName name, String shell, Definitions definitions) throws SQLException {
+    View read(TableName name, String shell) throws SQLException {
         TableName local = home.names().parse(shell);
         TableDefinition definition = Objects.requireNonNull(reader.describe(home.connection(), local));
-        String query = overGlobalNames(reader.viewQuery(home.connection(), local), definitions);
+        String query = overGlobalNames(reader.viewQuery(home.connection(), local));
         return new View(name, Tables.columnNames(definition.columns()), query, shell);
     }
 
     /** Names no schema where it need not, so that the text also suits a dump that is restored under another name. */
-    private String overGlobalNames(String query, Definitions definitions) {
+    private String overGlobalNames(String query) {
         Dialect dialect = home.dialect();
         Map<String, TableName> shells = new HashMap<>();
-        definitions.shells().forEach((shell, global) -> shells.put(shell.name(), global));
+        Definitions.shells(home.names(), change.catalog()).forEach((shell, global) -> shells.put(shell.name(), global));
         List<Token> tokens = Lexer.tokenize(query, dialect);
         StringBuilder text = new StringBuilder();
         int copied = 0;
@@ -115,12 +114,11 @@ final class Views {
 
     /** Brings the working catalog up to date with what DDL has done to these views' shells. */
     void reread(List<View> views) throws SQLException {
-        Definitions definitions = new Definitions(home, change.catalog());
         for (View view : views) {
             if (home.relation(view.shell()) == SchemaReader.Relation.NONE) {
                 change.update(change.catalog().withoutView(view.name()));
             } else if (reader.isValid(home.connection(), home.names().parse(view.shell()))) {
-                change.update(change.catalog().withView(read(view.name(), view.shell(), definitions)));
+                change.update(change.catalog().withView(read(view.name(), view.shell())));
             }
         }
     }
@@ -179,7 +177,7 @@ final class Views {
         if (home.dialect().schema().viewsFollowRenames()) {
             return from.equals(to.shell()) ? List.of() : List.of(Step.of(Site.HOME, Action.RENAME, from, to.shell()));
         }
-        return recreating(to, overShells(to, catalog), home.grants(from));
+        return recreating(to, overShells(to, catalog), from);
     }
 
     /** Steps that create the view's shell afresh, as it is now. */
@@ -187,14 +185,15 @@ final class Views {
         if (!reader.isValid(home.connection(), home.names().parse(view.shell()))) {
             return List.of();
         }
-        return recreating(view, reader.viewQuery(home.connection(), home.names().parse(view.shell())), home.grants(view.shell()));
+        return recreating(view, reader.viewQuery(home.connection(), home.names().parse(view.shell())), view.shell());
     }
 
-    private List<Step> recreating(View view, String query, List<Grant> grants) throws SQLException {
+    /** @param model the view whose options and privileges it is to have */
+    private List<Step> recreating(View view, String query, String model) throws SQLException {
         String columns = view.columns().stream().map(home.dialect()::quote).collect(Collectors.joining(", "));
-        String create = "CREATE VIEW " + home.sql(view.shell()) + " (" + columns + ") AS " + query;
+        String create = reader.viewCommand(home.connection(), home.names().parse(model)) + " " + home.sql(view.shell()) + " (" + columns + ") AS " + query;
         return List.of(
                 Step.of(Site.HOME, Action.REPLACE_VIEW, view.shell(), create),
-                Step.grants(Site.HOME, Action.GRANT, view.shell(), grants));
+                Step.grants(Site.HOME, Action.GRANT, view.shell(), home.grants(model)));
     }
 }

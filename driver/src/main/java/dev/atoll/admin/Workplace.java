@@ -53,8 +53,8 @@ final class Workplace implements AutoCloseable {
         if (found == null) {
             Site site = site(name);
             found = isEnlisted(name)
-                    ? new SiteDdl(name, ofTransaction(name), admin.names(site), null)
-                    : new SiteDdl(name, open(site), admin.names(site), admin.patience());
+                    ? new SiteDdl(name, ofTransaction(name), admin.names(site), admin.pools().commitLock(site), null)
+                    : new SiteDdl(name, open(site), admin.names(site), admin.pools().commitLock(site), admin.patience());
             ddl.put(name, found);
         }
         return found;

@@ -49,6 +49,11 @@ public interface SchemaReader {
         return relation(site, view) == Relation.VIEW;
     }
 
+    /** The words before its name in a statement that would create the view, with the rights that it runs with. */
+    default String viewCommand(Connection site, TableName view) throws SQLException {
+        return "CREATE VIEW";
+    }
+
     /** A view's query, with its stars expanded. */
     String viewQuery(Connection site, TableName view) throws SQLException;
 

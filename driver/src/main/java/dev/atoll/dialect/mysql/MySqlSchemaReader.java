@@ -161,6 +161,12 @@ final class MySqlSchemaReader implements SchemaReader {
     }
 
     @Override
+    public String viewCommand(Connection site, TableName view) throws SQLException {
+        List<String> words = CreateTableText.split(Objects.requireNonNull(createStatement(site, view)), ' ');
+        return String.join(" ", words.subList(0, words.indexOf("VIEW") + 1));
+    }
+
+    @Override
     public String viewQuery(Connection site, TableName view) throws SQLException {
         List<String> words = CreateTableText.split(Objects.requireNonNull(createStatement(site, view)), ' ');
         return String.join(" ", words.subList(words.indexOf("AS") + 1, words.size()));

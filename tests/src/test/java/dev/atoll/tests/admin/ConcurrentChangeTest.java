@@ -3,6 +3,7 @@ package dev.atoll.tests.admin;
 import static dev.atoll.tests.admin.Clusters.HASH;
 import static dev.atoll.tests.admin.Clusters.TOPOLOGIES;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.atoll.tests.Cluster;
 import dev.atoll.tests.Database;
@@ -10,8 +11,10 @@ import dev.atoll.tests.Differential;
 import dev.atoll.tests.Jdbc;
 import dev.atoll.tests.Topology;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Properties;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -46,6 +49,25 @@ class ConcurrentChangeTest {
             moveDuring(other, "INSERT INTO t VALUES (4)", cluster, HASH, reader, "3");
         }
         assertThat(cluster.rows("SELECT id FROM t ORDER BY id")).containsExactly("1", "2", "3", "4");
+        cluster.execute("DROP TABLE t");
+    }
+
+    @ParameterizedTest
+    @MethodSource(TOPOLOGIES)
+    void aMoveGivesUpOnATransactionThatStaysOpen(Topology topology) throws SQLException {
+        Cluster cluster = CLUSTERS.get(topology).cluster();
+        cluster.execute("CREATE TABLE t (id INT PRIMARY KEY)", "DISTRIBUTE TABLE t BY ROWS (WHERE (id < 5) AT home, OTHERWISE AT b)");
+        Properties hasty = cluster.properties();
+        hasty.setProperty("atoll.lockTimeoutMillis", "100");
+        try (Connection open = cluster.connect();
+                Connection mover = DriverManager.getConnection(cluster.url(), hasty)) {
+            open.setAutoCommit(false);
+            Jdbc.execute(open, "INSERT INTO t VALUES (1)");
+            assertThatThrownBy(() -> Jdbc.execute(mover, "DISTRIBUTE TABLE t AT c")).hasMessageContaining("open transaction at site home");
+            Jdbc.execute(mover, "INSERT INTO t VALUES (2), (7)");
+            open.commit();
+        }
+        assertThat(cluster.rows("SELECT id FROM t ORDER BY id")).containsExactly("1", "2", "7");
         cluster.execute("DROP TABLE t");
     }
 
