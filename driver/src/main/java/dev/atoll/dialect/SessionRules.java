@@ -78,12 +78,16 @@ public interface SessionRules {
         return Optional.empty();
     }
 
+    /** The last value that Atoll generated, on one connection, for a column of the table with this shell. */
+    record LastKey(String shell, String column, long value) {}
+
     /**
      * An expression that stands for a call of {@code lastval} or {@code currval}, after Atoll generated a key.
      *
      * @param argument as the user wrote it; empty if there is none
+     * @param keys at least one, the newest last
      */
-    default Optional<String> lastKeyCall(String argument, String shell, String column, long key) {
+    default Optional<String> lastKeyCall(String argument, List<LastKey> keys) {
         return Optional.empty();
     }
 

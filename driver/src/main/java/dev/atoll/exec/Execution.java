@@ -281,9 +281,14 @@ final class Execution implements GatherCursor.Resources {
         Map<Site, List<Job>> bySite = new LinkedHashMap<>();
         jobs.forEach(job -> bySite.computeIfAbsent(job.query().task().site(), site -> new ArrayList<>())
                 .add(job));
+        // Opening the scope may use any site's connection, so it comes before a result streams from one.
+        Map<Site, Connection> connections = new HashMap<>();
+        for (Site site : bySite.keySet()) {
+            Agent locker = lockers.get(site);
+            connections.put(site, (locker != null ? locker : scope().agent(site)).connection());
+        }
         Parallel.forEach(List.copyOf(bySite.entrySet()), entry -> {
-            Agent locker = lockers.get(entry.getKey());
-            Connection connection = (locker != null ? locker : scope().agent(entry.getKey())).connection();
+            Connection connection = Objects.requireNonNull(connections.get(entry.getKey()));
             for (Job job : entry.getValue()) {
                 long start = System.nanoTime();
                 work.run(job, connection);

@@ -44,6 +44,7 @@ public final class PreparedQuery {
 
     private final Query query;
     private final @Nullable Sql overShells;
+    private final @Nullable ClaimedKey claimedKey;
     private final Map<Key, Plan> plans = new ConcurrentHashMap<>();
     private volatile @Nullable QueryPlanner planner;
     private volatile @Nullable Description description;
@@ -52,12 +53,21 @@ public final class PreparedQuery {
     public PreparedQuery(Query query, @Nullable Sql overShells) {
         this.query = query;
         this.overShells = overShells;
+        claimedKey = ClaimedKey.of(query);
     }
 
     /** The fetch size is as the application set it; negative to stream even inside a transaction. */
     public Cursor open(Context context, Arguments arguments, int fetchSize) throws SQLException {
         List<String> labels = labels(context, arguments);
-        Search search = new Search(context, arguments);
+        Cursor found = claimedKey == null
+                ? null
+                : claimedKey.open(context, arguments, pruner -> open(context, arguments, pruner, labels, fetchSize));
+        return found != null ? found : open(context, arguments, Environments.pruner(context), labels, fetchSize);
+    }
+
+    private Cursor open(Context context, Arguments arguments, QueryPlanner.Pruner pruner, List<String> labels, int fetchSize)
+            throws SQLException {
+        Search search = new Search(context, arguments, pruner);
         Plan plan = search.plan();
         Optional<ExactLocks> exact = plan.locksSpareRows() ? ExactLocks.of(query, context.dialect()) : Optional.empty();
         Optional<ExactLocks.Narrowed> locked =
@@ -71,7 +81,7 @@ public final class PreparedQuery {
     }
 
     Cursor openAsPlanned(Context context, Arguments arguments, List<String> labels, int fetchSize) throws SQLException {
-        return run(context, arguments, labels, fetchSize).cursor();
+        return run(context, arguments, Environments.pruner(context), labels, fetchSize).cursor();
     }
 
     /** The types of the result's columns. */
@@ -84,9 +94,9 @@ public final class PreparedQuery {
         Explainer explainer = Explainer.of(format);
         if (!analyze) {
             labels(context, arguments);
-            return explainer.explain(new Search(context, arguments).foresee(), null);
+            return explainer.explain(new Search(context, arguments, likelyPruner(context, arguments)).foresee(), null);
         }
-        Execution.Opened opened = run(context, arguments, labels(context, arguments), -1);
+        Execution.Opened opened = run(context, arguments, likelyPruner(context, arguments), labels(context, arguments), -1);
         try (Cursor cursor = opened.cursor()) {
             while (cursor.next()) {
                 @Nullable Object[] row = new Object[cursor.labels().size()];
@@ -100,9 +110,14 @@ public final class PreparedQuery {
         }
     }
 
-    private Execution.Opened run(Context context, Arguments arguments, List<String> labels, int fetchSize)
+    private QueryPlanner.Pruner likelyPruner(Context context, Arguments arguments) throws SQLException {
+        ClaimedKey.Hint hint = claimedKey == null ? null : claimedKey.hint(context, arguments);
+        return hint == null ? Environments.pruner(context) : hint.pruner();
+    }
+
+    private Execution.Opened run(Context context, Arguments arguments, QueryPlanner.Pruner pruner, List<String> labels, int fetchSize)
             throws SQLException {
-        Search search = new Search(context, arguments);
+        Search search = new Search(context, arguments, pruner);
         return Execution.open(context, arguments, search.plan(), search, labels, fetchSize);
     }
 
@@ -163,12 +178,12 @@ public final class PreparedQuery {
         private @Nullable Planning planning;
         private int replans;
 
-        Search(Context context, Arguments arguments) throws SQLException {
+        Search(Context context, Arguments arguments, QueryPlanner.Pruner pruner) throws SQLException {
             this.context = context;
             this.arguments = arguments;
             this.planner = planner(context.catalog());
             this.key = new Key(
-                    planner.choose(Environments.pruner(context), arguments),
+                    planner.choose(pruner, arguments),
                     Environments.down(context),
                     context.settings().get(Setting.LOCAL_SITE),
                     context.statistics().version());

@@ -33,6 +33,10 @@ abstract class BoundPath implements Path {
     @Override
     public final Outcome run(Execution execution) throws SQLException {
         execution.parameters().require(parsed.parameters());
+        Execution replaced = traits.readsLastKey() ? execution.session().history().withLastKeyAtHome(execution) : execution;
+        if (!replaced.request().equals(execution.request())) {
+            return Paths.run(replaced);
+        }
         begin(execution);
         Outcome outcome = direct(execution, execution.parameters(), null);
         return outcome != null ? outcome : planned(execution);
@@ -40,7 +44,7 @@ abstract class BoundPath implements Path {
 
     @Override
     public final @Nullable Outcome runShaped(Execution execution, Shape shape) throws SQLException {
-        if (shape.slots().stream().anyMatch(Shape.Own.class::isInstance)) {
+        if (traits.readsLastKey() || shape.slots().stream().anyMatch(Shape.Own.class::isInstance)) {
             return null;
         }
         begin(execution);

@@ -1,15 +1,23 @@
 package dev.atoll.session;
 
+import dev.atoll.catalog.Table;
+import dev.atoll.catalog.TableName;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Dictionary;
+import dev.atoll.dialect.SessionRules;
 import dev.atoll.error.Errors;
 import dev.atoll.exec.write.WriteSession;
 import dev.atoll.exec.write.keys.GeneratedKey;
 import dev.atoll.sql.Token;
 import dev.atoll.sql.TokenCursor;
 import dev.atoll.transaction.Access;
+import dev.atoll.transaction.Agent;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class History {
     private final Dialect dialect;
     private @Nullable GeneratedKey lastKey;
+
+    /** Each table's last key, the newest last. */
+    private final Map<TableName, GeneratedKey> lastKeys = new LinkedHashMap<>();
 
     /** Whether {@code home} may have generated a key since. */
     private boolean overtaken;
@@ -31,14 +42,16 @@ final class History {
         GeneratedKey generated = writes.takeGenerated();
         if (generated != null) {
             lastKey = generated;
+            lastKeys.remove(generated.table().name());
+            lastKeys.put(generated.table().name(), generated);
             overtaken = false;
         }
     }
 
     void beforeDistributed(Traits traits) throws SQLException {
-        if (traits.readsLastKey() || traits.readsLastCount()) {
+        if (traits.readsLastCount()) {
             throw Errors.unsupported(
-                    "functions about earlier statements, such as LAST_INSERT_ID, in a statement on distributed tables",
+                    "ROW_COUNT and FOUND_ROWS in a statement on distributed tables",
                     "read the value first and pass it as a parameter");
         }
         lastWasDistributed = true;
@@ -51,6 +64,11 @@ final class History {
         }
         lastWasDistributed = false;
         overtaken |= traits.access() == Access.WRITE || traits.summary().names().contains("nextval");
+        tell(home);
+    }
+
+    /** Sets the last key on the connection, where the DBMS can. */
+    private void tell(Connection home) throws SQLException {
         if (lastKey == null) {
             return;
         }
@@ -63,13 +81,42 @@ final class History {
         }
     }
 
+    /**
+     * Readies a statement on distributed tables that asks for the last key. Such a call is evaluated at {@code home},
+     * unless it has been replaced by its value; the statement is then another one.
+     */
+    Execution withLastKeyAtHome(Execution execution) throws SQLException {
+        try (Agent home = execution.session().home().acquire(Access.READ)) {
+            tell(home.connection());
+            return replaceCalls(execution, call -> {
+                List<String> values = Dictionary.strings(home.connection(), "SELECT " + call);
+                return "CAST(" + values.get(0) + " AS bigint)";
+            });
+        }
+    }
+
     /** Where a connection's last key cannot be set, the calls that ask for it are replaced. */
     Execution withLastKey(Execution execution) throws SQLException {
-        GeneratedKey key = lastKey;
+        return replaceCalls(execution, call -> call);
+    }
+
+    private interface Replacement {
+        String of(String call) throws SQLException;
+    }
+
+    private Execution replaceCalls(Execution execution, Replacement replacement) throws SQLException {
+        Map<TableName, Table> tables = execution.snapshot().catalog().tables();
+        List<SessionRules.LastKey> keys = lastKeys.values().stream()
+                .filter(key -> Optional.ofNullable(tables.get(key.table().name()))
+                        .filter(table -> table.indexOf(key.column().name()) >= 0)
+                        .isPresent())
+                .map(key -> new SessionRules.LastKey(
+                        execution.snapshot().catalog().table(key.table().name()).shell(), key.column().name(), key.last()))
+                .toList();
         String text = execution.request().sql();
         StringBuilder rewritten = new StringBuilder();
         int copied = 0;
-        for (TokenCursor in = TokenCursor.of(text, dialect); key != null && !in.atEnd(); ) {
+        for (TokenCursor in = TokenCursor.of(text, dialect); !keys.isEmpty() && !in.atEnd(); ) {
             Token start = in.peek();
             in.accept("PG_CATALOG", ".");
             Token name = in.next();
@@ -79,9 +126,9 @@ final class History {
                             "lastval after writes to both distributed and plain tables", "use currval or RETURNING");
                 }
                 Optional<String> call = dialect.sessions()
-                        .lastKeyCall(in.group().text(), key.table().shell(), key.column().name(), key.last());
+                        .lastKeyCall(in.group().text(), keys);
                 if (call.isPresent()) {
-                    rewritten.append(text, copied, start.start()).append(call.get());
+                    rewritten.append(text, copied, start.start()).append(replacement.of(call.get()));
                     copied = in.peek(-1).end();
                 }
             }

@@ -50,6 +50,9 @@ final class Unparsed implements Path {
         if (tables.isEmpty()) {
             return passThrough(execution);
         }
+        if (traits.readsLastKey()) {
+            throw Errors.unsupported("the last generated key in this statement", "read it first and pass it as a parameter");
+        }
         execution.session().beforeDistributed(this, traits);
         String overShells = template.overShells().text();
         execution.session().home().inspect(home -> {

@@ -97,7 +97,10 @@ final class WritePath extends BoundPath {
     }
 
     @Override
-    public BatchOutcome runBatch(Execution execution, List<Parameters> batch) throws SQLException {
+    public @Nullable BatchOutcome runBatch(Execution execution, List<Parameters> batch) throws SQLException {
+        if (traits.readsLastKey()) {
+            return null;
+        }
         for (Parameters parameters : batch) {
             parameters.require(parsed.parameters());
         }

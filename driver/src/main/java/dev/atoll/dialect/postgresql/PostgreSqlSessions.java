@@ -79,12 +79,16 @@ final class PostgreSqlSessions implements SessionRules {
 
     /** A subquery gives its column's label to the item that it is. */
     @Override
-    public Optional<String> lastKeyCall(String argument, String shell, String column, long key) {
+    public Optional<String> lastKeyCall(String argument, List<LastKey> keys) {
         if (argument.isEmpty()) {
-            return Optional.of("(SELECT (" + key + ")::bigint AS lastval)");
+            return Optional.of("(SELECT (" + keys.get(keys.size() - 1).value() + ")::bigint AS lastval)");
+        }
+        StringBuilder cases = new StringBuilder();
+        for (LastKey key : keys) {
+            cases.insert(0, " WHEN pg_get_serial_sequence(%s, %s)::regclass THEN %d"
+                    .formatted(nameLiteral(key.shell()), nameLiteral(key.column()), key.value()));
         }
         return Optional.of(
-                "(SELECT CASE s WHEN pg_get_serial_sequence(%s, %s)::regclass THEN %d ELSE currval(s) END AS currval FROM CAST(%s AS regclass) s)"
-                        .formatted(nameLiteral(shell), nameLiteral(column), key, argument));
+                "(SELECT CASE s%s ELSE currval(s) END AS currval FROM CAST(%s AS regclass) s)".formatted(cases, argument));
     }
 }

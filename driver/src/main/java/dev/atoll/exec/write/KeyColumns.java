@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns that {@code getGeneratedKeys} returns for one request, as the dialect's driver would choose them. */
 final class KeyColumns {
-    private static final ColumnType GENERATED_KEY = new ColumnType(ColumnType.Kind.DECIMAL, "bigint unsigned", 20, 0, null);
+    private static final ColumnType GENERATED_KEY = new ColumnType(ColumnType.Kind.DECIMAL, "BIGINT UNSIGNED", 20, 0, null);
 
     private final Table table;
     private final boolean identityOnly;

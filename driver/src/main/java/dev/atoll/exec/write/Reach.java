@@ -118,7 +118,7 @@ final class Reach {
             Write.Conflict conflict = insert.conflict();
             return conflict == null ? List.of() : conflict.assignments();
         }
-        return write instanceof Write.Update update ? update.assignments() : List.of();
+        return write instanceof Write.Update update && update.targets().size() == 1 ? update.assignments() : List.of();
     }
 
     List<Expr> where() {

@@ -2,17 +2,20 @@ package dev.atoll.exec.write.apply;
 
 import dev.atoll.catalog.Table;
 import dev.atoll.catalog.UniqueKey;
+import dev.atoll.dialect.WriteRules;
 import dev.atoll.error.StaleCatalogException;
 import dev.atoll.exec.Context;
 import dev.atoll.exec.write.apply.FragmentWrites.Phase;
 import dev.atoll.exec.write.rows.Backlog;
 import dev.atoll.exec.write.rows.Change;
 import dev.atoll.exec.write.rows.Columns;
+import dev.atoll.exec.write.rows.Inserts;
 import dev.atoll.exec.write.rows.Key;
 import dev.atoll.exec.write.rows.Row;
 import dev.atoll.exec.write.scratch.Scratches;
 import dev.atoll.transaction.Coordinator;
 import java.sql.SQLException;
+import java.sql.SQLIntegrityConstraintViolationException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -87,9 +90,31 @@ public final class Applier implements AutoCloseable {
 
     private List<Change> prepare(Ties ties, List<Change> changes) throws SQLException {
         Locator locator = new Locator(context, ties.table());
-        List<Change> placed = locator.destinations(changes);
+        List<Change> placed;
+        try {
+            placed = locator.destinations(changes);
+        } catch (SQLIntegrityConstraintViolationException homeless) {
+            refuseDuplicate(ties.table(), changes);
+            throw homeless;
+        }
         references.beforeWriting(ties, locator, placed);
         return placed;
+    }
+
+    /** One database would report a row's duplicate key before its missing parent. */
+    private void refuseDuplicate(Table table, List<Change> changes) throws SQLException {
+        if (changes.size() > 1 || changes.get(0).before() != null) {
+            return;
+        }
+        List<Row> rows = Change.after(changes);
+        for (UniqueKey key : table.keys()) {
+            int[] columns = Columns.of(table, key.columns());
+            boolean known = Inserts.areKnown(List.of(Row.of(rows.get(0).pick(columns))));
+            if (known && !new Lookup(context, table, key.columns(), Lookup.Lock.NONE).unique(rows, columns, false).isEmpty()) {
+                throw context.dialect().writes().error(
+                        WriteRules.Violation.DUPLICATE_KEY, table.name().name(), key.name(), rows.get(0).show(columns), null);
+            }
+        }
     }
 
     static void write(Context context, Ties ties, List<Change> changes, Set<Phase> phases, Predicate<Change> replaced)

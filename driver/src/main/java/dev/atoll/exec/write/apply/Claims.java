@@ -45,7 +45,7 @@ public final class Claims {
     private static final ColumnType DIGEST = new ColumnType(ColumnType.Kind.BINARY, "binary(16)", Key.BYTES, 0, null);
     private static final ColumnType POSITION = new ColumnType(ColumnType.Kind.INTEGER, "integer", 0, 0, null);
     private static final int[] DIGEST_COLUMN = {0};
-    private static final int MAX_NARROWED_KEYS = 1000;
+    
 
     private final Context context;
     private final Table table;
@@ -142,23 +142,27 @@ public final class Claims {
     }
 
     /**
-     * The fragments, of those that pruning has left, where the claims put the rows that pass a condition. A row may
-     * move or appear at any moment, so this is only a hint unless the claims and the rows are read in one snapshot.
+     * The fragments, of those that pruning has left, where the claims put the row that passes a condition. A row may
+     * move or appear at any moment, so this is only a hint unless the row is then found there.
      *
-     * @return null unless the condition fixes a claimed key
+     * @return null unless the condition fixes one value of a claimed key
      */
     public static @Nullable Set<Fragment> narrow(Context context, Table table, Condition condition, Set<Fragment> pruned)
             throws SQLException {
         for (UniqueKey key : table.keys()) {
             List<Row> values = key.claims().isEmpty()
                     ? null
-                    : FixedKeys.of(condition, table, key.columns(), context.dialect(), MAX_NARROWED_KEYS);
-            if (values != null && key.claims().stream().allMatch(fragment -> isUp(context, fragment))) {
+                    : FixedKeys.of(condition, table, key.columns(), context.dialect(), 1);
+            if (values != null) {
                 int[] all = IntStream.range(0, key.columns().size()).toArray();
                 List<Key> keys = Key.of(context.placement(), Columns.types(table, key.columns()), all, values);
+                Claims claims = new Claims(context, table, key);
+                if (!keys.stream().allMatch(digest -> isUp(context, claims.fragmentOf(digest)))) {
+                    return null;
+                }
                 Set<Fragment> narrowed = new LinkedHashSet<>(pruned);
                 Set<Fragment> unused = new HashSet<>(table.layout().rowFragments());
-                new Claims(context, table, key).find(keys).values().forEach(unused::remove);
+                claims.find(keys).values().forEach(unused::remove);
                 narrowed.removeAll(unused);
                 return narrowed;
             }

@@ -203,7 +203,7 @@ public final class Lookup {
 
     /** A transaction that reads from a snapshot misses rows that were committed since, though it holds their parent. */
     private void refuseLateRows(Map<Fragment, List<Row>> routed) throws SQLException {
-        if (lock != Lock.ROW || context.coordinator().isolation() <= Connection.TRANSACTION_READ_COMMITTED) {
+        if (lock != Lock.ROW || SiteTable.isUncommitted(context, table) || context.coordinator().isolation() <= Connection.TRANSACTION_READ_COMMITTED) {
             return;
         }
         for (Map.Entry<Fragment, List<Row>> entry : routed.entrySet()) {

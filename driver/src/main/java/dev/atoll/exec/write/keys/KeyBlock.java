@@ -12,6 +12,8 @@ import dev.atoll.error.SiteDownException;
 import dev.atoll.exec.Context;
 import dev.atoll.exec.write.rows.SiteTable;
 import dev.atoll.plan.Sql;
+import dev.atoll.transaction.Access;
+import dev.atoll.transaction.Agent;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -64,8 +66,8 @@ public final class KeyBlock {
     public @Nullable Generator generator(Context context) throws SQLException {
         Site home = context.catalog().sites().get(Site.HOME);
         if (generator == null && home != null && context.pools().isUp(home)) {
-            try (Connection connection = context.pools().borrow(home)) {
-                generator = context.dialect().writes().generator(connection, table, column);
+            try {
+                generator = atHome(context, connection -> context.dialect().writes().generator(connection, table, column));
             } catch (SiteDownException down) {
                 return null;
             }
@@ -80,9 +82,11 @@ public final class KeyBlock {
 
     /** Values that no one else gets. They are consecutive if the generator's are. */
     public long[] take(Context context, int count) throws SQLException {
-        lock.lock();
-        try {
-            Generator known = generator(context);
+        if (SiteTable.isUncommitted(context, table)) {
+            // The sequence alone keeps the values unique, and a block must not outlast a rollback.
+            return draw(context, floor.get(), count);
+        }
+        lock.lock(); try { Generator known = generator(context);
             while (position < values.length && values[position] < floor.get() && (known == null || known.step() > 0)) {
                 position++;
             }
@@ -98,7 +102,7 @@ public final class KeyBlock {
 
     /** Whether a stored row has one of these values, given by hand elsewhere. If so, goes on above all stored ones. */
     public boolean skipIfTaken(Context context, long first, long last) throws SQLException {
-        OptionalLong taken = highestStored(context, " WHERE %s BETWEEN " + first + " AND " + last);
+        OptionalLong taken = SiteTable.isUncommitted(context, table) ? OptionalLong.empty() : highestStored(context, " WHERE %s BETWEEN " + first + " AND " + last);
         if (taken.isPresent()) {
             observe(highestStored(context, "").orElse(last));
         }
@@ -159,8 +163,18 @@ public final class KeyBlock {
     }
 
     private long[] draw(Context context, long start, int count) throws SQLException {
-        try (Connection home = context.pools().borrow(context.catalog().site(Site.HOME))) {
-            return context.dialect().writes().draw(home, table, column, start, count);
+        return atHome(context, home -> context.dialect().writes().draw(home, table, column, start, count));
+    }
+
+    private <T> T atHome(Context context, KeyCounter.Call<T> call) throws SQLException {
+        Site home = context.catalog().site(Site.HOME);
+        if (SiteTable.isUncommitted(context, table)) {
+            try (Agent agent = context.coordinator().acquire(home, Access.WRITE)) {
+                return call.at(agent.connection());
+            }
+        }
+        try (Connection connection = context.pools().borrow(home)) {
+            return call.at(connection);
         }
     }
 

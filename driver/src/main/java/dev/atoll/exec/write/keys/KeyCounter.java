@@ -31,7 +31,7 @@ final class KeyCounter {
     /** The lowest value that is free, and the distance between values. */
     record Mark(long next, long step) {}
 
-    private interface Call<T> {
+    interface Call<T> {
         T at(Connection site) throws SQLException;
     }
 

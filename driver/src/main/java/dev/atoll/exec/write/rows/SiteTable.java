@@ -68,6 +68,11 @@ public final class SiteTable {
         }
     }
 
+    /** Whether the open transaction has changed the table's definition, so that no other connection can use it. */
+    public static boolean isUncommitted(Context context, Table table) {
+        return table.state() != Table.State.PLAIN && table.epoch() > context.catalog().version();
+    }
+
     /** Works on a copy outside the statement's transaction. */
     public static <T> T aside(Context context, Table table, Copy copy, Work<T> work) throws SQLException {
         Site site = context.catalog().site(copy.site());
