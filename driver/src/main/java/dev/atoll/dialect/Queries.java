@@ -1,6 +1,7 @@
 package dev.atoll.dialect;
 
 import dev.atoll.catalog.ColumnType;
+import dev.atoll.plan.Input;
 import dev.atoll.plan.Sql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -105,12 +106,8 @@ public interface Queries {
         return relation;
     }
 
-    /**
-     * The number of rows from which a temporary table serves a query better than an inline relation.
-     *
-     * @param probed whether a correlated subquery looks rows up in it
-     */
-    int temporaryTableFrom(boolean probed);
+    /** The number of rows from which a temporary table serves a query better than an inline relation. */
+    int temporaryTableFrom(Input.Use use);
 
     /** Whether a transaction that has used a temporary table can still commit in two phases, or be read-only. */
     default boolean allowsTemporaryTablesInTransactions() {
@@ -122,10 +119,10 @@ public interface Queries {
      *
      * @param columns the column definitions
      * @param indexes the quoted columns of each index
-     * @param probed whether a correlated subquery looks rows up in it
+     *
      */
     TemporaryTable temporaryTable(
-            String name, List<String> columns, List<String> indexes, boolean probed, boolean autoCommit);
+            String name, List<String> columns, List<String> indexes, Input.Use use, boolean autoCommit);
 
     /** The statements to run before the rows are inserted, after that, and when the query has ended. */
     record TemporaryTable(List<String> before, List<String> after, List<String> drop) {}

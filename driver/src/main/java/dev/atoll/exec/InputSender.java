@@ -94,8 +94,7 @@ final class InputSender {
                 flush();
             }
         });
-        boolean searched = input.probed() || !input.joined().isEmpty();
-        if (temporary != null || (searched && count >= dialect.queries().temporaryTableFrom(input.probed()))) {
+        if (temporary != null || count >= dialect.queries().temporaryTableFrom(input.use())) {
             flush();
         }
         if (temporary != null) {
@@ -171,8 +170,7 @@ final class InputSender {
                 indexes.add(dialect.quote(name));
             }
         }
-        temporary =
-                dialect.queries().temporaryTable(table, columns, indexes, input.probed(), connection.getAutoCommit());
+        temporary = dialect.queries().temporaryTable(table, columns, indexes, input.use(), connection.getAutoCommit());
         execute(temporary.before());
         cleanup.addAll(temporary.drop());
     }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns those that the query uses
  * @param joined those of them that it joins on
  * @param distinct whether duplicates need not be sent
- * @param probed whether a correlated subquery reads it, once for each outer row
+ *
  * @param slice null if the site gets every row
  * @param bytes an estimate
  */
@@ -20,10 +20,20 @@ public record Input(
         List<String> columns,
         List<String> joined,
         boolean distinct,
-        boolean probed,
+        Use use,
         @Nullable Slice slice,
         double bytes)
         implements Sql.Piece {
+    /** What the site does with the rows, which decides how they are best given to it. */
+    public enum Use {
+        READ,
+        JOINED,
+        /** Joined, among several tables, on a column whose few values a site without statistics would not expect. */
+        JOINED_ON_FEW_VALUES,
+        /** Looked up by a correlated subquery, once for each outer row. */
+        PROBED
+    }
+
     /**
      * Only those rows that can join a row in some fragments of a table.
      *
@@ -34,6 +44,6 @@ public record Input(
             Table table, List<String> keys, List<String> columns, Set<String> fragments, boolean required) {}
 
     public Input withSlice(Slice replaced) {
-        return new Input(step, columns, joined, distinct, probed, replaced, bytes);
+        return new Input(step, columns, joined, distinct, use, replaced, bytes);
     }
 }

@@ -1,6 +1,9 @@
 package dev.atoll.planner;
 
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.dialect.Dialect;
 import dev.atoll.planner.analysis.Blocks;
+import dev.atoll.planner.analysis.Facts;
 import dev.atoll.planner.analysis.Names;
 import dev.atoll.planner.analysis.Region;
 import dev.atoll.sql.Contents;
@@ -8,6 +11,7 @@ import dev.atoll.sql.Expr;
 import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Trees;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,15 +53,31 @@ record Cut(Query.Select step, boolean partial, IntFunction<Query.Select> rest) {
     }
 
     /** The step gives every row, with the columns that the rest reads. */
-    static Cut plain(Section section) {
+    static Cut plain(Section section, Dialect dialect) {
+        Facts facts = new Facts(section.input());
         Map<Expr, String> items = new LinkedHashMap<>();
+        Map<Expr, String> columns = new HashMap<>();
         Names names = new Names();
         for (Expr.ColumnRef column : columnsRead(section.remainder(), section.aliases())) {
-            items.put(column, names.fresh(column.name()));
+            Expr.ColumnRef sent = facts.partners(column).stream()
+                    .filter(partner -> items.containsKey(partner) && isSame(column, partner, facts, dialect))
+                    .findFirst()
+                    .orElse(column);
+            columns.put(column, items.computeIfAbsent(sent, key -> names.fresh(column.name())));
         }
         Query.Select step = Blocks.withItems(
                 section.input(), items.isEmpty() ? List.of(new Query.Item(Trees.number(1), "one")) : items(items));
-        return new Cut(step, false, id -> connect(section.remainder(), section.alias(), id, items));
+        return new Cut(step, false, id -> connect(section.remainder(), section.alias(), id, columns));
+    }
+
+    /** Two columns that the step joins on need be sent only once. */
+    private static boolean isSame(Expr.ColumnRef column, Expr.ColumnRef partner, Facts facts, Dialect dialect) {
+        ColumnType type = facts.type(column);
+        return facts.place(column.source()).required()
+                && facts.place(partner.source()).required()
+                && type != null
+                && type.equals(facts.type(partner))
+                && dialect.queries().equalIsSame(type);
     }
 
     Cut distinct() {
@@ -80,9 +100,13 @@ record Cut(Query.Select step, boolean partial, IntFunction<Query.Select> rest) {
     static Query.Select connect(Query.Select block, String alias, int step, Map<Expr, String> columns) {
         Query placed = Blocks.replaceSources(
                 block, source -> source.alias().equals(alias) ? new From.Shipped(alias, step) : null);
-        return (Query.Select) Trees.replace(placed, part -> {
+        Query renamed = Trees.replace(placed, part -> {
             String name = part instanceof Expr.ColumnRef ? columns.get(part) : null;
             return name == null ? null : Trees.column(alias, name);
         });
+        // Joins on columns that have become one would otherwise stand twice, and a site would count both as filters.
+        Query.Select rest = (Query.Select) renamed;
+        return Blocks.withInput(
+                rest, rest.from(), rest.where().stream().distinct().toList());
     }
 }

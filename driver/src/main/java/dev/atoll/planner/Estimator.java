@@ -170,6 +170,7 @@ final class Estimator {
         double share = 1;
         Map<Set<String>, Double> pairs = new HashMap<>();
         Map<Expr, Expr> classes = new HashMap<>();
+        List<List<Expr.ColumnRef>> equalities = new ArrayList<>();
         for (Expr conjunct : conjuncts) {
             List<Expr> operands = Trees.children(conjunct);
             if (conjunct instanceof Expr.Node node
@@ -179,6 +180,8 @@ final class Estimator {
                     && !left.source().equals(right.source())) {
                 // An equality that the others already imply filters nothing more.
                 if (unite(classes, left, right)) {
+                    equalities.add(List.of(left, right));
+                    equalities.add(List.of(right, left));
                     double distinct = Math.max(
                             values(left, 1).distinct(), values(right, 1).distinct());
                     pairs.merge(Set.of(left.source(), right.source()), distinct, (a, b) -> a * b);
@@ -199,6 +202,19 @@ final class Estimator {
                     .orElse(1);
             share /= Math.min(pair.getValue(), largest);
         }
+        // A filter on one table thins out those joined to it, and they in turn thin out the next.
+        for (int round = 0; round < Math.min(3, region.members().size()); round++) {
+            for (List<Expr.ColumnRef> pair : equalities) {
+                if (region.hasMember(pair.get(0).source())
+                        && region.hasMember(pair.get(1).source())) {
+                    double kept = values(pair.get(1), 1).distinct();
+                    narrow(
+                            pair.get(0),
+                            Math.min(1, kept / values(pair.get(0), 1).distinct()),
+                            kept);
+                }
+            }
+        }
         return share;
     }
 
@@ -218,15 +234,24 @@ final class Estimator {
             return 0.5;
         }
         double kept = query(keys).column(keys.names().get(0)).distinct();
-        Estimate source = Objects.requireNonNull(sources.get(column.source()));
-        Estimate.Values values = source.column(column.name());
-        double share = Math.min(1, kept / values.domain());
-        Map<String, Estimate.Values> columns = new HashMap<>(source.columns());
-        columns.put(
-                column.name(),
-                new Estimate.Values(
-                        Math.max(1, values.distinct() * share), Math.min(kept, values.domain()), values.width()));
-        sources.put(column.source(), new Estimate(Math.max(1, source.rows() * share), columns));
+        double share = Math.min(1, kept / values(column, 1).domain());
+        narrow(column, share, kept);
         return share;
+    }
+
+    /** Leaves a source only a share of its rows, because a column must have one of so many values. */
+    private void narrow(Expr.ColumnRef column, double share, double values) {
+        Estimate source = Objects.requireNonNull(sources.get(column.source()));
+        if (share < 1) {
+            double rows = Math.max(1, source.rows() * share);
+            Estimate.Values before = source.column(column.name());
+            Map<String, Estimate.Values> columns = new HashMap<>();
+            source.columns().forEach((name, other) -> columns.put(name, other.within(rows)));
+            columns.put(
+                    column.name(),
+                    new Estimate.Values(
+                            Math.max(1, before.distinct() * share), Math.min(values, before.domain()), before.width()));
+            sources.put(column.source(), new Estimate(rows, columns));
+        }
     }
 }

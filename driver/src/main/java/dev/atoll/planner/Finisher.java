@@ -46,7 +46,7 @@ final class Finisher {
                                     && !drafts.scans().locksAny()
                             ? AggregateEarly.cut(section, facts, environment.dialect(), confined)
                             : Optional.<Cut>empty())
-                    .orElseGet(() -> Cut.plain(section));
+                    .orElseGet(() -> Cut.plain(section, environment.dialect()));
             return then(cut.rest()
                     .apply(drafts.draft(cut.step(), spread, Gather.ALL, role(cut.partial()))
                             .id()));

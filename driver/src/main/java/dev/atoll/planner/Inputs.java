@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out which rows and columns of earlier steps each share of a query must be sent. */
 final class Inputs {
+    /** PostgreSQL assumes 200 for a column without statistics. */
+    private static final double FEW_VALUES = 50;
+
     private Inputs() {}
 
     static Map<String, Input> of(Facts facts, Spread spread, Drafts drafts) {
@@ -40,7 +43,7 @@ final class Inputs {
                 && block.from().equals(List.of(shipped))
                 && Blocks.isRowByRow(Blocks.withDistinct(block, false))
                 && block.items().stream().allMatch(item -> item.expr() instanceof Expr.ColumnRef);
-        boolean probed = !facts.isTested(block) && !Trees.sourcesUsed(block).isEmpty();
+
         Input.Slice slice = slice(shipped.alias(), facts, spread, drafts.environment());
         double bytes = step.estimate().bytes(columns, distinct)
                 / (slice == null ? 1 : spread.shares().size());
@@ -48,7 +51,19 @@ final class Inputs {
                 .filter(column -> !distinct && isJoined(column, facts))
                 .map(Expr.ColumnRef::name)
                 .toList();
-        return new Input(shipped.step(), columns, joined, distinct, probed, slice, bytes);
+        Input.Use use = joined.isEmpty() ? Input.Use.READ : Input.Use.JOINED;
+        if (!facts.isTested(block) && !Trees.sourcesUsed(block).isEmpty()) {
+            use = Input.Use.PROBED;
+        } else if (Trees.sources(block.from()).size() > 2
+                && used.stream().anyMatch(column -> joinsTableOnFewValues(column, step.estimate(), facts))) {
+            use = Input.Use.JOINED_ON_FEW_VALUES;
+        }
+        return new Input(shipped.step(), columns, joined, distinct, use, slice, bytes);
+    }
+
+    private static boolean joinsTableOnFewValues(Expr.ColumnRef column, Estimate input, Facts facts) {
+        return input.column(column.name()).distinct() < FEW_VALUES
+                && facts.partners(column).stream().anyMatch(partner -> facts.source(partner) instanceof From.Scan);
     }
 
     private static boolean isJoined(Expr.ColumnRef column, Facts facts) {

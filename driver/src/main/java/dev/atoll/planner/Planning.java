@@ -66,8 +66,8 @@ public final class Planning {
             Draft table = planner.plan(((Expr.Subquery) item.expr()).query());
             drafts.leadingTo(table).forEach(draft -> steps.put(draft.id(), StepWriter.write(drafts, draft, false)));
             double bytes = table.estimate().bytes();
-            relations.add(new Sql(
-                    List.of(new Input(table.id(), table.query().names(), List.of(), false, false, null, bytes))));
+            relations.add(new Sql(List.of(
+                    new Input(table.id(), table.query().names(), List.of(), false, Input.Use.READ, null, bytes))));
         }
         Step.Task task = new Step.Task(
                 drafts.environment().catalog().site(Site.HOME), text.apply(relations), List.of(), false, false);

@@ -117,7 +117,10 @@ final class ScanEstimator {
                     distinct = Math.max(
                             1, Math.min(distinct, domain * sample.get(0).selectivity(new Condition.And(own))));
                 }
-                double width = sample.get(0).column(name).width();
+                // Integers mostly travel as text.
+                Estimates.ColumnStatistics first = sample.get(0).column(name);
+                double width =
+                        first.max() instanceof Long max ? Long.toString(max).length() : first.width();
                 columns.put(name, new Estimate.Values(distinct, domain, width).within(after));
             }
         }

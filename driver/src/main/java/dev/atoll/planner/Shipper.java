@@ -77,10 +77,9 @@ final class Shipper {
     }
 
     private Query shipJoin(Query query, Part part, Part.Join join, Facts facts, Semijoins semijoins) {
-        Query.Select input = (Query.Select) part.query();
         Facts.Place place = facts.place(join.seed().alias());
-        Cut.Section section = new Cut.Section(input, remainder(place, input), false);
-        Cut cut = Cut.plain(section);
+        Cut.Section section = withFilteringTables(section(place, (Query.Select) part.query()), join, facts);
+        Cut cut = Cut.plain(section, environment.dialect());
         if (environment.allows(Rule.AGGREGATE_EARLY) && !drafts.scans().locksAny()) {
             Optional<Cut> smaller = AggregateEarly.cut(section, facts, environment.dialect(), keys -> false);
             boolean duplicatesCount =
@@ -95,6 +94,32 @@ final class Shipper {
         Query reduced = semijoins.reduce(cut.step(), join.spread());
         Draft step = planner.planAround(reduced, join.seed(), cut.partial());
         return Blocks.replace(query, place.block(), cut.rest().apply(step.id()));
+    }
+
+    /**
+     * Takes in the tables that both ends have, if they filter the part and add little to its rows. The target is then
+     * spared a join whose filter has been applied already, and which it would expect to drop most rows.
+     */
+    private Cut.Section withFilteringTables(Cut.Section section, Part.Join join, Facts facts) {
+        Scans scans = drafts.scans();
+        Query.Select wider = LocalJoin.around(
+                join.seed(),
+                join.spread(),
+                scan -> section.input().from().contains(scan)
+                        || (!target.aligned().contains(scan.alias()) && !scans.locksAny() && target.holds(scan, scans)),
+                facts,
+                drafts);
+        if (wider.from().equals(section.input().from())) {
+            return section;
+        }
+        Cut.Section absorbed = section(facts.place(join.seed().alias()), wider);
+        Estimate without =
+                drafts.estimate(Cut.plain(section, environment.dialect()).step());
+        Estimate with =
+                drafts.estimate(Cut.plain(absorbed, environment.dialect()).step());
+        double reduced = without.bytes() * with.rows() / without.rows();
+        boolean filters = with.rows() < (1 - WORTHWHILE) * without.rows();
+        return filters && with.bytes() < 1.5 * reduced + Drafts.TASK_COST ? absorbed : section;
     }
 
     private boolean isWorthwhile(Cut smaller, Cut plain) {
@@ -117,12 +142,12 @@ final class Shipper {
                 });
     }
 
-    /** The block without the conjuncts that the step applies, and without its sources but the first. */
-    private static Query.Select remainder(Facts.Place place, Query.Select input) {
+    /** The remainder is the block without the conjuncts that the step applies, and without its sources but the first. */
+    private static Cut.Section section(Facts.Place place, Query.Select input) {
         String alias = place.source().alias();
         Set<From> removed = Set.copyOf(input.from().subList(1, input.from().size()));
         Set<Expr> applied = Set.copyOf(input.where());
-        return Region.of(place.block())
+        Query.Select remainder = Region.of(place.block())
                 .map(region -> region.hasMember(alias)
                         ? new Region(
                                 region.members().stream()
@@ -134,5 +159,6 @@ final class Shipper {
                                 region.optional())
                         : region)
                 .into(place.block());
+        return new Cut.Section(input, remainder, false);
     }
 }

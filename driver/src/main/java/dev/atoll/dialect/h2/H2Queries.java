@@ -2,6 +2,7 @@ package dev.atoll.dialect.h2;
 
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.dialect.Queries;
+import dev.atoll.plan.Input;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -57,8 +58,8 @@ final class H2Queries implements Queries {
 
     /** H2 has no hash join: without an index, it reads one input once for each row of the other. */
     @Override
-    public int temporaryTableFrom(boolean probed) {
-        return 32;
+    public int temporaryTableFrom(Input.Use use) {
+        return use == Input.Use.READ ? Integer.MAX_VALUE : 32;
     }
 
     /**
@@ -67,7 +68,7 @@ final class H2Queries implements Queries {
      */
     @Override
     public TemporaryTable temporaryTable(
-            String name, List<String> columns, List<String> indexes, boolean probed, boolean autoCommit) {
+            String name, List<String> columns, List<String> indexes, Input.Use use, boolean autoCommit) {
         List<String> parts = new ArrayList<>(columns);
         parts.add("atoll_null BOOLEAN INVISIBLE");
         indexes.forEach(index -> parts.add("UNIQUE NULLS DISTINCT (" + index + ", atoll_null)"));

@@ -2,6 +2,7 @@ package dev.atoll.dialect.mysql;
 
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.dialect.Queries;
+import dev.atoll.plan.Input;
 import dev.atoll.plan.Sql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -103,13 +104,13 @@ final class MySqlQueries implements Queries {
 
     /** The optimizer takes every {@code JSON_TABLE} for two rows. */
     @Override
-    public int temporaryTableFrom(boolean probed) {
-        return 500;
+    public int temporaryTableFrom(Input.Use use) {
+        return use == Input.Use.READ ? Integer.MAX_VALUE : 200;
     }
 
     @Override
     public TemporaryTable temporaryTable(
-            String name, List<String> columns, List<String> indexes, boolean probed, boolean autoCommit) {
+            String name, List<String> columns, List<String> indexes, Input.Use use, boolean autoCommit) {
         List<String> parts = new ArrayList<>(columns);
         for (String index : indexes) {
             if (columns.stream()

@@ -2,6 +2,7 @@ package dev.atoll.dialect.postgresql;
 
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.dialect.Queries;
+import dev.atoll.plan.Input;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -76,16 +77,20 @@ final class PostgreSqlQueries implements Queries {
     }
 
     @Override
-    public int temporaryTableFrom(boolean probed) {
-        return probed ? 1_000 : 100_000;
+    public int temporaryTableFrom(Input.Use use) {
+        return switch (use) {
+            case JOINED_ON_FEW_VALUES -> 200;
+            case PROBED -> 1_000;
+            case READ, JOINED -> Integer.MAX_VALUE;
+        };
     }
 
     @Override
     public TemporaryTable temporaryTable(
-            String name, List<String> columns, List<String> indexes, boolean probed, boolean autoCommit) {
+            String name, List<String> columns, List<String> indexes, Input.Use use, boolean autoCommit) {
         // Joins build their own hash tables. Unlike a B-tree, a hash index takes values of any length.
         List<String> after = new ArrayList<>();
-        if (probed) {
+        if (use == Input.Use.PROBED) {
             indexes.forEach(index -> after.add("CREATE INDEX ON " + name + " USING hash (" + index + ")"));
         }
         after.add("ANALYZE " + name);

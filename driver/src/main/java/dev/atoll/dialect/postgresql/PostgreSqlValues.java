@@ -193,7 +193,7 @@ final class PostgreSqlValues extends StandardValues {
         for (@Nullable Object[] row : rows) {
             Object value = row[column];
             array.append(array.length() == 1 ? "" : ",");
-            if (value == null || value instanceof Long || value instanceof BigDecimal) {
+            if (value == null || value instanceof Long || value instanceof BigDecimal || isWord(value)) {
                 array.append(value);
             } else {
                 array.append('"')
@@ -202,6 +202,14 @@ final class PostgreSqlValues extends StandardValues {
             }
         }
         return array.append('}').toString();
+    }
+
+    /** Whether the value needs no quotes in an array. */
+    private static boolean isWord(Object value) {
+        return value instanceof String text
+                && !text.isEmpty()
+                && !text.equalsIgnoreCase("null")
+                && text.chars().allMatch(c -> c < 128 && Character.isLetterOrDigit(c));
     }
 
     private static String text(Object value) {
