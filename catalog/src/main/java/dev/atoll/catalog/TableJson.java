@@ -33,7 +33,10 @@ final class TableJson {
                 columns,
                 Json.list(json, "keys", key -> uniqueKey(key, all)),
                 Json.list(json, "foreignKeys", TableJson::foreignKey),
-                Json.list(json, "checks", check -> new Check(Json.string(check, "name"), Json.string(check, "expression"))),
+                Json.list(
+                        json,
+                        "checks",
+                        check -> new Check(Json.string(check, "name"), Json.string(check, "expression"))),
                 layout(Json.get(json, "layout").getAsJsonObject(), all));
     }
 

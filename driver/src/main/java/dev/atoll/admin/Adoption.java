@@ -58,7 +58,8 @@ final class Adoption {
         if (relation == SchemaReader.Relation.VIEW || change.catalog().views().containsKey(name)) {
             throw LayoutErrors.badLayout(name, "it is a view; distribute the tables that it reads");
         } else if (name.name().toLowerCase(Locale.ROOT).startsWith(PhysicalNames.PREFIX)) {
-            throw LayoutErrors.badLayout(name, "names that begin with " + PhysicalNames.PREFIX + " are Atoll's own; rename it");
+            throw LayoutErrors.badLayout(
+                    name, "names that begin with " + PhysicalNames.PREFIX + " are Atoll's own; rename it");
         }
         TableDefinition definition = relation == SchemaReader.Relation.NONE ? null : reader.read(name, sql);
         if (definition == null) {
@@ -89,9 +90,11 @@ final class Adoption {
             if (home.dialect().schema().viewsFollowRenames()) {
                 undo.addAll(views.moving(shelled.get(i).shell(), view, plain));
             } else {
-                undo.addAll(view.equals(shelled.get(i))
-                        ? views.restoring(view)
-                        : List.of(Step.of(Site.HOME, Action.DROP, shelled.get(i).shell())));
+                undo.addAll(
+                        view.equals(shelled.get(i))
+                                ? views.restoring(view)
+                                : List.of(Step.of(
+                                        Site.HOME, Action.DROP, shelled.get(i).shell())));
             }
         }
         shelled.forEach(view -> change.update(change.catalog().withView(view)));
@@ -104,7 +107,8 @@ final class Adoption {
         for (TableName name : tables.keySet()) {
             Table frozen = change.catalog().table(name);
             if (!reader.require(frozen).equals(definitions.get(name))
-                    || !reader.children(frozen.shell()).stream().allMatch(change.catalog().tables()::containsKey)) {
+                    || !reader.children(frozen.shell()).stream()
+                            .allMatch(change.catalog().tables()::containsKey)) {
                 throw LayoutErrors.changedMeanwhile(name);
             }
             reader.requireNoObstacles(name, frozen.shell());
@@ -126,7 +130,9 @@ final class Adoption {
             change.put(table.withShell(shell));
         }
         if (change.transaction() == null) {
-            change.onUndo(shells.keySet().stream().map(shell -> Step.of(Site.HOME, Action.DROP_ALIAS, shell)).toList());
+            change.onUndo(shells.keySet().stream()
+                    .map(shell -> Step.of(Site.HOME, Action.DROP_ALIAS, shell))
+                    .toList());
             for (Map.Entry<String, String> shell : shells.entrySet()) {
                 home.announce(shell.getKey(), shell.getValue());
             }
@@ -138,7 +144,8 @@ final class Adoption {
                 renames.add(Step.of(Site.HOME, Action.DROP_ALIAS, plain.shell()));
             }
         }
-        renames.addAll(ShellLoader.emptying(tables.keySet().stream().map(change.catalog()::table).toList()));
+        renames.addAll(ShellLoader.emptying(
+                tables.keySet().stream().map(change.catalog()::table).toList()));
         change.onFinish(renames);
     }
 }

@@ -44,7 +44,8 @@ final class AlterActions {
         String verb = in.next().value();
         boolean column = in.accept("COLUMN") || !in.peek().isAny(NOT_COLUMNS);
         in.accept("IF", "EXISTS");
-        if (verb.equals("RENAME") && (in.at("TO") || in.at("AS") || (column && !in.peek(1).is("TO")))) {
+        if (verb.equals("RENAME")
+                && (in.at("TO") || in.at("AS") || (column && !in.peek(1).is("TO")))) {
             throw Errors.unsupported("renaming a distributed table along with other actions", "use two statements");
         } else if (!column || !in.peek().isName()) {
             return;
@@ -69,7 +70,9 @@ final class AlterActions {
         for (Column column : before) {
             String written = Tables.findColumn(renamed.keySet(), column.name(), dialect);
             String next = Tables.findColumn(
-                    Tables.columnNames(after), written == null ? column.name() : renamed.getOrDefault(written, ""), dialect);
+                    Tables.columnNames(after),
+                    written == null ? column.name() : renamed.getOrDefault(written, ""),
+                    dialect);
             if (next != null && Tables.findColumn(dropped, column.name(), dialect) == null) {
                 successors.put(column.name(), next);
             }

@@ -51,7 +51,9 @@ final class Alteration {
     /** Returns the update count. */
     long run() throws SQLException {
         Set<TableName> involved = Tables.withNeighbours(change.catalog(), List.of(name));
-        Shells.of(change, ddl).references().stream().filter(change.catalog().tables()::containsKey).forEach(involved::add);
+        Shells.of(change, ddl).references().stream()
+                .filter(change.catalog().tables()::containsKey)
+                .forEach(involved::add);
         Builder.requireNoLocalDependents(change, change.catalog().table(name));
         change.freeze(involved, List.of(), List.of());
         Catalog frozen = change.catalog();
@@ -77,13 +79,16 @@ final class Alteration {
         Layout layout = new LayoutBinder(frozen, fresh).refit(old.layout(), difference.successors());
         Blueprint.requireStorable(frozen, fresh.withLayout(layout));
         boolean inPlace = !actions.rewritesRows() && fitsInPlace(old, difference);
-        boolean gather = (actions.rewritesRows() || difference.needsRows(change.dialect(), inPlace) || !checkForeignKeys(old, difference))
+        boolean gather = (actions.rewritesRows()
+                        || difference.needsRows(change.dialect(), inPlace)
+                        || !checkForeignKeys(old, difference))
                 && !new RowSource(change, old).isEmpty();
         List<Table> gathered = gather ? gather(old, after, restore, shells) : List.of();
 
         Relayout relayout = new Relayout(change);
         if (gather) {
-            relayout.rebuild(name, new Relayout.Source(fresh, Relayout.unchanged(fresh).origins(), difference.successors()));
+            relayout.rebuild(
+                    name, new Relayout.Source(fresh, Relayout.unchanged(fresh).origins(), difference.successors()));
         } else if (!inPlace) {
             Map<String, String> origins = new HashMap<>();
             difference.successors().forEach((from, to) -> origins.put(to, from));
@@ -124,10 +129,16 @@ final class Alteration {
         // At a site that is not enlisted, the transaction would go on using copies that lack part of its change, and
         // DDL on those that it has written would wait for it.
         boolean unchanged = difference.before().equals(difference.after());
-        boolean awkward = change.transaction() != null && foreign && (!difference.droppedColumns().isEmpty() || change.isFromEarlier(name));
+        boolean awkward = change.transaction() != null
+                && foreign
+                && (!difference.droppedColumns().isEmpty() || change.isFromEarlier(name));
         // An attached table's checks and indexes have names of their own, by which Atoll could not find them.
-        boolean named = Tables.copies(old).stream().anyMatch(copy -> !copy.table().startsWith(PhysicalNames.PREFIX));
-        awkward |= named && !(difference.droppedChecks().isEmpty() && difference.droppedIndexes().isEmpty() && difference.droppedColumns().isEmpty());
+        boolean named =
+                Tables.copies(old).stream().anyMatch(copy -> !copy.table().startsWith(PhysicalNames.PREFIX));
+        awkward |= named
+                && !(difference.droppedChecks().isEmpty()
+                        && difference.droppedIndexes().isEmpty()
+                        && difference.droppedColumns().isEmpty());
         return unchanged || (!awkward && difference.fitsInPlace(foreign, linked));
     }
 
@@ -135,30 +146,37 @@ final class Alteration {
     private boolean checkForeignKeys(Table old, Difference difference) throws SQLException {
         for (ForeignKey key : difference.addedForeignKeys()) {
             Table parent = change.catalog().table(key.parent());
-            if (!key.columns().stream().allMatch(column -> column.equals(difference.successors().get(column)))
-                    || parent.keys().stream().noneMatch(unique -> Set.copyOf(unique.columns()).equals(Set.copyOf(key.parentColumns())))) {
+            if (!key.columns().stream()
+                            .allMatch(column ->
+                                    column.equals(difference.successors().get(column)))
+                    || parent.keys().stream()
+                            .noneMatch(
+                                    unique -> Set.copyOf(unique.columns()).equals(Set.copyOf(key.parentColumns())))) {
                 return false;
             }
             AtomicLong checked = new AtomicLong();
-            change.withRows(context -> new RowSource(change, old).read(rows -> context.coordinator().atomically(() -> {
-                SQLException orphan = BulkWriter.firstOrphan(context, old, key, rows);
-                if (orphan != null) {
-                    throw orphan;
-                }
-                return checked.addAndGet(rows.size());
-            })));
+            change.withRows(context -> new RowSource(change, old)
+                    .read(rows -> context.coordinator().atomically(() -> {
+                        SQLException orphan = BulkWriter.firstOrphan(context, old, key, rows);
+                        if (orphan != null) {
+                            throw orphan;
+                        }
+                        return checked.addAndGet(rows.size());
+                    })));
             count = change.dialect().schema().countsCheckedRows() ? checked.get() : 0;
         }
         return true;
     }
 
     /** Takes the trial back, and runs the statement again on the table's rows and those of its parents. */
-    private List<Table> gather(Table old, TableDefinition after, List<Step> restore, Shells shells) throws SQLException {
+    private List<Table> gather(Table old, TableDefinition after, List<Step> restore, Shells shells)
+            throws SQLException {
         if (change.transaction() != null) {
             home.execute("ROLLBACK TO " + TRIAL);
         }
         change.sites().run(restore);
-        List<Table> tables = Stream.concat(Stream.of(old.name()), after.foreignKeys().stream().map(ForeignKey::parent))
+        List<Table> tables = Stream.concat(
+                        Stream.of(old.name()), after.foreignKeys().stream().map(ForeignKey::parent))
                 .distinct()
                 .map(change.catalog()::table)
                 .toList();
@@ -196,17 +214,32 @@ final class Alteration {
             }
             // The alias lists the columns.
             finish.add(Step.of(site, Action.DROP_ALIAS, copy.copy().table()));
-            difference.droppedChecks().forEach(check -> finish.add(Step.of(site, Action.DROP_CONSTRAINT, fenced, PhysicalNames.stem(check.name()), "")));
-            difference.droppedIndexes().forEach(index -> finish.add(Step.of(
-                    site, Action.DROP_INDEX, fenced, PhysicalNames.stem(index.name()), kept.getOrDefault(index.name(), ""))));
-            difference.droppedColumns().forEach(column -> finish.add(Step.of(site, Action.DROP_COLUMN, fenced, copy.quote(column))));
+            difference
+                    .droppedChecks()
+                    .forEach(check -> finish.add(
+                            Step.of(site, Action.DROP_CONSTRAINT, fenced, PhysicalNames.stem(check.name()), "")));
+            difference
+                    .droppedIndexes()
+                    .forEach(index -> finish.add(Step.of(
+                            site,
+                            Action.DROP_INDEX,
+                            fenced,
+                            PhysicalNames.stem(index.name()),
+                            kept.getOrDefault(index.name(), ""))));
+            difference
+                    .droppedColumns()
+                    .forEach(column -> finish.add(Step.of(site, Action.DROP_COLUMN, fenced, copy.quote(column))));
             difference.changedColumns().stream()
                     .filter(column -> copy.holds(List.of(column.name())))
                     .flatMap(column -> copy.setDefault(column).stream())
                     .forEach(statement -> finish.add(Step.of(site, Action.RUN, statement)));
         }
         change.onUndo(undo);
-        change.sites().forEach(additions, addition -> addition.copy().site(), (site, addition) -> addition.work().run());
+        change.sites()
+                .forEach(
+                        additions,
+                        addition -> addition.copy().site(),
+                        (site, addition) -> addition.work().run());
         change.onFinish(finish);
     }
 

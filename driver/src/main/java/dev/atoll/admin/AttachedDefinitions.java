@@ -35,10 +35,13 @@ final class AttachedDefinitions {
             return List.of("there is no table " + where);
         }
         Dbms dialect = change.catalog().dialect();
-        UnaryOperator<String> there = column -> site.names().parse(site.dialect().columnAt(column, dialect)).name();
-        List<String> expected = Tables.columnNames(table.columns()).stream().map(there).toList();
+        UnaryOperator<String> there = column ->
+                site.names().parse(site.dialect().columnAt(column, dialect)).name();
+        List<String> expected =
+                Tables.columnNames(table.columns()).stream().map(there).toList();
         if (!expected.equals(Tables.columnNames(found.columns()))) {
-            return List.of("%s has the columns %s, not %s".formatted(where, Tables.columnNames(found.columns()), expected));
+            return List.of(
+                    "%s has the columns %s, not %s".formatted(where, Tables.columnNames(found.columns()), expected));
         }
         List<String> problems = new ArrayList<>();
         for (int i = 0; i < expected.size(); i++) {
@@ -47,7 +50,8 @@ final class AttachedDefinitions {
         }
         Set<Set<String>> keys = new HashSet<>();
         table.keys().forEach(key -> keys.add(key.columns().stream().map(there).collect(Collectors.toSet())));
-        if (!keys.equals(found.keys().stream().map(key -> Set.copyOf(key.columns())).collect(Collectors.toSet()))) {
+        if (!keys.equals(
+                found.keys().stream().map(key -> Set.copyOf(key.columns())).collect(Collectors.toSet()))) {
             problems.add(where + " must have exactly the keys " + keys);
         }
         SchemaReader reader = site.dialect().schema().reader();
@@ -57,12 +61,16 @@ final class AttachedDefinitions {
                 .filter(check -> site.dialect().dbms() == dialect && !checks.contains(check.expression()))
                 .forEach(check -> problems.add(where + " lacks the check " + check.expression()));
         reader.obstacles(site.connection(), local).forEach(obstacle -> problems.add(where + " has " + obstacle));
-        if (!found.foreignKeys().isEmpty() || !reader.children(site.connection(), local).isEmpty()) {
+        if (!found.foreignKeys().isEmpty()
+                || !reader.children(site.connection(), local).isEmpty()) {
             problems.add(where + " has foreign keys to or from it; drop them, and add them through Atoll afterwards");
         }
         for (Table other : change.catalog().tables().values()) {
-            if (Tables.copies(other).stream().anyMatch(copy -> copy.site().equals(siteName)
-                    && Stream.of(copy.table(), copy.fencedName()).map(site.names()::parse).anyMatch(local::equals))) {
+            if (Tables.copies(other).stream()
+                    .anyMatch(copy -> copy.site().equals(siteName)
+                            && Stream.of(copy.table(), copy.fencedName())
+                                    .map(site.names()::parse)
+                                    .anyMatch(local::equals))) {
                 problems.add(where + " is a fragment of " + other.name());
             }
         }
@@ -81,7 +89,8 @@ final class AttachedDefinitions {
             return Optional.of("column %s must be %s%s"
                     .formatted(found.name(), site.values().declare(stored), global.nullable() ? "" : " NOT NULL"));
         }
-        boolean sameValues = (Counters.isCounted(global, Dialect.of(dialect)) || Objects.equals(global.expression(), found.expression()))
+        boolean sameValues = (Counters.isCounted(global, Dialect.of(dialect))
+                        || Objects.equals(global.expression(), found.expression()))
                 && Objects.equals(global.onUpdate(), found.onUpdate())
                 && global.visible() == found.visible();
         return !own || sameValues ? Optional.empty() : Optional.of("column " + found.name() + " has another default");
@@ -94,8 +103,12 @@ final class AttachedDefinitions {
         List<String> ties = new ArrayList<>(reader.obstacles(home.connection(), local));
         reader.readers(home.connection(), local).forEach(view -> ties.add("view " + view.name()));
         reader.children(home.connection(), local).forEach(child -> ties.add("a foreign key from " + child.name()));
-        Objects.requireNonNull(home.describe(table)).foreignKeys().forEach(key -> ties.add("foreign key " + key.name()));
-        return ties.stream().map(tie -> table + " at home has " + tie + "; drop that for now").toList();
+        Objects.requireNonNull(home.describe(table))
+                .foreignKeys()
+                .forEach(key -> ties.add("foreign key " + key.name()));
+        return ties.stream()
+                .map(tie -> table + " at home has " + tie + "; drop that for now")
+                .toList();
     }
 
     /** The statements that create a shell. A column that its site counted up becomes an identity. */
@@ -118,12 +131,14 @@ final class AttachedDefinitions {
         definition.checks().forEach(check -> items.add("CHECK (" + check.expression() + ")"));
         String shell = home.sql(table.shell());
         List<String> statements = new ArrayList<>();
-        statements.add("CREATE TABLE " + shell + " (" + String.join(", ", items) + ")" + dialect.schema().tableOptions());
+        statements.add("CREATE TABLE " + shell + " (" + String.join(", ", items) + ")"
+                + dialect.schema().tableOptions());
         for (Index index : definition.indexes()) {
             if (!index.isKey()) {
                 // The model may be at home too, and have the index's own name there.
                 String name = home.names().parse(table.shell()).name() + "_index" + statements.size();
-                statements.add("CREATE " + index.keyword() + " " + dialect.quote(name) + " ON " + shell + " " + index.body());
+                statements.add(
+                        "CREATE " + index.keyword() + " " + dialect.quote(name) + " ON " + shell + " " + index.body());
             }
         }
         return statements;

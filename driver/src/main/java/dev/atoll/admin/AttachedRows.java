@@ -32,18 +32,23 @@ final class AttachedRows {
         for (Fragment fragment : table.layout().fragments()) {
             boolean copied = fragment.copies().size() > 1;
             Checksum primary = new Checksum();
-            read(fragment, fragment.primary(), rows -> context.coordinator().atomically(() -> {
-                int misplaced = BulkWriter.adopt(context, table, fragment, rows);
-                if (misplaced >= 0) {
-                    throw LayoutErrors.misplaced(table.name(), describe(rows.get(misplaced)), where(fragment.primary()));
-                }
-                return copied && primary.add(rows);
-            }));
+            read(
+                    fragment,
+                    fragment.primary(),
+                    rows -> context.coordinator().atomically(() -> {
+                        int misplaced = BulkWriter.adopt(context, table, fragment, rows);
+                        if (misplaced >= 0) {
+                            throw LayoutErrors.misplaced(
+                                    table.name(), describe(rows.get(misplaced)), where(fragment.primary()));
+                        }
+                        return copied && primary.add(rows);
+                    }));
             for (Copy copy : fragment.copies().subList(1, fragment.copies().size())) {
                 Checksum secondary = new Checksum();
                 read(fragment, copy, secondary::add);
                 if (!secondary.sum.equals(primary.sum)) {
-                    throw LayoutErrors.unfit(table.name(), List.of(where(copy) + " has other rows than " + where(fragment.primary())));
+                    throw LayoutErrors.unfit(
+                            table.name(), List.of(where(copy) + " has other rows than " + where(fragment.primary())));
                 }
             }
         }
@@ -71,7 +76,9 @@ final class AttachedRows {
             for (@Nullable Object[] row : rows) {
                 MessageDigest digest = sha256();
                 for (Object value : row) {
-                    byte[] bytes = value instanceof byte[] raw ? raw : String.valueOf(value).getBytes(StandardCharsets.UTF_8);
+                    byte[] bytes = value instanceof byte[] raw
+                            ? raw
+                            : String.valueOf(value).getBytes(StandardCharsets.UTF_8);
                     digest.update(((value == null ? -1 : bytes.length) + ":").getBytes(StandardCharsets.UTF_8));
                     digest.update(bytes);
                 }

@@ -57,7 +57,8 @@ final class Attachment {
         }
         for (TableName parent : LayoutBinder.parents(syntax, change.tables()::resolve)) {
             if (!catalog.tables().containsKey(parent)) {
-                throw LayoutErrors.unfit(name, List.of("its parent " + parent + " must be attached or distributed first"));
+                throw LayoutErrors.unfit(
+                        name, List.of("its parent " + parent + " must be attached or distributed first"));
             }
         }
         TableDefinition definition = model();
@@ -65,9 +66,11 @@ final class Attachment {
         Table table = plan(Definitions.table(name, shell, definition, UnaryOperator.identity()), definition);
         List<String> problems = new ArrayList<>();
         for (Map.Entry<Copy, String> copy : existing.entrySet()) {
-            problems.addAll(AttachedDefinitions.problems(change, table, copy.getKey().site(), copy.getValue()));
+            problems.addAll(
+                    AttachedDefinitions.problems(change, table, copy.getKey().site(), copy.getValue()));
         }
-        boolean template = home.relation(own) != SchemaReader.Relation.NONE && existing.keySet().stream().noneMatch(this::isOwn);
+        boolean template = home.relation(own) != SchemaReader.Relation.NONE
+                && existing.keySet().stream().noneMatch(this::isOwn);
         if (home.relation(own) != SchemaReader.Relation.NONE) {
             problems.addAll(AttachedDefinitions.ties(home, own));
         }
@@ -88,12 +91,17 @@ final class Attachment {
     private TableDefinition model() throws SQLException {
         TableDefinition model = home.describe(own);
         for (LayoutSyntax leaf : LayoutBinder.leaves(syntax)) {
-            if (model == null && leaf instanceof LayoutSyntax.At at && change.catalog().speaksDialect(at.site())) {
-                model = change.sites().at(at.site()).describe(Objects.requireNonNullElse(at.physicalTable(), nameAt(at.site())));
+            if (model == null
+                    && leaf instanceof LayoutSyntax.At at
+                    && change.catalog().speaksDialect(at.site())) {
+                model = change.sites()
+                        .at(at.site())
+                        .describe(Objects.requireNonNullElse(at.physicalTable(), nameAt(at.site())));
             }
         }
         if (model == null) {
-            throw LayoutErrors.unfit(name, List.of("no fragment at a site of the dialect defines it; create it at home, empty"));
+            throw LayoutErrors.unfit(
+                    name, List.of("no fragment at a site of the dialect defines it; create it at home, empty"));
         }
         return model;
     }
@@ -103,9 +111,11 @@ final class Attachment {
         if (layout.fragments().size() != layout.rowFragments().size()) {
             throw Errors.unsupported("ATTACH TABLE with BY COLUMNS", "attach the parts as tables of their own");
         }
-        Layout unnamed = layout.withFragments(fragment -> fragment.withCopies(
-                fragment.copies().stream().map(copy -> new Copy(copy.site(), "", "", true)).toList()));
-        Table table = new Blueprint(change, change.catalog(), Set.of()).complete(change.catalog(), plain.withLayout(unnamed), definition);
+        Layout unnamed = layout.withFragments(fragment -> fragment.withCopies(fragment.copies().stream()
+                .map(copy -> new Copy(copy.site(), "", "", true))
+                .toList()));
+        Table table = new Blueprint(change, change.catalog(), Set.of())
+                .complete(change.catalog(), plain.withLayout(unnamed), definition);
         Map<Copy, Copy> named = new HashMap<>();
         Set<List<Object>> seen = new HashSet<>();
         for (int i = 0; i < layout.fragments().size(); i++) {
@@ -114,10 +124,12 @@ final class Attachment {
                 String found = written.isEmpty() ? nameAt(copy.site()) : written;
                 TableName parsed = change.sites().at(copy.site()).names().parse(found);
                 if (!seen.add(List.of(copy.site(), parsed))) {
-                    throw LayoutErrors.unfit(name, List.of(found + " at site " + copy.site() + " is named for two fragments"));
+                    throw LayoutErrors.unfit(
+                            name, List.of(found + " at site " + copy.site() + " is named for two fragments"));
                 }
                 // Under the global name, part of the rows would pass for all of them.
-                boolean shadows = copy.site().equals(Site.HOME) && parsed.equals(home.names().local(name));
+                boolean shadows = copy.site().equals(Site.HOME)
+                        && parsed.equals(home.names().local(name));
                 named.put(copy, shadows ? copy : new Copy(copy.site(), found, copy.fencedName(), true));
                 existing.put(named.get(copy), found);
             }
@@ -145,7 +157,8 @@ final class Attachment {
 
     private void freeze() throws SQLException {
         change.onUndo(existing.entrySet().stream()
-                .map(copy -> Step.of(copy.getKey().site(), Action.RENAME, copy.getKey().fencedName(), copy.getValue()))
+                .map(copy -> Step.of(
+                        copy.getKey().site(), Action.RENAME, copy.getKey().fencedName(), copy.getValue()))
                 .toList());
         change.sites().forEach(List.copyOf(existing.keySet()), Copy::site, (site, copy) -> {
             if (isOwn(copy)) {
@@ -161,6 +174,7 @@ final class Attachment {
     }
 
     private String nameAt(String site) {
-        return Dialect.of(change.catalog().site(site).dbms()).columnAt(name.name(), change.catalog().dialect());
+        return Dialect.of(change.catalog().site(site).dbms())
+                .columnAt(name.name(), change.catalog().dialect());
     }
 }

@@ -54,7 +54,8 @@ final class Blueprint {
     Table complete(Catalog catalog, Table table, TableDefinition definition) throws SQLException {
         requireStorable(catalog, table);
         requireEnforceable(catalog, table, definition);
-        List<String> problems = new Placement(catalog, change.context().placement().collations()).problems(table);
+        List<String> problems =
+                new Placement(catalog, change.context().placement().collations()).problems(table);
         if (!problems.isEmpty()) {
             throw LayoutErrors.badLayout(table.name(), String.join("; ", problems));
         }
@@ -85,7 +86,12 @@ final class Blueprint {
                         throw LayoutErrors.badLayout(
                                 table.name(),
                                 "site %s (%s) cannot keep the values of column %s (%s); put that column at %s sites"
-                                        .formatted(copy.site(), there.dbms().label(), column, type.sql(), catalog.dialect().label()));
+                                        .formatted(
+                                                copy.site(),
+                                                there.dbms().label(),
+                                                column,
+                                                type.sql(),
+                                                catalog.dialect().label()));
                     }
                 }
             }
@@ -93,7 +99,8 @@ final class Blueprint {
     }
 
     /** A unique index on expressions, prefixes or some rows is more than claims can imitate. */
-    private static void requireEnforceable(Catalog catalog, Table table, TableDefinition definition) throws SQLException {
+    private static void requireEnforceable(Catalog catalog, Table table, TableDefinition definition)
+            throws SQLException {
         boolean whole = table.layout().fragments().size() == 1
                 && Tables.copies(table).stream().allMatch(copy -> catalog.speaksDialect(copy.site()));
         for (Index index : definition.indexes()) {
@@ -121,9 +128,12 @@ final class Blueprint {
         }
         List<Fragment> claims = new ArrayList<>();
         table.layout().rowFragments().stream()
-                .map(fragment -> fragment.copies().stream().map(copy -> new Copy(copy.site(), "", "", true)).toList())
+                .map(fragment -> fragment.copies().stream()
+                        .map(copy -> new Copy(copy.site(), "", "", true))
+                        .toList())
                 .distinct()
-                .forEach(copies -> claims.add(new Fragment("key" + number + "_" + (claims.size() + 1), Claims.COLUMNS, copies)));
+                .forEach(copies ->
+                        claims.add(new Fragment("key" + number + "_" + (claims.size() + 1), Claims.COLUMNS, copies)));
         return new UniqueKey(key.name(), key.columns(), key.primary(), claims);
     }
 
@@ -139,7 +149,8 @@ final class Blueprint {
             boolean shadows = copy.site().equals(Site.HOME)
                     && (catalog.tables().containsKey(global) || catalog.views().containsKey(global));
             if (shadows || global.name().toLowerCase(Locale.ROOT).startsWith(PhysicalNames.PREFIX)) {
-                throw LayoutErrors.badLayout(table, "the name " + copy.table() + " is reserved at site " + copy.site() + "; choose another");
+                throw LayoutErrors.badLayout(
+                        table, "the name " + copy.table() + " is reserved at site " + copy.site() + "; choose another");
             } else if (!claim(copy.site(), copy.table())) {
                 throw LayoutErrors.nameTaken(copy.site(), copy.table());
             }
@@ -157,6 +168,10 @@ final class Blueprint {
     private Place place(String site, String name) {
         Dialect dialect = Dialect.of(change.catalog().site(site).dbms());
         TableName parsed = new SiteNames(dialect, "").parse(name);
-        return new Place(site, parsed.name().toLowerCase(Locale.ROOT).startsWith(PhysicalNames.PREFIX) ? new TableName("", parsed.name()) : parsed);
+        return new Place(
+                site,
+                parsed.name().toLowerCase(Locale.ROOT).startsWith(PhysicalNames.PREFIX)
+                        ? new TableName("", parsed.name())
+                        : parsed);
     }
 }

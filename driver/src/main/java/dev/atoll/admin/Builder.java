@@ -35,7 +35,8 @@ final class Builder {
 
     void create(List<TableName> names, Map<TableName, TableDefinition> definitions) throws SQLException {
         List<Table> tables = names.stream().map(change.catalog()::table).toList();
-        change.onUndo(dropping(tables.stream().flatMap(table -> Tables.copies(table).stream()).toList()));
+        change.onUndo(dropping(
+                tables.stream().flatMap(table -> Tables.copies(table).stream()).toList()));
         for (Table table : tables) {
             List<Grant> grants = change.sites().home().grants(table.shell());
             change.sites().forEach(FragmentDdl.of(change, table), FragmentDdl::site, (site, copy) -> {
@@ -60,7 +61,9 @@ final class Builder {
 
     /** Steps that drop new copies. */
     static List<Step> dropping(List<Copy> copies) {
-        return copies.stream().map(copy -> Step.of(copy.site(), Action.DROP, copy.fencedName())).toList();
+        return copies.stream()
+                .map(copy -> Step.of(copy.site(), Action.DROP, copy.fencedName()))
+                .toList();
     }
 
     /** Parents must be filled before the tables that derive from them. */
@@ -71,7 +74,8 @@ final class Builder {
                 .toArray();
         AtomicLong count = new AtomicLong();
         change.withRows(context -> new RowSource(change, source.rows()).read(rows -> {
-            List<@Nullable Object[]> batch = rows.stream().map(row -> Tables.pick(row, origins)).toList();
+            List<@Nullable Object[]> batch =
+                    rows.stream().map(row -> Tables.pick(row, origins)).toList();
             context.coordinator().atomically(() -> {
                 BulkWriter.load(context, table, batch);
                 return count.addAndGet(batch.size());
@@ -98,7 +102,8 @@ final class Builder {
         List<Link> links = new ArrayList<>();
         List<Step> undo = new ArrayList<>();
         List<Step> finish = new ArrayList<>();
-        for (TableName name : Stream.concat(affected.stream(), rebuilt.stream()).distinct().toList()) {
+        for (TableName name :
+                Stream.concat(affected.stream(), rebuilt.stream()).distinct().toList()) {
             Table table = change.catalog().table(name);
             List<ForeignKey> present = rebuilt.contains(name)
                     ? List.of()
@@ -111,8 +116,13 @@ final class Builder {
                 for (ForeignKey key : table.foreignKeys()) {
                     if (key.local() && !present.contains(key)) {
                         Fragment parent = Enforcement.parentFragment(
-                                change.catalog().table(key.parent()), table.layout().fragments().indexOf(copy.fragment()));
-                        Link link = new Link(copy, key, change.names().constraint(key.name()), parent.copyAt(copy.site()).orElseThrow());
+                                change.catalog().table(key.parent()),
+                                table.layout().fragments().indexOf(copy.fragment()));
+                        Link link = new Link(
+                                copy,
+                                key,
+                                change.names().constraint(key.name()),
+                                parent.copyAt(copy.site()).orElseThrow());
                         links.add(link);
                         added.put(key.name(), link.name());
                         if (!rebuilt.contains(name)) {
@@ -123,11 +133,19 @@ final class Builder {
                 present.stream()
                         .filter(key -> !table.foreignKeys().contains(key))
                         .forEach(key -> finish.add(Step.of(
-                                copy.site(), Action.DROP_CONSTRAINT, fenced, PhysicalNames.stem(key.name()), added.getOrDefault(key.name(), ""))));
+                                copy.site(),
+                                Action.DROP_CONSTRAINT,
+                                fenced,
+                                PhysicalNames.stem(key.name()),
+                                added.getOrDefault(key.name(), ""))));
             }
         }
         change.onUndo(undo);
-        change.sites().forEach(links, link -> link.child().site(), (site, link) -> link.child().addForeignKey(link.key(), link.name(), link.parent()));
+        change.sites()
+                .forEach(
+                        links,
+                        link -> link.child().site(),
+                        (site, link) -> link.child().addForeignKey(link.key(), link.name(), link.parent()));
         change.onFinish(finish);
     }
 

@@ -180,7 +180,8 @@ final class Change {
 
     /** Stores steps that undo what is about to be done. */
     void onUndo(List<Step> steps) throws SQLException {
-        List<Step> needed = steps.stream().filter(step -> !sites.isEnlisted(step.site())).toList();
+        List<Step> needed =
+                steps.stream().filter(step -> !sites.isEnlisted(step.site())).toList();
         if (!needed.isEmpty()) {
             undo.add(needed);
             store(UnaryOperator.identity());
@@ -200,7 +201,8 @@ final class Change {
      *
      * @param plain tables to take into the catalog, with their rows still in their shells
      */
-    void freeze(Collection<TableName> distributed, Collection<Table> plain, Collection<View> views) throws SQLException {
+    void freeze(Collection<TableName> distributed, Collection<Table> plain, Collection<View> views)
+            throws SQLException {
         record Handover(Copy copy, String frozen, boolean plain) {}
         List<Handover> handovers = new ArrayList<>();
         List<Table> announced = new ArrayList<>();
@@ -209,15 +211,18 @@ final class Change {
                 continue;
             }
             boolean known = !withheld.contains(name);
-            UnaryOperator<Copy> refence = copy -> new Copy(copy.site(), copy.table(), names.frozen(copy.fencedName()), copy.current());
+            UnaryOperator<Copy> refence =
+                    copy -> new Copy(copy.site(), copy.table(), names.frozen(copy.fencedName()), copy.current());
             Table table = catalog.table(name);
             Predicate<Copy> due = copy -> known || sites.isEnlisted(copy.site());
             Tables.copies(table).stream()
                     .filter(due)
-                    .forEach(copy -> handovers.add(new Handover(copy, refence.apply(copy).fencedName(), false)));
+                    .forEach(copy ->
+                            handovers.add(new Handover(copy, refence.apply(copy).fencedName(), false)));
             put(Tables.withCopies(table, copy -> due.test(copy) ? refence.apply(copy) : copy));
             if (known && !Tables.copies(table).stream().allMatch(copy -> sites.isEnlisted(copy.site()))) {
-                announced.add(Tables.withCopies(table, copy -> sites.isEnlisted(copy.site()) ? copy : refence.apply(copy)));
+                announced.add(
+                        Tables.withCopies(table, copy -> sites.isEnlisted(copy.site()) ? copy : refence.apply(copy)));
             }
         }
         for (Table table : plain) {
@@ -231,18 +236,31 @@ final class Change {
         if (handovers.isEmpty()) {
             return;
         }
-        List<Handover> shared = handovers.stream().filter(one -> !sites.isEnlisted(one.copy().site())).toList();
+        List<Handover> shared = handovers.stream()
+                .filter(one -> !sites.isEnlisted(one.copy().site()))
+                .toList();
         // Finds a site that is down before anything has changed.
         sites.forEach(handovers, one -> one.copy().site(), (ddl, one) -> {});
         onUndo(shared.stream()
                 .flatMap(one -> one.plain()
                         ? Stream.of(
                                 Step.of(Site.HOME, Action.DROP_ALIAS, one.frozen()),
-                                Step.of(Site.HOME, Action.RENAME, one.frozen(), one.copy().table()))
+                                Step.of(
+                                        Site.HOME,
+                                        Action.RENAME,
+                                        one.frozen(),
+                                        one.copy().table()))
                         : Stream.of(Step.of(
-                                one.copy().site(), Action.THAW, one.frozen(), one.copy().fencedName(), one.copy().table())))
+                                one.copy().site(),
+                                Action.THAW,
+                                one.frozen(),
+                                one.copy().fencedName(),
+                                one.copy().table())))
                 .toList());
-        sites.forEach(shared, one -> one.copy().site(), (ddl, one) -> ddl.announce(one.frozen(), one.copy().fencedName()));
+        sites.forEach(
+                shared,
+                one -> one.copy().site(),
+                (ddl, one) -> ddl.announce(one.frozen(), one.copy().fencedName()));
         if (!announced.isEmpty()) {
             store(latest -> announce(latest, announced, transaction == null ? views : List.of()));
         }
@@ -268,7 +286,9 @@ final class Change {
 
     /** Ends a statement inside the application's transaction. */
     void endStatement() throws SQLException {
-        sites.run(thaws(inHand).stream().filter(step -> sites.isEnlisted(step.site())).toList());
+        sites.run(thaws(inHand).stream()
+                .filter(step -> sites.isEnlisted(step.site()))
+                .toList());
         // Storing the intent takes the catalog's version past this statement's numbers, where later changes start.
         do {
             storeOutcome(number);
@@ -279,7 +299,9 @@ final class Change {
 
     private void storeOutcome(long mark) throws SQLException {
         List<List<Step>> stages = new ArrayList<>(finish);
-        stages.add(thaws(withheld).stream().filter(step -> !sites.isEnlisted(step.site())).toList());
+        stages.add(thaws(withheld).stream()
+                .filter(step -> !sites.isEnlisted(step.site()))
+                .toList());
         Intent intent = Intent.running(mark, base, catalog, undo, stages);
         publish(latest -> intent.storedIn(latest, id));
     }
@@ -308,7 +330,9 @@ final class Change {
      */
     boolean rewind() throws SQLException {
         try (Workplace own = new Workplace(admin, catalog, transaction)) {
-            while (!checkpoints.isEmpty() && !lock.isMarked(own.home().connection(), checkpoints.element().mark())) {
+            while (!checkpoints.isEmpty()
+                    && !lock.isMarked(
+                            own.home().connection(), checkpoints.element().mark())) {
                 checkpoints.pop();
             }
         }

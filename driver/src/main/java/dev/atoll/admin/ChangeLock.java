@@ -77,7 +77,8 @@ final class ChangeLock implements AutoCloseable {
 
     private static boolean isInstalled(Connection home, String table, Dialect dialect) throws SQLException {
         try {
-            return !Dictionary.strings(home, "SELECT id FROM " + table + " WHERE id = 0").isEmpty();
+            return !Dictionary.strings(home, "SELECT id FROM " + table + " WHERE id = 0")
+                    .isEmpty();
         } catch (SQLException error) {
             if (dialect.isMissingTable(error)) {
                 return false;

@@ -23,7 +23,10 @@ final class Counters {
         for (Column column : counted(change, table)) {
             OptionalLong highest = KeyBlocks.highest(change.admin().pools(), change.catalog(), table, column);
             if (highest.isPresent()) {
-                home.dialect().schema().raiseIdentity(home.connection(), home.names().parse(table.shell()), column, highest.getAsLong() + 1);
+                home.dialect()
+                        .schema()
+                        .raiseIdentity(
+                                home.connection(), home.names().parse(table.shell()), column, highest.getAsLong() + 1);
             }
         }
     }
@@ -36,6 +39,8 @@ final class Counters {
     }
 
     private static List<Column> counted(Change change, Table table) {
-        return table.columns().stream().filter(column -> isCounted(column, change.dialect())).toList();
+        return table.columns().stream()
+                .filter(column -> isCounted(column, change.dialect()))
+                .toList();
     }
 }

@@ -41,9 +41,12 @@ final class Creation {
         change.onUndo(List.of(Step.of(Site.HOME, Action.DROP, home.names().sql(name))));
         long count = create(change.context(), change.tables(), shells, ddl, writer);
         Relayout relayout = new Relayout(change);
-        TableDefinition definition = new Definitions(home, change.catalog()).read(name, home.names().sql(name));
+        TableDefinition definition =
+                new Definitions(home, change.catalog()).read(name, home.names().sql(name));
         if (definition != null
-                && definition.foreignKeys().stream().map(ForeignKey::parent).anyMatch(change.catalog().tables()::containsKey)) {
+                && definition.foreignKeys().stream()
+                        .map(ForeignKey::parent)
+                        .anyMatch(change.catalog().tables()::containsKey)) {
             relayout.tie(name);
         }
         Rules.apply(change, relayout, name);
@@ -57,7 +60,8 @@ final class Creation {
      *
      * @param writer null if the table exists, so that the statement fails or does nothing
      */
-    static long create(Context context, PlainTables tables, Shells shells, DdlText ddl, SchemaChanges.@Nullable Writer writer)
+    static long create(
+            Context context, PlainTables tables, Shells shells, DdlText ddl, SchemaChanges.@Nullable Writer writer)
             throws SQLException {
         Dialect dialect = Dialect.of(context.catalog().dialect());
         Map<Name, String> replacements = shells.replacements();
@@ -66,14 +70,16 @@ final class Creation {
             return shells.execute(ddl.replacing(replacements));
         }
         Parsed parsed = Parser.parse(query.text(), dialect, tables);
-        replacements.put(DdlText.span(query.remaining()), parsed.template().overShells().text());
+        replacements.put(
+                DdlText.span(query.remaining()), parsed.template().overShells().text());
         shells.execute(ddl.replacing(replacements));
         if (writer == null || ddl.has("WITH", "NO", "DATA")) {
             return 0;
         }
         Name written = ddl.targets.get(0);
         String table = ddl.text.substring(written.start(), written.end());
-        List<Column> columns = Objects.requireNonNull(tables.table(written.parts())).columns();
+        List<Column> columns =
+                Objects.requireNonNull(tables.table(written.parts())).columns();
         // Columns that only the definition has come first.
         int given = ((Query) parsed.statement()).names().size();
         String list = columns.subList(columns.size() - given, columns.size()).stream()
@@ -88,7 +94,8 @@ final class Creation {
     static boolean readsCatalog(TokenCursor query, PlainTables tables) throws SQLException {
         Template template = Template.of(query.text(), query.dialect(), tables);
         return template.scans().stream().anyMatch(scan -> scan.table().state() != Table.State.PLAIN)
-                || !template.overShells().equals(template.fill(scan -> scan.table().shell()));
+                || !template.overShells()
+                        .equals(template.fill(scan -> scan.table().shell()));
     }
 
     /** Creates or replaces a view. It is in the catalog exactly if it reads a distributed table. */
@@ -104,14 +111,22 @@ final class Creation {
         boolean distributed = readsCatalog(query, change.tables());
         Map<Name, String> replacements = Shells.of(change, ddl).replacements();
         if (distributed) {
-            replacements.put(DdlText.span(query.remaining()), Template.of(query.text(), home.dialect(), change.tables()).overShells().text());
+            replacements.put(
+                    DdlText.span(query.remaining()),
+                    Template.of(query.text(), home.dialect(), change.tables())
+                            .overShells()
+                            .text());
         }
         if (change.tables().exists(name) && !(replaces && (old != null || replacesPlain))) {
             Shells.of(change, ddl).execute(ddl.replacing(replacements));
             return;
         }
         String present = old != null ? old.shell() : own;
-        String shell = !distributed ? own : old != null ? old.shell() : home.names().qualified(name.schema(), change.names().shell(name));
+        String shell = !distributed
+                ? own
+                : old != null
+                        ? old.shell()
+                        : home.names().qualified(name.schema(), change.names().shell(name));
         List<View> readers = views.readers(List.of(present));
         if (!shell.equals(present) && (old != null || replacesPlain) && !readers.isEmpty()) {
             throw Errors.unsupported(
@@ -123,9 +138,13 @@ final class Creation {
             change.freeze(views.fences(List.of(old)), List.of(), List.of());
         }
         boolean inPlace = old != null && distributed;
-        change.onUndo(inPlace
-                ? Shells.restoring(change, List.of(), Stream.concat(Stream.of(old), readers.stream()).toList())
-                : List.of(Step.of(Site.HOME, Action.DROP_ALIAS, shell)));
+        change.onUndo(
+                inPlace
+                        ? Shells.restoring(
+                                change,
+                                List.of(),
+                                Stream.concat(Stream.of(old), readers.stream()).toList())
+                        : List.of(Step.of(Site.HOME, Action.DROP_ALIAS, shell)));
         replacements.put(ddl.targets.get(0), home.sql(shell));
         if (!inPlace && ddl.tokens().get(0).is("ALTER") && (old != null || replacesPlain)) {
             replacements.put(DdlText.span(ddl.tokens().subList(0, 1)), "CREATE");

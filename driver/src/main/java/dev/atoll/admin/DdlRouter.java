@@ -31,7 +31,8 @@ import java.util.stream.Stream;
 
 /** Decides what one DDL statement means for the distributed tables, and hands it to the class that does that. */
 final class DdlRouter {
-    private static final Set<String> PROGRAMS = Set.of("TRIGGER", "PROCEDURE", "FUNCTION", "EVENT", "RULE", "POLICY", "MATERIALIZED");
+    private static final Set<String> PROGRAMS =
+            Set.of("TRIGGER", "PROCEDURE", "FUNCTION", "EVENT", "RULE", "POLICY", "MATERIALIZED");
 
     private final SchemaChanges changes;
     private final Admin admin;
@@ -61,7 +62,8 @@ final class DdlRouter {
         PlainTables tables = new PlainTables(admin, catalog, context.coordinator(), true);
         List<TableName> targets = shells.targets();
         List<TableName> references = shells.references();
-        boolean listed = Stream.concat(targets.stream(), references.stream()).anyMatch(name -> shells.shell(name) != null);
+        boolean listed =
+                Stream.concat(targets.stream(), references.stream()).anyMatch(name -> shells.shell(name) != null);
         boolean ruled = false;
         for (TableName target : targets) {
             ruled |= Rules.concern(catalog, target);
@@ -98,7 +100,8 @@ final class DdlRouter {
     /** A temporary table is the session's own affair, and so needs no intent. */
     private OptionalLong createTemporary(PlainTables tables, Shells shells, TableName name) throws SQLException {
         if (shells.shell(name) != null) {
-            throw Errors.unsupported("a temporary table with the name of the distributed " + name, "choose another name");
+            throw Errors.unsupported(
+                    "a temporary table with the name of the distributed " + name, "choose another name");
         }
         boolean exists = tables.table(ddl.targets.get(0).parts()) != null && ddl.has("IF", "NOT", "EXISTS");
         return OptionalLong.of(Creation.create(context, tables, shells, ddl, exists ? null : changes.writer()));
@@ -106,22 +109,29 @@ final class DdlRouter {
 
     private long alter(List<TableName> targets, List<TableName> references, boolean listed) throws SQLException {
         if (ddl.kind() == Kind.ALTER_INDEX && ddl.targets.size() > 1) {
-            throw Errors.unsupported("dropping several indexes at once where one is of a distributed table", "drop them one by one");
+            throw Errors.unsupported(
+                    "dropping several indexes at once where one is of a distributed table", "drop them one by one");
         }
         TableName name = targets.get(0);
         // Both ends of a foreign key must be in the catalog. If the statement then fails, the tables are
         // found to be loose and leave it again.
         PlainTables tables = new PlainTables(admin, catalog, context.coordinator(), true);
         List<TableName> plain = new ArrayList<>();
-        for (TableName table : Stream.concat(Stream.of(name), references.stream()).distinct().toList()) {
-            if (listed && !catalog.tables().containsKey(table) && !catalog.views().containsKey(table) && tables.exists(table)) {
+        for (TableName table :
+                Stream.concat(Stream.of(name), references.stream()).distinct().toList()) {
+            if (listed
+                    && !catalog.tables().containsKey(table)
+                    && !catalog.views().containsKey(table)
+                    && tables.exists(table)) {
                 plain.add(table);
             }
         }
         if (!plain.isEmpty() && tables.exists(name)) {
             changes.change(context, false, change -> {
                 Relayout relayout = new Relayout(change);
-                plain.stream().filter(table -> !change.catalog().tables().containsKey(table)).forEach(relayout::tie);
+                plain.stream()
+                        .filter(table -> !change.catalog().tables().containsKey(table))
+                        .forEach(relayout::tie);
                 relayout.run();
             });
         }
@@ -137,7 +147,10 @@ final class DdlRouter {
                 change.freeze(views.fences(List.of(view)), List.of(), List.of());
             }
             count.set(Shells.of(change, ddl).execute());
-            views.reread(view == null ? List.of() : List.copyOf(change.catalog().views().values()));
+            views.reread(
+                    view == null
+                            ? List.of()
+                            : List.copyOf(change.catalog().views().values()));
             Relayout relayout = new Relayout(change);
             Rules.apply(change, relayout, name);
             relayout.run();
@@ -147,7 +160,8 @@ final class DdlRouter {
 
     private void annotate(Change change) throws SQLException {
         Shells shells = Shells.of(change, ddl);
-        Collection<TableName> named = ddl.targets.isEmpty() ? change.catalog().tables().keySet() : shells.targets();
+        Collection<TableName> named =
+                ddl.targets.isEmpty() ? change.catalog().tables().keySet() : shells.targets();
         Map<Table, List<Grant>> before = new LinkedHashMap<>();
         for (TableName name : named) {
             Table table = change.catalog().tables().get(name);
@@ -156,7 +170,8 @@ final class DdlRouter {
             }
         }
         change.onUndo(before.entrySet().stream()
-                .map(entry -> Step.grants(Site.HOME, Step.Action.RESET_GRANTS, entry.getKey().shell(), entry.getValue()))
+                .map(entry -> Step.grants(
+                        Site.HOME, Step.Action.RESET_GRANTS, entry.getKey().shell(), entry.getValue()))
                 .toList());
         shells.execute();
         for (Map.Entry<Table, List<Grant>> entry : before.entrySet()) {
@@ -167,20 +182,29 @@ final class DdlRouter {
     /** Drops the distributed tables first; the DBMS can then do the rest by itself. */
     private OptionalLong dropSchemas() throws SQLException {
         SiteNames names = admin.names(catalog.site(Site.HOME));
-        Set<String> schemas = ddl.targets.stream().map(name -> SiteNames.of(name.parts()).name()).collect(Collectors.toSet());
-        if (schemas.contains(names.defaultSchema()) && (ddl.has("SCHEMA") || !dialect.schema().qualifiesNames())) {
-            throw Errors.unsupported("dropping " + names.defaultSchema() + ", which holds Atoll's catalog", "drop its tables instead");
+        Set<String> schemas = ddl.targets.stream()
+                .map(name -> SiteNames.of(name.parts()).name())
+                .collect(Collectors.toSet());
+        if (schemas.contains(names.defaultSchema())
+                && (ddl.has("SCHEMA") || !dialect.schema().qualifiesNames())) {
+            throw Errors.unsupported(
+                    "dropping " + names.defaultSchema() + ", which holds Atoll's catalog", "drop its tables instead");
         }
         boolean everything = schemas.isEmpty();
         if (!everything && dialect.schema().qualifiesNames() && !ddl.has("CASCADE")) {
             return OptionalLong.empty();
         }
         Predicate<TableName> doomed = name -> everything || schemas.contains(name.schema());
-        for (Map.Entry<String, Set<TableName>> kind :
-                List.of(Map.entry("VIEW", catalog.views().keySet()), Map.entry("TABLE", catalog.tables().keySet()))) {
-            List<String> list = kind.getValue().stream().filter(doomed).map(name -> dialect.schema().sql(names.local(name))).toList();
+        for (Map.Entry<String, Set<TableName>> kind : List.of(
+                Map.entry("VIEW", catalog.views().keySet()),
+                Map.entry("TABLE", catalog.tables().keySet()))) {
+            List<String> list = kind.getValue().stream()
+                    .filter(doomed)
+                    .map(name -> dialect.schema().sql(names.local(name)))
+                    .toList();
             // H2 drops one view at a time.
-            for (String some : kind.getKey().equals("VIEW") || list.isEmpty() ? list : List.of(String.join(", ", list))) {
+            for (String some :
+                    kind.getKey().equals("VIEW") || list.isEmpty() ? list : List.of(String.join(", ", list))) {
                 DdlText drop = new DdlText("DROP " + kind.getKey() + " IF EXISTS " + some + " CASCADE", dialect);
                 changes.change(context, true, change -> Removal.run(change, drop));
             }
@@ -197,11 +221,18 @@ final class DdlRouter {
     /** Refuses what would work on a distributed table at {@code home} alone. */
     private void refuseBypass() throws SQLException {
         boolean program = ddl.tokens().get(0).is("CREATE") && PROGRAMS.stream().anyMatch(ddl::has);
-        boolean cascades = ddl.tokens().get(0).is("DROP") && ddl.has("CASCADE") && Stream.of("TYPE", "DOMAIN", "SEQUENCE", "FUNCTION").anyMatch(ddl::has);
+        boolean cascades = ddl.tokens().get(0).is("DROP")
+                && ddl.has("CASCADE")
+                && Stream.of("TYPE", "DOMAIN", "SEQUENCE", "FUNCTION").anyMatch(ddl::has);
         for (Table table : catalog.tables().values()) {
-            if (program && ddl.tokens().stream().anyMatch(token -> (token.isName() || token.type() == Token.Type.STRING) && SchemaReader.mentions(token.value(), table.name().name()))) {
+            if (program
+                    && ddl.tokens().stream()
+                            .anyMatch(token -> (token.isName() || token.type() == Token.Type.STRING)
+                                    && SchemaReader.mentions(
+                                            token.value(), table.name().name()))) {
                 throw Errors.unsupported(
-                        "triggers, routines, rules or materialized views that use the distributed table " + table.name(),
+                        "triggers, routines, rules or materialized views that use the distributed table "
+                                + table.name(),
                         "they run inside one site, which has only some of its rows; do their work in the application");
             }
             for (Column column : cascades ? table.columns() : List.<Column>of()) {
@@ -210,9 +241,11 @@ final class DdlRouter {
                 in.accept("DROP");
                 in.next();
                 in.accept("IF", "EXISTS");
-                if (SchemaReader.mentions(definition, SiteNames.of(in.qualifiedName()).name())) {
+                if (SchemaReader.mentions(
+                        definition, SiteNames.of(in.qualifiedName()).name())) {
                     throw Errors.unsupported(
-                            "a CASCADE that would change column " + column.name() + " of the distributed table " + table.name(),
+                            "a CASCADE that would change column " + column.name() + " of the distributed table "
+                                    + table.name(),
                             "alter that column first");
                 }
             }

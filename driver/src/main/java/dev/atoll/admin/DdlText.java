@@ -39,9 +39,30 @@ final class DdlText {
     record Name(List<String> parts, int start, int end) {}
 
     private static final Set<String> OBJECTS = Set.of(
-            "TABLE", "TABLES", "VIEW", "INDEX", "SCHEMA", "DATABASE", "SEQUENCE", "TRIGGER", "FUNCTION", "PROCEDURE",
-            "EVENT", "RULE", "POLICY", "TYPE", "DOMAIN", "USER", "ROLE", "MATERIALIZED", "PUBLICATION", "ALIAS", "SYNONYM",
-            "STATISTICS", "EXTENSION", "OBJECTS");
+            "TABLE",
+            "TABLES",
+            "VIEW",
+            "INDEX",
+            "SCHEMA",
+            "DATABASE",
+            "SEQUENCE",
+            "TRIGGER",
+            "FUNCTION",
+            "PROCEDURE",
+            "EVENT",
+            "RULE",
+            "POLICY",
+            "TYPE",
+            "DOMAIN",
+            "USER",
+            "ROLE",
+            "MATERIALIZED",
+            "PUBLICATION",
+            "ALIAS",
+            "SYNONYM",
+            "STATISTICS",
+            "EXTENSION",
+            "OBJECTS");
 
     final String text;
     final List<Name> targets = new ArrayList<>();
@@ -100,12 +121,14 @@ final class DdlText {
         StringBuilder result = new StringBuilder(text);
         replacements.entrySet().stream()
                 .sorted(Comparator.comparingInt(entry -> -entry.getKey().start()))
-                .forEach(entry -> result.replace(entry.getKey().start(), entry.getKey().end(), entry.getValue()));
+                .forEach(entry ->
+                        result.replace(entry.getKey().start(), entry.getKey().end(), entry.getValue()));
         return result.toString();
     }
 
     static Name span(List<Token> tokens) {
-        return new Name(List.of(), tokens.get(0).start(), tokens.get(tokens.size() - 1).end());
+        return new Name(
+                List.of(), tokens.get(0).start(), tokens.get(tokens.size() - 1).end());
     }
 
     private Kind read(TokenCursor in) throws UnparsedException {
@@ -131,7 +154,8 @@ final class DdlText {
                 targets.addAll(in.list(DdlText::name));
                 yield onTable(in, Kind.ALTER_INDEX);
             }
-            case "DROP TABLE", "DROP TABLES", "DROP VIEW" -> all(in, has("TEMPORARY", "TABLE") ? Kind.OTHER : Kind.DROP);
+            case "DROP TABLE", "DROP TABLES", "DROP VIEW" ->
+                all(in, has("TEMPORARY", "TABLE") ? Kind.OTHER : Kind.DROP);
             case "DROP SCHEMA", "DROP DATABASE" -> all(in, Kind.DROP_SCHEMA);
             case "DROP OBJECTS" -> Kind.DROP_SCHEMA;
             case "RENAME TABLE", "RENAME TABLES" -> {
@@ -170,7 +194,8 @@ final class DdlText {
         if (definition.accept("LIKE")) {
             references.add(name(definition));
         } else if (definition.at("(")) {
-            for (TokenCursor item : definition.copy().group().<TokenCursor, UnparsedException>list(list -> list.until(Set.of(",")))) {
+            for (TokenCursor item :
+                    definition.copy().group().<TokenCursor, UnparsedException>list(list -> list.until(Set.of(",")))) {
                 if (item.accept("LIKE")) {
                     references.add(name(item));
                 }
@@ -185,7 +210,11 @@ final class DdlText {
         TokenCursor fromName = in.copy();
         targets.add(name(in));
         actions = in.copy();
-        if (in.accept("RENAME") && (in.accept("TO") || in.accept("AS") || in.remaining().size() == 1 || in.peek(1).is("."))) {
+        if (in.accept("RENAME")
+                && (in.accept("TO")
+                        || in.accept("AS")
+                        || in.remaining().size() == 1
+                        || in.peek(1).is("."))) {
             Name renamed = name(in);
             if (in.atEnd()) {
                 targets.add(renamed);

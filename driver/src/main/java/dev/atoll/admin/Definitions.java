@@ -48,13 +48,17 @@ final class Definitions {
             return null;
         }
         String prefix = home.names().parse(shell).name();
-        UnaryOperator<String> own = given -> given.startsWith(prefix) ? name.name() + given.substring(prefix.length()) : given;
+        UnaryOperator<String> own =
+                given -> given.startsWith(prefix) ? name.name() + given.substring(prefix.length()) : given;
         return new TableDefinition(
                 found.columns(),
                 found.indexes().stream()
-                        .map(index -> new Index(own.apply(index.name()), index.role(), index.columns(), index.modifier(), index.body()))
+                        .map(index -> new Index(
+                                own.apply(index.name()), index.role(), index.columns(), index.modifier(), index.body()))
                         .toList(),
-                found.checks().stream().map(check -> new Check(own.apply(check.name()), check.expression())).toList(),
+                found.checks().stream()
+                        .map(check -> new Check(own.apply(check.name()), check.expression()))
+                        .toList(),
                 found.foreignKeys().stream()
                         .map(key -> Tables.with(key, own.apply(key.name()), global(key.parent()), true))
                         .toList());
@@ -70,7 +74,10 @@ final class Definitions {
 
     /** Refuses a table that has what Atoll could not uphold. */
     void requireNoObstacles(TableName name, String shell) throws SQLException {
-        List<String> obstacles = home.dialect().schema().reader().obstacles(home.connection(), home.names().parse(shell));
+        List<String> obstacles = home.dialect()
+                .schema()
+                .reader()
+                .obstacles(home.connection(), home.names().parse(shell));
         if (!obstacles.isEmpty()) {
             throw LayoutErrors.obstacles(name, obstacles);
         }
@@ -78,7 +85,12 @@ final class Definitions {
 
     /** The tables that have a foreign key to the one with this shell. */
     List<TableName> children(String shell) throws SQLException {
-        return home.dialect().schema().reader().children(home.connection(), home.names().parse(shell)).stream()
+        return home
+                .dialect()
+                .schema()
+                .reader()
+                .children(home.connection(), home.names().parse(shell))
+                .stream()
                 .map(this::global)
                 .toList();
     }

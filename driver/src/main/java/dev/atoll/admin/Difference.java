@@ -24,17 +24,22 @@ record Difference(TableDefinition before, TableDefinition after, Map<String, Str
             Pattern.compile("(?i)(-?[\\d.]+|TRUE|FALSE|b?'([^']|'')*+')(::[a-z ]+(\\([\\d,]+\\))?)?");
 
     List<Column> addedColumns() {
-        return after.columns().stream().filter(column -> !successors.containsValue(column.name())).toList();
+        return after.columns().stream()
+                .filter(column -> !successors.containsValue(column.name()))
+                .toList();
     }
 
     List<String> droppedColumns() {
-        return Tables.columnNames(before.columns()).stream().filter(name -> !successors.containsKey(name)).toList();
+        return Tables.columnNames(before.columns()).stream()
+                .filter(name -> !successors.containsKey(name))
+                .toList();
     }
 
     /** Those whose default is all that has changed. */
     List<Column> changedColumns() {
         return after.columns().stream()
-                .filter(column -> successors.containsValue(column.name()) && !before.columns().contains(column))
+                .filter(column -> successors.containsValue(column.name())
+                        && !before.columns().contains(column))
                 .toList();
     }
 
@@ -62,9 +67,12 @@ record Difference(TableDefinition before, TableDefinition after, Map<String, Str
      */
     boolean needsRows(Dialect dialect, boolean inPlace) {
         return addedColumns().stream().anyMatch(column -> !isNull(column) && !(inPlace && hasConstantDefault(column)))
-                || before.columns().stream().anyMatch(old -> successors.containsKey(old.name()) && !keepsValues(old, successor(old), dialect))
+                || before.columns().stream()
+                        .anyMatch(
+                                old -> successors.containsKey(old.name()) && !keepsValues(old, successor(old), dialect))
                 || !without(after.checks(), before.checks()).isEmpty()
-                || addedIndexes().stream().anyMatch(index -> index.role() != TableDefinition.Role.LOOKUP && !isOldKey(index));
+                || addedIndexes().stream()
+                        .anyMatch(index -> index.role() != TableDefinition.Role.LOOKUP && !isOldKey(index));
     }
 
     /**
@@ -74,11 +82,14 @@ record Difference(TableDefinition before, TableDefinition after, Map<String, Str
      * @param linked whether the sites have foreign keys to or from the copies, which may hold on to any index
      */
     boolean fitsInPlace(boolean foreign, boolean linked) {
-        List<String> order = Stream.concat(successors.keySet().stream(), Tables.columnNames(addedColumns()).stream()).toList();
+        List<String> order = Stream.concat(successors.keySet().stream(), Tables.columnNames(addedColumns()).stream())
+                .toList();
         return order.equals(Tables.columnNames(after.columns()))
                 && Collections.disjoint(droppedColumns(), Tables.columnNames(addedColumns()))
-                && before.columns().stream().allMatch(old -> !successors.containsKey(old.name()) || differsInDefault(old, successor(old)))
-                && addedColumns().stream().allMatch(column -> isNull(column) || (!foreign && hasConstantDefault(column)))
+                && before.columns().stream()
+                        .allMatch(old -> !successors.containsKey(old.name()) || differsInDefault(old, successor(old)))
+                && addedColumns().stream()
+                        .allMatch(column -> isNull(column) || (!foreign && hasConstantDefault(column)))
                 && Stream.concat(addedIndexes().stream(), droppedIndexes().stream())
                         .allMatch(index -> index.role() == TableDefinition.Role.LOOKUP)
                 && without(after.checks(), before.checks()).isEmpty()
@@ -127,7 +138,13 @@ record Difference(TableDefinition before, TableDefinition after, Map<String, Str
                 || ((now.fill() == Column.Fill.NULL || hasConstantDefault(now))
                         && (old.fill() == Column.Fill.NULL || old.fill() == Column.Fill.DEFAULT)
                         && now.equals(new Column(
-                                old.name(), old.type(), old.nullable(), now.fill(), now.expression(), old.onUpdate(), old.visible())));
+                                old.name(),
+                                old.type(),
+                                old.nullable(),
+                                now.fill(),
+                                now.expression(),
+                                old.onUpdate(),
+                                old.visible())));
     }
 
     private static boolean isNull(Column column) {

@@ -54,7 +54,9 @@ final class Enforcement {
     /** The layouts without vertical parts that hold these columns of every row. */
     private static List<Layout> holders(Layout layout, List<String> columns) {
         if (layout instanceof Layout.ByColumns) {
-            return layout.parts().stream().flatMap(part -> holders(part, columns).stream()).toList();
+            return layout.parts().stream()
+                    .flatMap(part -> holders(part, columns).stream())
+                    .toList();
         }
         if (layout.parts().isEmpty()) {
             return layout.fragments().get(0).columns().containsAll(columns) ? List.of(layout) : List.of();
@@ -142,8 +144,8 @@ final class Enforcement {
                 || (key.onDelete() == Action.SET_NULL
                         && (!Collections.disjoint(key.columns(), Placement.placingColumns(child))
                                 || child.columns().stream()
-                                        .anyMatch(column ->
-                                                column.fill() == Column.Fill.GENERATED || column.onUpdate() != null)))) {
+                                        .anyMatch(column -> column.fill() == Column.Fill.GENERATED
+                                                || column.onUpdate() != null)))) {
             return false;
         }
         return child.keys().stream().allMatch(unique -> unique.claims().isEmpty())
@@ -151,7 +153,9 @@ final class Enforcement {
     }
 
     private static boolean isLeftToSites(Table child, TableName parent) {
-        List<ForeignKey> keys = child.foreignKeys().stream().filter(key -> key.parent().equals(parent)).toList();
+        List<ForeignKey> keys = child.foreignKeys().stream()
+                .filter(key -> key.parent().equals(parent))
+                .toList();
         return keys.stream().allMatch(ForeignKey::local)
                 && (!Tables.parents(child.layout()).contains(parent)
                         || (child.layout() instanceof Layout.With with
@@ -164,6 +168,7 @@ final class Enforcement {
     }
 
     private static boolean isVertical(Table table) {
-        return table.layout().fragments().size() != table.layout().rowFragments().size();
+        return table.layout().fragments().size()
+                != table.layout().rowFragments().size();
     }
 }

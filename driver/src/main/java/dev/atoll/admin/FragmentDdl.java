@@ -90,7 +90,8 @@ final class FragmentDdl {
         }
         new Predicates(table, dialect.dbms(), site.dialect())
                 .check(fragment)
-                .ifPresent(predicate -> items.add(constraint("fragment_" + fragment.name()) + "CHECK (" + predicate + ")"));
+                .ifPresent(predicate ->
+                        items.add(constraint("fragment_" + fragment.name()) + "CHECK (" + predicate + ")"));
         createTable(site, copy, table.name(), String.join(", ", items));
         for (UniqueKey key : table.keys()) {
             if (holds(key.columns()) && !isDeclarable(key)) {
@@ -134,7 +135,8 @@ final class FragmentDdl {
     /** Does nothing if the copy lacks a column, or if its site could not read the definition. */
     void createIndex(Index index, String name) throws SQLException {
         if (own && holds(Definitions.columnsIn(index.body(), table, dialect))) {
-            site.execute("CREATE " + index.keyword() + " " + site.dialect().quote(name) + " ON " + target() + " " + index.body());
+            site.execute("CREATE " + index.keyword() + " " + site.dialect().quote(name) + " ON " + target() + " "
+                    + index.body());
         } else if (!index.columns().isEmpty() && holds(index.columns())) {
             index(name, index.columns());
         }
@@ -155,8 +157,11 @@ final class FragmentDdl {
     }
 
     void addForeignKey(ForeignKey key, String name, Copy parent) throws SQLException {
-        String onDelete = Enforcement.acts(key.onDelete()) ? " ON DELETE " + key.onDelete().name().replace('_', ' ') : "";
-        site.execute("ALTER TABLE " + target() + " ADD CONSTRAINT " + site.dialect().quote(name) + " FOREIGN KEY "
+        String onDelete = Enforcement.acts(key.onDelete())
+                ? " ON DELETE " + key.onDelete().name().replace('_', ' ')
+                : "";
+        site.execute("ALTER TABLE " + target() + " ADD CONSTRAINT "
+                + site.dialect().quote(name) + " FOREIGN KEY "
                 + list(key.columns()) + " REFERENCES " + site.sql(parent.fencedName()) + " " + list(key.parentColumns())
                 + onDelete);
     }
@@ -167,7 +172,12 @@ final class FragmentDdl {
                 .filter(grant -> grant.column().isEmpty() || holds(List.of(grant.column())))
                 .map(grant -> grant.column().isEmpty()
                         ? grant
-                        : new Grant(grant.grantee(), grant.host(), grant.privilege(), site.names().parse(quote(grant.column())).name(), grant.grantable()))
+                        : new Grant(
+                                grant.grantee(),
+                                grant.host(),
+                                grant.privilege(),
+                                site.names().parse(quote(grant.column())).name(),
+                                grant.grantable()))
                 .toList();
     }
 
@@ -182,7 +192,9 @@ final class FragmentDdl {
 
     private boolean isDeclarable(UniqueKey key) {
         return holds(key.columns())
-                && (own || key.columns().stream().allMatch(column -> site.dialect().schema().indexesWhole(stored(column))));
+                && (own
+                        || key.columns().stream()
+                                .allMatch(column -> site.dialect().schema().indexesWhole(stored(column))));
     }
 
     private void index(String name, List<String> columns) throws SQLException {
@@ -203,7 +215,10 @@ final class FragmentDdl {
         if (own && !column.visible()) {
             sql.append(" INVISIBLE");
         }
-        if (own && column.fill() == Column.Fill.DEFAULT && expression != null && !dialect.schema().readsSequence(expression)) {
+        if (own
+                && column.fill() == Column.Fill.DEFAULT
+                && expression != null
+                && !dialect.schema().readsSequence(expression)) {
             sql.append(" DEFAULT ").append(expression);
         }
         if (own && column.onUpdate() != null && !dialect.schema().readsSequence(column.onUpdate())) {
@@ -213,7 +228,10 @@ final class FragmentDdl {
     }
 
     private ColumnType stored(String column) {
-        return site.dialect().values().storage(table.column(column).type(), dialect.dbms()).orElseThrow();
+        return site.dialect()
+                .values()
+                .storage(table.column(column).type(), dialect.dbms())
+                .orElseThrow();
     }
 
     private String constraint(String usersName) {

@@ -48,9 +48,12 @@ record Intent(
                 .flatMap(catalog -> Stream.of(catalog.tables(), catalog.views(), catalog.rules()))
                 .flatMap(entries -> entries.keySet().stream())
                 .distinct()
-                .filter(name -> !Objects.equals(before.tables().get(name), after.tables().get(name))
-                        || !Objects.equals(before.views().get(name), after.views().get(name))
-                        || !Objects.equals(before.rules().get(name), after.rules().get(name)))
+                .filter(name -> !Objects.equals(
+                                before.tables().get(name), after.tables().get(name))
+                        || !Objects.equals(
+                                before.views().get(name), after.views().get(name))
+                        || !Objects.equals(
+                                before.rules().get(name), after.rules().get(name)))
                 .toList();
         Catalog empty = Catalog.ordinary(before.databaseId(), before.site(Site.HOME));
         return new Intent(
@@ -95,7 +98,8 @@ record Intent(
     Catalog decided(Catalog catalog) throws SQLException {
         Catalog outcome = overlay(CatalogJson.read(after), leaving, CatalogJson.read(before));
         for (Table table : outcome.tables().values()) {
-            Table readable = leaving.contains(table.name()) ? Tables.inShell(table).withEpoch(catalog.version() + 1) : table;
+            Table readable =
+                    leaving.contains(table.name()) ? Tables.inShell(table).withEpoch(catalog.version() + 1) : table;
             outcome = outcome.withTable(readable.withState(Table.State.FROZEN));
         }
         return overlay(catalog, names, outcome);

@@ -79,7 +79,8 @@ final class LayoutBinder {
                     if (!catalog.sites().containsKey(site)) {
                         throw LayoutErrors.unknownSite(site, catalog.sites().keySet());
                     } else if (!seen.add(site)) {
-                        throw LayoutErrors.badLayout(table, "a fragment is put at site " + site + " twice; name it once");
+                        throw LayoutErrors.badLayout(
+                                table, "a fragment is put at site " + site + " twice; name it once");
                     }
                 }
             }
@@ -121,7 +122,8 @@ final class LayoutBinder {
         }
         List<Condition> predicates = new ArrayList<>();
         for (LayoutSyntax.RowPart part : ((LayoutSyntax.ByRows) syntax).parts()) {
-            predicates.add(part.predicate() == null ? Condition.TRUE : Conditions.parse(part.predicate(), table, dialect));
+            predicates.add(
+                    part.predicate() == null ? Condition.TRUE : Conditions.parse(part.predicate(), table, dialect));
         }
         return new Layout.ByRows(predicates, parts);
     }
@@ -168,7 +170,8 @@ final class LayoutBinder {
     private Layout refit(Layout old, List<String> columns, Map<String, String> successors) throws SQLException {
         if (old instanceof Layout.At at) {
             List<Copy> copies = at.fragment().copies().stream()
-                    .map(copy -> new Copy(copy.site(), copy.table().startsWith(PhysicalNames.PREFIX) ? "" : copy.table(), "", true))
+                    .map(copy -> new Copy(
+                            copy.site(), copy.table().startsWith(PhysicalNames.PREFIX) ? "" : copy.table(), "", true))
                     .toList();
             return new Layout.At(new Fragment(at.fragment().name(), columns, copies));
         } else if (old instanceof Layout.With with) {
@@ -180,12 +183,13 @@ final class LayoutBinder {
             List<String> own = columns;
             if (old instanceof Layout.ByColumns) {
                 requirePrimaryKey();
-                own = withKey(parts.size() == old.parts().size() - 1
-                        ? left
-                        : part.fragments().stream()
-                                .flatMap(fragment -> fragment.columns().stream())
-                                .flatMap(column -> Stream.ofNullable(successors.get(column)))
-                                .toList());
+                own = withKey(
+                        parts.size() == old.parts().size() - 1
+                                ? left
+                                : part.fragments().stream()
+                                        .flatMap(fragment -> fragment.columns().stream())
+                                        .flatMap(column -> Stream.ofNullable(successors.get(column)))
+                                        .toList());
                 left.removeAll(own);
             }
             parts.add(refit(part, own, successors));
@@ -195,7 +199,13 @@ final class LayoutBinder {
         } else if (old instanceof Layout.ByRows rows) {
             List<Condition> predicates = new ArrayList<>();
             for (Condition predicate : rows.predicates()) {
-                renamed(predicate.atoms().map(atom -> Objects.requireNonNull(Condition.termOf(atom)).column()).toList(), successors);
+                renamed(
+                        predicate
+                                .atoms()
+                                .map(atom -> Objects.requireNonNull(Condition.termOf(atom))
+                                        .column())
+                                .toList(),
+                        successors);
                 predicates.add(Predicates.renamed(predicate, column -> successors.getOrDefault(column, column)));
             }
             return new Layout.ByRows(predicates, parts);
@@ -219,9 +229,11 @@ final class LayoutBinder {
         Table parent = catalog.table(parentName);
         List<String> parentKey = parent.primaryKey();
         if (parentKey.size() != key.size()) {
-            throw bad(parentKey.isEmpty()
-                    ? "its parent " + parentName + " has no primary key; add one"
-                    : "WITH needs one column for each of %s's primary key (%s)".formatted(parentName, String.join(", ", parentKey)));
+            throw bad(
+                    parentKey.isEmpty()
+                            ? "its parent " + parentName + " has no primary key; add one"
+                            : "WITH needs one column for each of %s's primary key (%s)"
+                                    .formatted(parentName, String.join(", ", parentKey)));
         }
         for (int i = 0; i < key.size(); i++) {
             ColumnType own = table.column(key.get(i)).type();
@@ -233,9 +245,14 @@ final class LayoutBinder {
         }
         List<Fragment> fragments = new ArrayList<>();
         for (Fragment beside : parent.layout().rowFragments()) {
-            String name = !reserved.contains(beside.name()) && fragmentNames.add(beside.name()) ? beside.name() : freshName();
+            String name =
+                    !reserved.contains(beside.name()) && fragmentNames.add(beside.name()) ? beside.name() : freshName();
             fragments.add(new Fragment(
-                    name, columns, beside.copies().stream().map(copy -> new Copy(copy.site(), "", "", true)).toList()));
+                    name,
+                    columns,
+                    beside.copies().stream()
+                            .map(copy -> new Copy(copy.site(), "", "", true))
+                            .toList()));
         }
         return new Layout.With(parentName, key, fragments);
     }

@@ -102,7 +102,10 @@ public final class PlainTables implements Schema {
     TableName resolveNew(List<String> parts) throws SQLException {
         TableName written = folded(SiteNames.of(parts));
         return admin.names(home)
-                .global(written.schema().isEmpty() ? new TableName(atHome(reader::currentSchema), written.name()) : written);
+                .global(
+                        written.schema().isEmpty()
+                                ? new TableName(atHome(reader::currentSchema), written.name())
+                                : written);
     }
 
     /** Whether there is a table or view of this name. */
@@ -116,7 +119,8 @@ public final class PlainTables implements Schema {
     }
 
     private TableName folded(TableName name) throws SQLException {
-        TableName lower = new TableName(name.schema().toLowerCase(Locale.ROOT), name.name().toLowerCase(Locale.ROOT));
+        TableName lower = new TableName(
+                name.schema().toLowerCase(Locale.ROOT), name.name().toLowerCase(Locale.ROOT));
         return !lower.equals(name) && admin.lowersNames(home) ? lower : name;
     }
 
@@ -124,7 +128,8 @@ public final class PlainTables implements Schema {
     Table plain(TableName name) throws SQLException {
         SiteNames names = admin.names(home);
         TableName local = names.local(name);
-        return atHome(connection -> Optional.ofNullable(plain(connection, names, local))).orElse(null);
+        return atHome(connection -> Optional.ofNullable(plain(connection, names, local)))
+                .orElse(null);
     }
 
     private @Nullable Table plain(Connection connection, SiteNames names, TableName local) throws SQLException {

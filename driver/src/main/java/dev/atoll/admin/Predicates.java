@@ -45,7 +45,11 @@ final class Predicates {
         for (int i = 0; i < layout.parts().size(); i++) {
             List<String> longer = new ArrayList<>(path);
             if (layout instanceof Layout.ByHash hash) {
-                longer.add("HASH (%s) %d OF %d".formatted(String.join(", ", hash.columns()), i + 1, hash.parts().size()));
+                longer.add("HASH (%s) %d OF %d"
+                        .formatted(
+                                String.join(", ", hash.columns()),
+                                i + 1,
+                                hash.parts().size()));
             } else if (layout instanceof Layout.ByRows rows) {
                 Condition predicate = rows.predicates().get(i);
                 longer.add(predicate.equals(Condition.TRUE) ? "OTHERWISE" : "WHERE " + sql(predicate));
@@ -75,7 +79,8 @@ final class Predicates {
             }
             for (int i = 0; layout instanceof Layout.ByRows rows && i <= part; i++) {
                 Condition predicate = rows.predicates().get(i);
-                if (!predicate.equals(Condition.TRUE) && predicate.atoms().allMatch(atom -> isCheckable(atom, fragment))) {
+                if (!predicate.equals(Condition.TRUE)
+                        && predicate.atoms().allMatch(atom -> isCheckable(atom, fragment))) {
                     conjuncts.add("(" + sql(predicate) + (i == part ? ") IS TRUE" : ") IS NOT TRUE"));
                 }
             }
@@ -94,22 +99,24 @@ final class Predicates {
         return atom instanceof Condition.IsNull
                 || switch (type.kind()) {
                     case INTEGER, DECIMAL -> own || values(atom).allMatch(Number.class::isInstance);
-                    case DATE -> own || term.transform() != Condition.Transform.NONE
-                            || values(atom).allMatch(LocalDate.class::isInstance);
+                    case DATE ->
+                        own
+                                || term.transform() != Condition.Transform.NONE
+                                || values(atom).allMatch(LocalDate.class::isInstance);
                     case CHAR, TEXT, BOOLEAN, UUID -> own;
                     default -> false;
                 };
     }
 
     private static Stream<Object> values(Condition atom) {
-        Stream<@Nullable Object> values = atom instanceof Condition.In in
-                ? in.values().stream()
-                : Stream.of(((Condition.Compare) atom).value());
+        Stream<@Nullable Object> values =
+                atom instanceof Condition.In in ? in.values().stream() : Stream.of(((Condition.Compare) atom).value());
         return values.flatMap(Stream::ofNullable);
     }
 
     static Condition renamed(Condition condition, UnaryOperator<String> names) {
-        UnaryOperator<List<Condition>> all = operands -> operands.stream().map(one -> renamed(one, names)).toList();
+        UnaryOperator<List<Condition>> all =
+                operands -> operands.stream().map(one -> renamed(one, names)).toList();
         if (condition instanceof Condition.And and) {
             return new Condition.And(all.apply(and.operands()));
         } else if (condition instanceof Condition.Or or) {
@@ -135,7 +142,8 @@ final class Predicates {
         } else if (condition instanceof Condition.Compare compare) {
             return sql(compare.term()) + " " + symbol(compare.operator()) + " " + literal(compare.value());
         } else if (condition instanceof Condition.In in) {
-            return sql(in.term()) + in.values().stream().map(this::literal).collect(Collectors.joining(", ", " IN (", ")"));
+            return sql(in.term())
+                    + in.values().stream().map(this::literal).collect(Collectors.joining(", ", " IN (", ")"));
         }
         return sql(((Condition.IsNull) condition).term()) + " IS NULL";
     }

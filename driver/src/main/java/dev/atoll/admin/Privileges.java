@@ -28,12 +28,14 @@ final class Privileges {
                 .map(grant -> new Grant(grant.grantee(), grant.host(), grant.privilege(), "", false))
                 .distinct()
                 .toList();
-        List<Grant> reads = all.stream().filter(grant -> grant.privilege().equals("SELECT")).toList();
+        List<Grant> reads =
+                all.stream().filter(grant -> grant.privilege().equals("SELECT")).toList();
         List<Site> sites = change.catalog().sites().values().stream()
                 .filter(site -> !all.isEmpty() && change.admin().pools().isUp(site))
                 .toList();
         change.sites().forEach(sites, Site::name, (site, unused) -> {
-            for (String table : Stream.concat(READ_BY_ALL.stream(), WRITTEN_BY_WRITERS.stream()).toList()) {
+            for (String table : Stream.concat(READ_BY_ALL.stream(), WRITTEN_BY_WRITERS.stream())
+                    .toList()) {
                 if (site.relation(table) == SchemaReader.Relation.TABLE) {
                     site.grant(table, READ_BY_ALL.contains(table) ? reads : all, true);
                 }
@@ -46,7 +48,8 @@ final class Privileges {
         return onTable.stream()
                 .flatMap(grant -> (grant.privilege().equals("SELECT") ? List.of("SELECT") : Grant.ON_ROWS)
                         .stream()
-                        .map(privilege -> new Grant(grant.grantee(), grant.host(), privilege, "", grant.grantable())))
+                                .map(privilege ->
+                                        new Grant(grant.grantee(), grant.host(), privilege, "", grant.grantable())))
                 .distinct()
                 .toList();
     }
@@ -76,7 +79,8 @@ final class Privileges {
         List<Grant> lost = from.stream().filter(grant -> !to.contains(grant)).toList();
         return Stream.of(copy.fencedName(), copy.table())
                 .flatMap(name -> Stream.of(
-                        Step.grants(copy.site(), Action.REVOKE, name, lost), Step.grants(copy.site(), Action.GRANT, name, to)))
+                        Step.grants(copy.site(), Action.REVOKE, name, lost),
+                        Step.grants(copy.site(), Action.GRANT, name, to)))
                 .toList();
     }
 }

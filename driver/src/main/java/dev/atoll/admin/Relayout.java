@@ -64,7 +64,8 @@ final class Relayout {
                 && before.tables().keySet().containsAll(LayoutBinder.parents(layout, parents))
                 && new LayoutBinder(before, table)
                         .bind(layout, parents)
-                        .equals(new LayoutBinder(before, table).refit(table.layout(), unchanged(table).successors()));
+                        .equals(new LayoutBinder(before, table)
+                                .refit(table.layout(), unchanged(table).successors()));
     }
 
     void distribute(TableName table, LayoutSyntax layout) {
@@ -92,7 +93,10 @@ final class Relayout {
         for (LayoutSyntax layout : wanted.values()) {
             roots.addAll(LayoutBinder.parents(layout, parents));
         }
-        change.catalog().tables().values().forEach(table -> table.foreignKeys().forEach(key -> roots.add(key.parent())));
+        change.catalog()
+                .tables()
+                .values()
+                .forEach(table -> table.foreignKeys().forEach(key -> roots.add(key.parent())));
         Adoption adoption = new Adoption(change, roots);
         definitions.putAll(adoption.definitions());
         homebound.addAll(adoption.tables().keySet());
@@ -125,7 +129,9 @@ final class Relayout {
 
     /** Steps that drop the copies of a frozen table. */
     static List<Step> dropping(Table table) {
-        return Tables.copies(table).stream().flatMap(copy -> dropping(copy).stream()).toList();
+        return Tables.copies(table).stream()
+                .flatMap(copy -> dropping(copy).stream())
+                .toList();
     }
 
     static List<Step> dropping(Copy frozen) {
@@ -145,7 +151,10 @@ final class Relayout {
             target = target.withTable(table);
         }
         for (Deque<TableName> next = new ArrayDeque<>(rebuilt); !next.isEmpty(); ) {
-            Colocation.children(target, next.remove()).stream().map(Table::name).filter(rebuilt::add).forEach(next::add);
+            Colocation.children(target, next.remove()).stream()
+                    .map(Table::name)
+                    .filter(rebuilt::add)
+                    .forEach(next::add);
         }
         List<TableName> unordered = List.copyOf(rebuilt);
         Set<TableName> ordered = new LinkedHashSet<>();
@@ -158,7 +167,8 @@ final class Relayout {
         Blueprint blueprint = new Blueprint(change, before, rebuilt);
         for (TableName name : rebuilt) {
             Table table = target.table(name);
-            target = target.withTable(blueprint.complete(target, table.withLayout(layout(target, table)), definition(name)));
+            target = target.withTable(
+                    blueprint.complete(target, table.withLayout(layout(target, table)), definition(name)));
         }
         for (Table table : target.tables().values()) {
             requireParentKeys(target, table);
@@ -167,14 +177,18 @@ final class Relayout {
     }
 
     /** Parents first. */
-    private void order(TableName name, Catalog catalog, Set<TableName> path, Set<TableName> ordered) throws SQLException {
+    private void order(TableName name, Catalog catalog, Set<TableName> path, Set<TableName> ordered)
+            throws SQLException {
         if (ordered.contains(name)) {
             return;
         } else if (!path.add(name)) {
-            throw LayoutErrors.badLayout(name, "it would derive from itself; give one table of the circle a layout without WITH");
+            throw LayoutErrors.badLayout(
+                    name, "it would derive from itself; give one table of the circle a layout without WITH");
         }
         LayoutSyntax layout = wanted.get(name);
-        List<TableName> above = homebound.contains(name) ? List.of() : Tables.parents(catalog.table(name).layout());
+        List<TableName> above = homebound.contains(name)
+                ? List.of()
+                : Tables.parents(catalog.table(name).layout());
         for (TableName parent : layout != null ? LayoutBinder.parents(layout, parents) : above) {
             order(parent, catalog, path, ordered);
         }
@@ -189,7 +203,10 @@ final class Relayout {
         return homebound.contains(table.name())
                 ? Tables.tied(table.columns(), "")
                 : new LayoutBinder(target, table)
-                        .refit(table.layout(), sources.getOrDefault(table.name(), unchanged(table)).successors());
+                        .refit(
+                                table.layout(),
+                                sources.getOrDefault(table.name(), unchanged(table))
+                                        .successors());
     }
 
     private static void requireParentKeys(Catalog catalog, Table table) throws SQLException {
@@ -197,7 +214,8 @@ final class Relayout {
             if (catalog.table(key.parent()).keys().stream()
                     .noneMatch(unique -> Set.copyOf(unique.columns()).equals(Set.copyOf(key.parentColumns())))) {
                 throw LayoutErrors.obstacles(
-                        table.name(), List.of("foreign key " + key.name() + ", which refers to no key of " + key.parent()));
+                        table.name(),
+                        List.of("foreign key " + key.name() + ", which refers to no key of " + key.parent()));
             }
         }
     }
@@ -227,7 +245,8 @@ final class Relayout {
     private TableDefinition definition(TableName name) throws SQLException {
         TableDefinition definition = definitions.get(name);
         if (definition == null) {
-            definition = new Definitions(change.sites().home(), change.catalog()).require(change.catalog().table(name));
+            definition = new Definitions(change.sites().home(), change.catalog())
+                    .require(change.catalog().table(name));
             definitions.put(name, definition);
         }
         return definition;

@@ -23,11 +23,15 @@ final class Removal {
         SiteDdl home = change.sites().home();
         Views views = new Views(change);
         List<TableName> targets = Shells.of(change, ddl).targets();
-        List<TableName> tables = targets.stream().filter(change.catalog().tables()::containsKey).toList();
-        List<View> doomed = targets.stream().flatMap(name -> Stream.ofNullable(change.catalog().views().get(name))).toList();
+        List<TableName> tables =
+                targets.stream().filter(change.catalog().tables()::containsKey).toList();
+        List<View> doomed = targets.stream()
+                .flatMap(name -> Stream.ofNullable(change.catalog().views().get(name)))
+                .toList();
         Set<View> readers = new LinkedHashSet<>(doomed);
         List<View> dependent = views.readers(Stream.concat(
-                        tables.stream().map(name -> change.catalog().table(name).shell()), doomed.stream().map(View::shell))
+                        tables.stream().map(name -> change.catalog().table(name).shell()),
+                        doomed.stream().map(View::shell))
                 .toList());
         readers.removeAll(dependent);
         readers.addAll(dependent);
@@ -38,7 +42,8 @@ final class Removal {
         }
         change.freeze(involved, List.of(), List.of());
         Catalog frozen = change.catalog();
-        change.onUndo(Shells.restoring(change, tables.stream().map(frozen::table).toList(), List.copyOf(readers)));
+        change.onUndo(
+                Shells.restoring(change, tables.stream().map(frozen::table).toList(), List.copyOf(readers)));
         Shells.of(change, ddl).execute();
 
         Relayout relayout = new Relayout(change);
@@ -51,7 +56,9 @@ final class Removal {
         }
         views.reread(List.copyOf(readers));
         for (Table table : change.catalog().tables().values()) {
-            List<ForeignKey> left = table.foreignKeys().stream().filter(key -> !gone.contains(key.parent())).toList();
+            List<ForeignKey> left = table.foreignKeys().stream()
+                    .filter(key -> !gone.contains(key.parent()))
+                    .toList();
             if (!left.equals(table.foreignKeys())) {
                 dropDanglingKeys(change, frozen, table, gone);
                 change.put(table.withForeignKeys(left));
@@ -61,11 +68,14 @@ final class Removal {
             }
         }
         relayout.run();
-        change.onFinish(gone.stream().flatMap(name -> Relayout.dropping(frozen.table(name)).stream()).toList());
+        change.onFinish(gone.stream()
+                .flatMap(name -> Relayout.dropping(frozen.table(name)).stream())
+                .toList());
     }
 
     /** MySQL keeps the keys to a table that is dropped while their checks are off. */
-    private static void dropDanglingKeys(Change change, Catalog before, Table child, Set<TableName> gone) throws SQLException {
+    private static void dropDanglingKeys(Change change, Catalog before, Table child, Set<TableName> gone)
+            throws SQLException {
         SiteDdl home = change.sites().home();
         Definitions definitions = new Definitions(home, before);
         change.onFinish(Objects.requireNonNull(home.describe(child.shell())).foreignKeys().stream()

@@ -34,17 +34,30 @@ final class Renaming {
             Shells shells = Shells.of(change, ddl);
             if (tables.exists(to)) {
                 // This fails just as the renaming would.
-                shells.execute("CREATE TABLE " + home.sql(Objects.requireNonNullElse(shells.shell(to), home.names().sql(to))) + " (x INT)");
+                shells.execute("CREATE TABLE "
+                        + home.sql(Objects.requireNonNullElse(
+                                shells.shell(to), home.names().sql(to))) + " (x INT)");
             }
             if (change.catalog().tables().containsKey(from)) {
                 renameTable(change, from, to);
             } else if (change.catalog().views().containsKey(from)) {
                 View view = Objects.requireNonNull(change.catalog().views().get(from));
                 change.freeze(views.fences(List.of(view)), List.of(), List.of());
-                change.update(change.catalog().withoutView(from).withView(new View(to, view.columns(), view.query(), view.shell())));
+                change.update(change.catalog()
+                        .withoutView(from)
+                        .withView(new View(to, view.columns(), view.query(), view.shell())));
             } else {
-                change.onUndo(List.of(Step.of(Site.HOME, Action.RENAME, home.names().sql(to), home.names().sql(from))));
-                home.dialect().schema().rename(home.connection(), home.names().local(from), home.names().local(to));
+                change.onUndo(List.of(Step.of(
+                        Site.HOME,
+                        Action.RENAME,
+                        home.names().sql(to),
+                        home.names().sql(from))));
+                home.dialect()
+                        .schema()
+                        .rename(
+                                home.connection(),
+                                home.names().local(from),
+                                home.names().local(to));
             }
             arrivals.add(to);
         }
@@ -79,6 +92,10 @@ final class Renaming {
         }
         return layout.parts().isEmpty()
                 ? layout
-                : Tables.withParts(layout, layout.parts().stream().map(part -> withParents(part, renamed)).toList());
+                : Tables.withParts(
+                        layout,
+                        layout.parts().stream()
+                                .map(part -> withParents(part, renamed))
+                                .toList());
     }
 }

@@ -26,15 +26,21 @@ final class Reports {
     private Reports() {}
 
     static Rows sites(Catalog catalog, SitePools pools) throws SQLException {
-        List<@Nullable Object[]> rows = Parallel.<Site, @Nullable Object[]>map(List.copyOf(catalog.sites().values()), site -> new Object[] {
-            site.name(), site.url(), site.dbms().label(), pools.probe(site) ? "up" : "down", site.voting() ? "yes" : "no"
-        });
+        List<@Nullable Object[]> rows = Parallel.<Site, @Nullable Object[]>map(
+                List.copyOf(catalog.sites().values()), site -> new Object[] {
+                    site.name(),
+                    site.url(),
+                    site.dbms().label(),
+                    pools.probe(site) ? "up" : "down",
+                    site.voting() ? "yes" : "no"
+                });
         return text(rows, "site", "url", "dbms", "state", "voting");
     }
 
     static Rows transactions(List<InDoubt> branches) {
         List<@Nullable Object[]> rows = new ArrayList<>();
-        branches.forEach(branch -> rows.add(new Object[] {branch.xid(), branch.site(), branch.ageSeconds(), branch.waitsFor()}));
+        branches.forEach(
+                branch -> rows.add(new Object[] {branch.xid(), branch.site(), branch.ageSeconds(), branch.waitsFor()}));
         return new Rows(List.of("xid", "site", "age_seconds", "waits_for"), List.of(TEXT, TEXT, NUMBER, TEXT), rows);
     }
 
@@ -52,19 +58,21 @@ final class Reports {
         }
         List<@Nullable Object[]> rows = new ArrayList<>();
         for (Table table : tables) {
-            new Predicates(table, catalog.dialect(), Dialect.of(catalog.dialect())).definitions().forEach((fragment, definition) -> {
-                for (Copy copy : fragment.copies()) {
-                    rows.add(new Object[] {
-                        table.name().toString(),
-                        fragment.name(),
-                        copy.site(),
-                        copy.equals(fragment.primary()) ? "primary" : "secondary",
-                        copy.current() ? "current" : "stale",
-                        copy.table(),
-                        definition
+            new Predicates(table, catalog.dialect(), Dialect.of(catalog.dialect()))
+                    .definitions()
+                    .forEach((fragment, definition) -> {
+                        for (Copy copy : fragment.copies()) {
+                            rows.add(new Object[] {
+                                table.name().toString(),
+                                fragment.name(),
+                                copy.site(),
+                                copy.equals(fragment.primary()) ? "primary" : "secondary",
+                                copy.current() ? "current" : "stale",
+                                copy.table(),
+                                definition
+                            });
+                        }
                     });
-                }
-            });
         }
         return text(rows, "table_name", "fragment", "site", "role", "state", "physical_table", "definition");
     }

@@ -63,13 +63,19 @@ final class RowSource {
                 stream(change.sites().ofTransaction(copy.site()), BATCH_ROWS, fragment, copy, sink);
             } else {
                 Connection reader = change.sites().reader(copy.site());
-                stream(reader, change.sites().at(copy.site()).dialect().schema().streamingFetchSize(), fragment, copy, sink);
+                stream(
+                        reader,
+                        change.sites().at(copy.site()).dialect().schema().streamingFetchSize(),
+                        fragment,
+                        copy,
+                        sink);
                 reader.commit();
             }
         }
     }
 
-    private void stream(Connection connection, int fetchSize, Fragment fragment, Copy copy, Sink sink) throws SQLException {
+    private void stream(Connection connection, int fetchSize, Fragment fragment, Copy copy, Sink sink)
+            throws SQLException {
         SiteDdl site = change.sites().at(copy.site());
         int[] positions = fragment.columns().stream().mapToInt(table::indexOf).toArray();
         try (Statement statement = connection.createStatement()) {
@@ -105,7 +111,8 @@ final class RowSource {
         // The other parts may hold the large values, so they are fetched for only a few rows at a time at first.
         for (int from = 0, step = 16; from < batch.size(); ) {
             int to = Math.min(batch.size(), from + step);
-            List<@Nullable Object[]> some = batch.subList(from, to).stream().map(row -> row.clone()).toList();
+            List<@Nullable Object[]> some =
+                    batch.subList(from, to).stream().map(row -> row.clone()).toList();
             long size = 0;
             for (Fragment fragment : others) {
                 size += join(some, fragment);
@@ -127,7 +134,8 @@ final class RowSource {
         for (String column : table.primaryKey()) {
             String name = "k" + names.size();
             names.add(name);
-            types.add(there.values().storage(table.column(column).type(), dialect).orElseThrow());
+            types.add(
+                    there.values().storage(table.column(column).type(), dialect).orElseThrow());
             on.add("f." + there.columnAt(column, dialect) + " = k." + there.quote(name));
         }
         int[] key = table.primaryKey().stream().mapToInt(table::indexOf).toArray();
@@ -159,9 +167,13 @@ final class RowSource {
     private long fill(@Nullable Object[] row, int[] positions, SiteDdl site, ResultSet result) throws SQLException {
         long size = 0;
         for (int i = 0; i < positions.length; i++) {
-            Object value = site.dialect().values().read(result, i + 1, table.columns().get(positions[i]).type());
+            Object value = site.dialect()
+                    .values()
+                    .read(result, i + 1, table.columns().get(positions[i]).type());
             row[positions[i]] = value;
-            size += value instanceof String text ? text.length() : value instanceof byte[] bytes ? bytes.length : Long.BYTES;
+            size += value instanceof String text
+                    ? text.length()
+                    : value instanceof byte[] bytes ? bytes.length : Long.BYTES;
         }
         return size;
     }

@@ -35,7 +35,8 @@ final class Rules {
             Table known = change.catalog().tables().get(name);
             LayoutSyntax layout = Commands.layout(rule.getValue(), change.dialect());
             if ((known == null || Tables.isTied(known))
-                    && (name.equals(changed) || LayoutBinder.parents(layout, tables::resolve).contains(changed))
+                    && (name.equals(changed)
+                            || LayoutBinder.parents(layout, tables::resolve).contains(changed))
                     && isReady(change, name, layout)) {
                 relayout.distribute(name, layout);
             }
@@ -63,6 +64,7 @@ final class Rules {
     }
 
     private static boolean isVertical(LayoutSyntax layout) {
-        return layout instanceof LayoutSyntax.ByColumns || LayoutBinder.parts(layout).stream().anyMatch(Rules::isVertical);
+        return layout instanceof LayoutSyntax.ByColumns
+                || LayoutBinder.parts(layout).stream().anyMatch(Rules::isVertical);
     }
 }

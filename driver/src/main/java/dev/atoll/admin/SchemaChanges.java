@@ -50,7 +50,8 @@ public final class SchemaChanges {
         if (command instanceof Command.ShowSites) {
             return new Result.Listed(Reports.sites(catalog, admin.pools()));
         } else if (command instanceof Command.ShowFragments show) {
-            return new Result.Listed(Reports.fragments(catalog, new PlainTables(admin, catalog, context.coordinator(), false), show.table()));
+            return new Result.Listed(Reports.fragments(
+                    catalog, new PlainTables(admin, catalog, context.coordinator(), false), show.table()));
         } else if (command instanceof Command.ShowTransactions) {
             return new Result.Listed(Reports.transactions(admin.transactions().inDoubt()));
         } else if (command instanceof Command.Settle settle) {
@@ -95,7 +96,8 @@ public final class SchemaChanges {
 
     /** Makes tied tables plain again. They work either way, so a failure here is not the statement's. */
     private void releaseLoose(Context context) {
-        boolean enlists = context.dialect().schema().isTransactional() && context.coordinator().inTransaction();
+        boolean enlists = context.dialect().schema().isTransactional()
+                && context.coordinator().inTransaction();
         if (!enlists && !Undistribution.loose(admin.store().current()).isEmpty()) {
             try {
                 change(context, false, change -> Undistribution.leave(change, Undistribution.loose(change.catalog())));

@@ -39,7 +39,9 @@ final class Settlement {
                 if (latest == null || latest.phase() != Phase.RUNNING) {
                     return catalog;
                 }
-                return committed ? commit(catalog, id, latest) : latest.withPhase(Phase.UNDOING).storedIn(catalog, id);
+                return committed
+                        ? commit(catalog, id, latest)
+                        : latest.withPhase(Phase.UNDOING).storedIn(catalog, id);
             });
             intent = Intent.in(admin.store().current(), id);
         }
@@ -57,9 +59,8 @@ final class Settlement {
             sites.run(stage);
         }
         admin.store()
-                .update(catalog -> catalog.intents().containsKey(id)
-                        ? intent.done(catalog).withoutIntent(id)
-                        : catalog);
+                .update(catalog ->
+                        catalog.intents().containsKey(id) ? intent.done(catalog).withoutIntent(id) : catalog);
     }
 
     /**

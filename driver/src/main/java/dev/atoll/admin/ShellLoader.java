@@ -32,13 +32,16 @@ final class ShellLoader {
 
     /** Steps that empty the shells again. */
     static List<Step> emptying(Collection<Table> tables) {
-        return tables.stream().map(table -> Step.of(Site.HOME, Action.EMPTY, table.shell())).toList();
+        return tables.stream()
+                .map(table -> Step.of(Site.HOME, Action.EMPTY, table.shell()))
+                .toList();
     }
 
     /** @param whole whether the tables include all their parents, so that their foreign keys hold */
     void load(Collection<Table> tables, boolean whole) throws SQLException {
         change.onUndo(emptying(tables));
-        List<TableName> shells = tables.stream().map(table -> home.names().parse(table.shell())).toList();
+        List<TableName> shells =
+                tables.stream().map(table -> home.names().parse(table.shell())).toList();
         Connection connection = home.connection();
         boolean ownTransaction = schemas.isTransactional() && connection.getAutoCommit();
         if (ownTransaction) {
@@ -60,15 +63,28 @@ final class ShellLoader {
 
     private void load(Table table) throws SQLException {
         Dialect dialect = home.dialect();
-        List<Column> stored = table.columns().stream().filter(column -> column.fill() != Column.Fill.GENERATED).toList();
-        int[] positions = stored.stream().map(Column::name).mapToInt(table::indexOf).toArray();
+        List<Column> stored = table.columns().stream()
+                .filter(column -> column.fill() != Column.Fill.GENERATED)
+                .toList();
+        int[] positions =
+                stored.stream().map(Column::name).mapToInt(table::indexOf).toArray();
         String insert = "INSERT INTO " + home.sql(table.shell())
-                + stored.stream().map(column -> dialect.quote(column.name())).collect(Collectors.joining(", ", " (", ") "))
+                + stored.stream()
+                        .map(column -> dialect.quote(column.name()))
+                        .collect(Collectors.joining(", ", " (", ") "))
                 + schemas.overridingIdentity() + " SELECT * FROM ";
         new RowSource(change, table).read(rows -> {
-            List<@Nullable Object[]> values = rows.stream().map(row -> Tables.pick(row, positions)).toList();
-            Rows batch = new Rows(Tables.columnNames(stored), stored.stream().map(Column::type).toList(), values);
-            Sql sql = new Sql.Builder().add(insert).add(dialect.values().relation(batch)).add(" r").build();
+            List<@Nullable Object[]> values =
+                    rows.stream().map(row -> Tables.pick(row, positions)).toList();
+            Rows batch = new Rows(
+                    Tables.columnNames(stored),
+                    stored.stream().map(Column::type).toList(),
+                    values);
+            Sql sql = new Sql.Builder()
+                    .add(insert)
+                    .add(dialect.values().relation(batch))
+                    .add(" r")
+                    .build();
             try (PreparedStatement statement = home.connection().prepareStatement(sql.text())) {
                 dialect.values().bind(statement, sql, Arguments.NONE);
                 home.patiently(table.shell(), statement::executeUpdate);

@@ -66,7 +66,9 @@ final class Shells {
     }
 
     private TableName resolve(Name name) throws SQLException {
-        boolean creates = ddl.targets.contains(name) && ddl.tokens().get(0).is("CREATE") && ddl.kind() != DdlText.Kind.ALTER_TABLE
+        boolean creates = ddl.targets.contains(name)
+                && ddl.tokens().get(0).is("CREATE")
+                && ddl.kind() != DdlText.Kind.ALTER_TABLE
                 && ddl.kind() != DdlText.Kind.ANNOTATE;
         return creates ? tables.resolveNew(name.parts()) : tables.resolve(name.parts());
     }
@@ -122,7 +124,9 @@ final class Shells {
         borrowed.removeIf(name -> shell(name) == null);
         // The writers have been stopped already, and this could not be part of a transaction.
         Map<Name, String> blocking = new HashMap<>();
-        ddl.tokens().stream().filter(token -> token.is("CONCURRENTLY")).forEach(token -> blocking.put(DdlText.span(List.of(token)), ""));
+        ddl.tokens().stream()
+                .filter(token -> token.is("CONCURRENTLY"))
+                .forEach(token -> blocking.put(DdlText.span(List.of(token)), ""));
         try (Agent agent = context.coordinator().acquire(catalog.site(Site.HOME), Access.WRITE)) {
             for (TableName name : borrowed) {
                 schemas.rename(agent.connection(), localShell(name), names.local(name));
@@ -147,7 +151,8 @@ final class Shells {
         for (Token token : ddl.tokens()) {
             String name = token.isName() ? token.name(names.dialect()) : "";
             if (constraints.contains(name) && names.dialect().schema().isRenamedWithTable(name, target.name())) {
-                String renamed = localShell(target).name() + name.substring(target.name().length());
+                String renamed =
+                        localShell(target).name() + name.substring(target.name().length());
                 replacements.put(DdlText.span(List.of(token)), names.dialect().quote(renamed));
             }
         }
@@ -172,8 +177,11 @@ final class Shells {
             return steps;
         }
         if (!tables.isEmpty()) {
-            List<TableName> shells = tables.stream().map(table -> home.names().parse(table.shell())).toList();
-            steps.add(new Step(Site.HOME, Action.RUN, home.dialect().schema().restoreScript(home.connection(), shells)));
+            List<TableName> shells = tables.stream()
+                    .map(table -> home.names().parse(table.shell()))
+                    .toList();
+            steps.add(
+                    new Step(Site.HOME, Action.RUN, home.dialect().schema().restoreScript(home.connection(), shells)));
         }
         for (View view : readers) {
             steps.addAll(new Views(change).restoring(view));

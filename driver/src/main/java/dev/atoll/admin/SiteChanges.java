@@ -43,7 +43,8 @@ final class SiteChanges {
         }
     }
 
-    static void drop(SchemaChanges changes, Admin admin, Context context, Command.DropSite command) throws SQLException {
+    static void drop(SchemaChanges changes, Admin admin, Context context, Command.DropSite command)
+            throws SQLException {
         String site = command.site();
         Catalog catalog = admin.store().current();
         if (!catalog.sites().containsKey(site)) {
@@ -54,13 +55,16 @@ final class SiteChanges {
         } else if (site.equals(Site.HOME)) {
             throw LayoutErrors.siteInUse(site, "it holds the plain tables and the definitions of the others");
         }
-        if (admin.transactions().inDoubt().stream().anyMatch(branch -> branch.site().equals(site) || branch.waitsFor().equals(site))) {
+        if (admin.transactions().inDoubt().stream()
+                .anyMatch(branch ->
+                        branch.site().equals(site) || branch.waitsFor().equals(site))) {
             throw LayoutErrors.siteInUse(site, "transactions in doubt depend on it; see SHOW TRANSACTIONS");
         } else if (catalog.tables().values().stream().anyMatch(table -> hasCopyAt(table, site))) {
             changes.change(context, false, change -> dropCopies(change, site));
         }
         if (changes.pending() != null) {
-            throw Errors.unsupported("DROP SITE in a transaction that changes distributed tables", "commit, and run it again");
+            throw Errors.unsupported(
+                    "DROP SITE in a transaction that changes distributed tables", "commit, and run it again");
         }
         // No change may put copies there meanwhile. One that is unfinished may be waiting for this very site.
         try (ChangeLock lock = admin.acquire(context)) {
@@ -86,10 +90,13 @@ final class SiteChanges {
 
     /** Takes the site's copies out of their fragments. Where it had the primary, the next copy becomes that. */
     private static void dropCopies(Change change, String site) throws SQLException {
-        List<Table> tables = change.catalog().tables().values().stream().filter(table -> hasCopyAt(table, site)).toList();
+        List<Table> tables = change.catalog().tables().values().stream()
+                .filter(table -> hasCopyAt(table, site))
+                .toList();
         for (Table table : tables) {
             for (Fragment fragment : Tables.fragments(table)) {
-                if (fragment.copies().stream().noneMatch(copy -> copy.current() && !copy.site().equals(site))) {
+                if (fragment.copies().stream()
+                        .noneMatch(copy -> copy.current() && !copy.site().equals(site))) {
                     throw LayoutErrors.siteInUse(
                             site,
                             "it holds the only copy of fragment %s of %s; DISTRIBUTE that table without it first"
@@ -106,7 +113,9 @@ final class SiteChanges {
         List<Step> drops = new ArrayList<>();
         for (TableName name : names) {
             Table frozen = change.catalog().table(name);
-            Tables.copies(frozen).stream().filter(copy -> copy.site().equals(site)).forEach(copy -> drops.addAll(Relayout.dropping(copy)));
+            Tables.copies(frozen).stream()
+                    .filter(copy -> copy.site().equals(site))
+                    .forEach(copy -> drops.addAll(Relayout.dropping(copy)));
             change.put(without(frozen, site));
         }
         change.onFinish(drops);
@@ -114,7 +123,10 @@ final class SiteChanges {
 
     private static Table without(Table table, String site) {
         return Tables.withFragments(
-                table, fragment -> fragment.withCopies(fragment.copies().stream().filter(copy -> !copy.site().equals(site)).toList()));
+                table,
+                fragment -> fragment.withCopies(fragment.copies().stream()
+                        .filter(copy -> !copy.site().equals(site))
+                        .toList()));
     }
 
     private static boolean hasCopyAt(Table table, String site) {

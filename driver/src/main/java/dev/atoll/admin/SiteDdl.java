@@ -173,7 +173,10 @@ final class SiteDdl {
     void dropColumn(String table, String column) throws SQLException {
         TableDefinition definition = describe(table);
         if (definition != null
-                && definition.columns().stream().map(Column::name).map(dialect()::quote).anyMatch(column::equals)) {
+                && definition.columns().stream()
+                        .map(Column::name)
+                        .map(dialect()::quote)
+                        .anyMatch(column::equals)) {
             execute("ALTER TABLE " + sql(table) + " DROP COLUMN " + column);
         }
     }
@@ -182,7 +185,9 @@ final class SiteDdl {
         TableDefinition definition = describe(table);
         if (definition != null) {
             Stream<String> keys = definition.foreignKeys().stream().map(ForeignKey::name);
-            for (String name : Stream.concat(keys, definition.checks().stream().map(Check::name)).filter(doomed).toList()) {
+            for (String name : Stream.concat(keys, definition.checks().stream().map(Check::name))
+                    .filter(doomed)
+                    .toList()) {
                 patiently(table, () -> schemas.dropConstraint(connection, names.parse(table), name));
             }
         }
@@ -206,7 +211,10 @@ final class SiteDdl {
     }
 
     void resetGrants(String name, List<Grant> wanted) throws SQLException {
-        grant(name, grants(name).stream().filter(grant -> !wanted.contains(grant)).toList(), false);
+        grant(
+                name,
+                grants(name).stream().filter(grant -> !wanted.contains(grant)).toList(),
+                false);
         grant(name, wanted, true);
     }
 

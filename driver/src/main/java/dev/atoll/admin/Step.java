@@ -49,7 +49,11 @@ record Step(String site, Action action, List<String> arguments) {
         List<String> arguments = new ArrayList<>(List.of(table));
         for (Grant grant : grants) {
             arguments.addAll(List.of(
-                    grant.grantee(), grant.host(), grant.privilege(), grant.column(), String.valueOf(grant.grantable())));
+                    grant.grantee(),
+                    grant.host(),
+                    grant.privilege(),
+                    grant.column(),
+                    String.valueOf(grant.grantable())));
         }
         return new Step(site, action, arguments);
     }
@@ -82,13 +86,16 @@ record Step(String site, Action action, List<String> arguments) {
 
     private boolean isDoomed(String name) {
         return name.equals(arguments.get(1))
-                || (PhysicalNames.isStem(arguments.get(1)) && name.startsWith(arguments.get(1)) && !name.equals(arguments.get(2)));
+                || (PhysicalNames.isStem(arguments.get(1))
+                        && name.startsWith(arguments.get(1))
+                        && !name.equals(arguments.get(2)));
     }
 
     private List<Grant> grants() {
         List<Grant> grants = new ArrayList<>();
         for (Iterator<String> next = arguments.listIterator(1); next.hasNext(); ) {
-            grants.add(new Grant(next.next(), next.next(), next.next(), next.next(), Boolean.parseBoolean(next.next())));
+            grants.add(
+                    new Grant(next.next(), next.next(), next.next(), next.next(), Boolean.parseBoolean(next.next())));
         }
         return grants;
     }

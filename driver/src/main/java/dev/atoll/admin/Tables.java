@@ -32,23 +32,32 @@ final class Tables {
     /** The fragments of its rows and of its claims. */
     static List<Fragment> fragments(Table table) {
         return Stream.concat(
-                        table.layout().fragments().stream(), table.keys().stream().flatMap(key -> key.claims().stream()))
+                        table.layout().fragments().stream(),
+                        table.keys().stream().flatMap(key -> key.claims().stream()))
                 .toList();
     }
 
     static List<Copy> copies(Table table) {
-        return fragments(table).stream().flatMap(fragment -> fragment.copies().stream()).toList();
+        return fragments(table).stream()
+                .flatMap(fragment -> fragment.copies().stream())
+                .toList();
     }
 
     static Table withCopies(Table table, UnaryOperator<Copy> change) {
-        return withFragments(table, fragment -> fragment.withCopies(fragment.copies().stream().map(change).toList()));
+        return withFragments(
+                table,
+                fragment -> fragment.withCopies(
+                        fragment.copies().stream().map(change).toList()));
     }
 
     static Table withFragments(Table table, UnaryOperator<Fragment> change) {
         return table.withLayout(table.layout().withFragments(change))
                 .withKeys(table.keys().stream()
                         .map(key -> new UniqueKey(
-                                key.name(), key.columns(), key.primary(), key.claims().stream().map(change).toList()))
+                                key.name(),
+                                key.columns(),
+                                key.primary(),
+                                key.claims().stream().map(change).toList()))
                         .toList());
     }
 
@@ -57,7 +66,9 @@ final class Tables {
         if (layout instanceof Layout.ByHash hash) {
             return new Layout.ByHash(hash.columns(), parts);
         }
-        return layout instanceof Layout.ByRows rows ? new Layout.ByRows(rows.predicates(), parts) : new Layout.ByColumns(parts);
+        return layout instanceof Layout.ByRows rows
+                ? new Layout.ByRows(rows.predicates(), parts)
+                : new Layout.ByColumns(parts);
     }
 
     static List<String> columnNames(List<Column> columns) {
@@ -84,7 +95,9 @@ final class Tables {
     static List<Layout.With> derivations(Layout layout) {
         return layout instanceof Layout.With with
                 ? List.of(with)
-                : layout.parts().stream().flatMap(part -> derivations(part).stream()).toList();
+                : layout.parts().stream()
+                        .flatMap(part -> derivations(part).stream())
+                        .toList();
     }
 
     /** The tables that a layout derives from. */
@@ -107,7 +120,9 @@ final class Tables {
             Stream<TableName> cascading = table.foreignKeys().stream()
                     .filter(key -> Enforcement.acts(key.onDelete()) || Enforcement.acts(key.onUpdate()))
                     .map(ForeignKey::parent);
-            Stream.concat(cascading, parents(table.layout()).stream()).filter(all::add).forEach(next::add);
+            Stream.concat(cascading, parents(table.layout()).stream())
+                    .filter(all::add)
+                    .forEach(next::add);
         }
         return all;
     }
@@ -141,7 +156,8 @@ final class Tables {
     /** The tables that have a foreign key to this one. */
     static List<Table> referencing(Catalog catalog, TableName parent) {
         return catalog.tables().values().stream()
-                .filter(table -> table.foreignKeys().stream().anyMatch(key -> key.parent().equals(parent)))
+                .filter(table -> table.foreignKeys().stream()
+                        .anyMatch(key -> key.parent().equals(parent)))
                 .toList();
     }
 

@@ -48,7 +48,8 @@ final class Undistribution {
     static Set<TableName> loose(Catalog catalog) {
         Set<TableName> loose = new LinkedHashSet<>();
         for (Table table : catalog.tables().values()) {
-            if (Tables.isTied(table) && group(catalog, table.name()).stream().map(catalog::table).allMatch(Tables::isTied)) {
+            if (Tables.isTied(table)
+                    && group(catalog, table.name()).stream().map(catalog::table).allMatch(Tables::isTied)) {
                 loose.add(table.name());
             }
         }
@@ -61,7 +62,9 @@ final class Undistribution {
             Table table = catalog.table(next.remove());
             Stream.of(
                             table.foreignKeys().stream().map(ForeignKey::parent),
-                            Tables.parents(table.layout()).stream().filter(parent -> !table.name().equals(name) || Tables.isTied(catalog.table(parent))),
+                            Tables.parents(table.layout()).stream()
+                                    .filter(parent ->
+                                            !table.name().equals(name) || Tables.isTied(catalog.table(parent))),
                             Tables.referencing(catalog, table.name()).stream().map(Table::name),
                             Colocation.children(catalog, table.name()).stream().map(Table::name))
                     .flatMap(names -> names)
@@ -103,7 +106,8 @@ final class Undistribution {
         List<View> readers = views.readers(tables.stream().map(Table::shell).toList());
         List<TableName> plainViews = new ArrayList<>();
         for (View view : readers) {
-            boolean stays = views.tables(view).stream().anyMatch(read -> frozen.tables().containsKey(read) && !group.contains(read));
+            boolean stays = views.tables(view).stream()
+                    .anyMatch(read -> frozen.tables().containsKey(read) && !group.contains(read));
             View moved = stays ? view : Views.withShell(view, home.names().sql(view.name()));
             renamed = renamed.withView(moved);
             renames.addAll(views.moving(view.shell(), moved, renamed));
@@ -114,8 +118,9 @@ final class Undistribution {
         }
         group.forEach(change::makePlain);
         plainViews.forEach(change::makePlain);
-        change.onFinish(tables.stream().flatMap(table -> Relayout.dropping(table).stream()).toList());
+        change.onFinish(tables.stream()
+                .flatMap(table -> Relayout.dropping(table).stream())
+                .toList());
         change.onFinish(renames);
     }
-
 }

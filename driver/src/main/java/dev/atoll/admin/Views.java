@@ -100,9 +100,13 @@ final class Views {
                 boolean qualified = i >= 2 && tokens.get(i - 1).is(".");
                 boolean qualifier = i + 1 < tokens.size() && tokens.get(i + 1).is(".");
                 text.append(query, copied, (qualified ? tokens.get(i - 2) : token).start());
-                text.append(qualifier ? dialect.quote(global.name()) : home.names().sql(global));
+                text.append(
+                        qualifier ? dialect.quote(global.name()) : home.names().sql(global));
                 copied = token.end();
-            } else if (token.isName() && i + 3 < tokens.size() && tokens.get(i + 1).is(".") && tokens.get(i + 3).is(".")
+            } else if (token.isName()
+                    && i + 3 < tokens.size()
+                    && tokens.get(i + 1).is(".")
+                    && tokens.get(i + 3).is(".")
                     && !shells.containsKey(tokens.get(i + 2).name(dialect))) {
                 // A column's schema would not fit the alias that its table is given when it is replaced.
                 text.append(query, copied, token.start());
@@ -142,7 +146,10 @@ final class Views {
     View withShell(View view) {
         return change.catalog().views().containsKey(view.name())
                 ? view
-                : withShell(view, home.names().qualified(view.name().schema(), change.names().shell(view.name())));
+                : withShell(
+                        view,
+                        home.names()
+                                .qualified(view.name().schema(), change.names().shell(view.name())));
     }
 
     static View withShell(View view, String shell) {
@@ -160,7 +167,8 @@ final class Views {
     }
 
     private Parsed parse(View view, Catalog catalog) throws SQLException {
-        PlainTables schema = new PlainTables(change.admin(), catalog, change.context().coordinator(), false);
+        PlainTables schema =
+                new PlainTables(change.admin(), catalog, change.context().coordinator(), false);
         try {
             return Parser.parse(view.query(), home.dialect(), schema);
         } catch (SQLException error) {
@@ -191,7 +199,8 @@ final class Views {
     /** @param model the view whose options and privileges it is to have */
     private List<Step> recreating(View view, String query, String model) throws SQLException {
         String columns = view.columns().stream().map(home.dialect()::quote).collect(Collectors.joining(", "));
-        String create = reader.viewCommand(home.connection(), home.names().parse(model)) + " " + home.sql(view.shell()) + " (" + columns + ") AS " + query;
+        String create = reader.viewCommand(home.connection(), home.names().parse(model)) + " " + home.sql(view.shell())
+                + " (" + columns + ") AS " + query;
         return List.of(
                 Step.of(Site.HOME, Action.REPLACE_VIEW, view.shell(), create),
                 Step.grants(Site.HOME, Action.GRANT, view.shell(), home.grants(model)));

@@ -53,8 +53,14 @@ final class Workplace implements AutoCloseable {
         if (found == null) {
             Site site = site(name);
             found = isEnlisted(name)
-                    ? new SiteDdl(name, ofTransaction(name), admin.names(site), admin.pools().commitLock(site), null)
-                    : new SiteDdl(name, open(site), admin.names(site), admin.pools().commitLock(site), admin.patience());
+                    ? new SiteDdl(
+                            name,
+                            ofTransaction(name),
+                            admin.names(site),
+                            admin.pools().commitLock(site),
+                            null)
+                    : new SiteDdl(
+                            name, open(site), admin.names(site), admin.pools().commitLock(site), admin.patience());
             ddl.put(name, found);
         }
         return found;
@@ -82,7 +88,11 @@ final class Workplace implements AutoCloseable {
     void run(List<Step> steps) throws SQLException {
         List<SQLException> failures = new CopyOnWriteArrayList<>();
         List<String> reached = new ArrayList<>();
-        for (String site : steps.stream().map(Step::site).distinct().filter(sites::containsKey).toList()) {
+        for (String site : steps.stream()
+                .map(Step::site)
+                .distinct()
+                .filter(sites::containsKey)
+                .toList()) {
             try {
                 at(site);
                 reached.add(site);

@@ -65,7 +65,9 @@ public final class Dictionary {
         java.sql.Array array = row.getArray(column);
         return array == null
                 ? List.of()
-                : Arrays.stream((Object[]) array.getArray()).map(String::valueOf).toList();
+                : Arrays.stream((Object[]) array.getArray())
+                        .map(String::valueOf)
+                        .toList();
     }
 
     /** The action that the standard spells thus, such as {@code SET NULL}. */

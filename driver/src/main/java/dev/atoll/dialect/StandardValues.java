@@ -22,22 +22,21 @@ public abstract class StandardValues implements ValueCodec {
 
     @Override
     public @Nullable Object read(ResultSet row, int column, ColumnType type) throws SQLException {
-        Object value =
-                switch (type.kind()) {
-                    case BOOLEAN -> row.getBoolean(column);
-                    case INTEGER -> row.getLong(column);
-                    case DECIMAL -> decimal(row.getString(column));
-                    case REAL -> row.getFloat(column);
-                    case DOUBLE -> row.getDouble(column);
-                    case CHAR -> unpadded(row.getString(column), type);
-                    case TEXT, JSON, OTHER -> row.getString(column);
-                    case BINARY -> row.getBytes(column);
-                    case DATE -> row.getObject(column, LocalDate.class);
-                    case TIME -> parsed(row.getString(column), LocalTime::parse);
-                    case TIMESTAMP -> row.getObject(column, LocalDateTime.class);
-                    case INSTANT -> row.getObject(column, OffsetDateTime.class);
-                    case UUID -> parsed(row.getString(column), UUID::fromString);
-                };
+        Object value = switch (type.kind()) {
+            case BOOLEAN -> row.getBoolean(column);
+            case INTEGER -> row.getLong(column);
+            case DECIMAL -> decimal(row.getString(column));
+            case REAL -> row.getFloat(column);
+            case DOUBLE -> row.getDouble(column);
+            case CHAR -> unpadded(row.getString(column), type);
+            case TEXT, JSON, OTHER -> row.getString(column);
+            case BINARY -> row.getBytes(column);
+            case DATE -> row.getObject(column, LocalDate.class);
+            case TIME -> parsed(row.getString(column), LocalTime::parse);
+            case TIMESTAMP -> row.getObject(column, LocalDateTime.class);
+            case INSTANT -> row.getObject(column, OffsetDateTime.class);
+            case UUID -> parsed(row.getString(column), UUID::fromString);
+        };
         return row.wasNull() ? null : value;
     }
 
@@ -47,14 +46,13 @@ public abstract class StandardValues implements ValueCodec {
         if (origin == this) {
             return Optional.of(type);
         }
-        boolean keepable =
-                switch (type.kind()) {
-                    case DECIMAL -> type.precision() > 0 && type.scale() >= 0 && type.scale() <= type.precision();
-                    case TIME, TIMESTAMP -> type.scale() <= MICROSECONDS;
-                    case INSTANT -> !origin.keepsOffset(type);
-                    case OTHER -> origin.isEnumeration(type);
-                    default -> true;
-                };
+        boolean keepable = switch (type.kind()) {
+            case DECIMAL -> type.precision() > 0 && type.scale() >= 0 && type.scale() <= type.precision();
+            case TIME, TIMESTAMP -> type.scale() <= MICROSECONDS;
+            case INSTANT -> !origin.keepsOffset(type);
+            case OTHER -> origin.isEnumeration(type);
+            default -> true;
+        };
         ColumnType stored = keepable ? foreignType(type, origin) : null;
         return Optional.ofNullable(stored)
                 .map(own -> new ColumnType(type.kind(), own.sql(), own.precision(), own.scale(), own.collation()));

@@ -94,7 +94,8 @@ public final class LayoutErrors {
     public static SQLException neededByLayout(TableName table, String column) {
         return Errors.of(
                 "2BP01",
-                "The layout of %s depends on column %s; first DISTRIBUTE the table without it".formatted(table, column));
+                "The layout of %s depends on column %s; first DISTRIBUTE the table without it"
+                        .formatted(table, column));
     }
 
     public static SQLException busy(String site, String what, Duration waited, @Nullable SQLException cause) {

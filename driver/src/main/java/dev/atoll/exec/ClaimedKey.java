@@ -52,10 +52,12 @@ final class ClaimedKey {
 
     /** Only a table that every row of the result comes from. */
     private void collect(From item) {
-        if (item instanceof From.Scan scan && scan.table().keys().stream().anyMatch(key -> !key.claims().isEmpty())) {
+        if (item instanceof From.Scan scan
+                && scan.table().keys().stream().anyMatch(key -> !key.claims().isEmpty())) {
             scans.add(scan);
             restrictions.add(Restriction.of(scan, block.where()));
-        } else if (item instanceof From.Join join && (join.type() == From.Type.INNER || join.type() == From.Type.LEFT)) {
+        } else if (item instanceof From.Join join
+                && (join.type() == From.Type.INNER || join.type() == From.Type.LEFT)) {
             collect(join.left());
             if (join.type() == From.Type.INNER) {
                 collect(join.right());
@@ -71,31 +73,36 @@ final class ClaimedKey {
             List<Fragment> rowFragments = claimed.table().layout().rowFragments();
             Condition condition = restrictions.get(i).bind(arguments);
             Set<Fragment> pruned = context.placement().prune(claimed.table(), condition);
-            Set<Fragment> narrowed = rowFragments.stream().filter(pruned::contains).count() > 1
-                    ? Claims.narrow(context, claimed.table(), condition, pruned)
-                    : null;
+            Set<Fragment> narrowed =
+                    rowFragments.stream().filter(pruned::contains).count() > 1
+                            ? Claims.narrow(context, claimed.table(), condition, pruned)
+                            : null;
             if (narrowed == null) {
                 continue;
             }
             boolean absent = Collections.disjoint(narrowed, rowFragments);
             // A lock must also find a row that is newer than the snapshot in which the claim was read.
-            boolean conclusive = absent ? block.tail().lock().isEmpty() && contents.scans().size() == 1 : !isAlwaysOneRow();
+            boolean conclusive =
+                    absent ? block.tail().lock().isEmpty() && contents.scans().size() == 1 : !isAlwaysOneRow();
             if (conclusive) {
                 QueryPlanner.Pruner plain = Environments.pruner(context);
-                return new Hint((scan, filter, locking) -> {
-                    Set<Fragment> kept = new LinkedHashSet<>(plain.prune(scan, filter, locking));
-                    if (scan.alias().equals(claimed.alias())) {
-                        kept.retainAll(narrowed);
-                    }
-                    return kept;
-                }, absent);
+                return new Hint(
+                        (scan, filter, locking) -> {
+                            Set<Fragment> kept = new LinkedHashSet<>(plain.prune(scan, filter, locking));
+                            if (scan.alias().equals(claimed.alias())) {
+                                kept.retainAll(narrowed);
+                            }
+                            return kept;
+                        },
+                        absent);
             }
         }
         return null;
     }
 
     private boolean isAlwaysOneRow() {
-        return Blocks.isAggregated(block) && (block.grouping().keys().isEmpty() || block.grouping().sets());
+        return Blocks.isAggregated(block)
+                && (block.grouping().keys().isEmpty() || block.grouping().sets());
     }
 
     /** The query's rows, or null if it must be run over all fragments. */

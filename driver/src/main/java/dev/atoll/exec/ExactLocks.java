@@ -124,8 +124,7 @@ final class ExactLocks {
 
     private static List<Object> comparable(@Nullable Object[] key) {
         return Arrays.stream(key)
-                .map(value ->
-                        value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : Objects.requireNonNull(value))
+                .map(value -> value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : Objects.requireNonNull(value))
                 .toList();
     }
 

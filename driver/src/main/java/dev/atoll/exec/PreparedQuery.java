@@ -65,7 +65,8 @@ public final class PreparedQuery {
         return found != null ? found : open(context, arguments, Environments.pruner(context), labels, fetchSize);
     }
 
-    private Cursor open(Context context, Arguments arguments, QueryPlanner.Pruner pruner, List<String> labels, int fetchSize)
+    private Cursor open(
+            Context context, Arguments arguments, QueryPlanner.Pruner pruner, List<String> labels, int fetchSize)
             throws SQLException {
         Search search = new Search(context, arguments, pruner);
         Plan plan = search.plan();
@@ -81,7 +82,8 @@ public final class PreparedQuery {
     }
 
     Cursor openAsPlanned(Context context, Arguments arguments, List<String> labels, int fetchSize) throws SQLException {
-        return run(context, arguments, Environments.pruner(context), labels, fetchSize).cursor();
+        return run(context, arguments, Environments.pruner(context), labels, fetchSize)
+                .cursor();
     }
 
     /** The types of the result's columns. */
@@ -96,7 +98,8 @@ public final class PreparedQuery {
             labels(context, arguments);
             return explainer.explain(new Search(context, arguments, likelyPruner(context, arguments)).foresee(), null);
         }
-        Execution.Opened opened = run(context, arguments, likelyPruner(context, arguments), labels(context, arguments), -1);
+        Execution.Opened opened =
+                run(context, arguments, likelyPruner(context, arguments), labels(context, arguments), -1);
         try (Cursor cursor = opened.cursor()) {
             while (cursor.next()) {
                 @Nullable Object[] row = new Object[cursor.labels().size()];
@@ -115,7 +118,8 @@ public final class PreparedQuery {
         return hint == null ? Environments.pruner(context) : hint.pruner();
     }
 
-    private Execution.Opened run(Context context, Arguments arguments, QueryPlanner.Pruner pruner, List<String> labels, int fetchSize)
+    private Execution.Opened run(
+            Context context, Arguments arguments, QueryPlanner.Pruner pruner, List<String> labels, int fetchSize)
             throws SQLException {
         Search search = new Search(context, arguments, pruner);
         return Execution.open(context, arguments, search.plan(), search, labels, fetchSize);

@@ -141,7 +141,8 @@ final class AtollConnection extends HomeCalls {
     }
 
     @Override
-    public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability) throws SQLException {
+    public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
+            throws SQLException {
         return prepare(sql, KeyRequest.NONE, options(type, concurrency, holdability));
     }
 

@@ -29,7 +29,8 @@ public final class AtollDriver implements Driver {
         if (!acceptsURL(url)) {
             return null;
         }
-        return new AtollConnection(Session.open(AtollUrl.parse(url, properties == null ? new Properties() : properties)));
+        return new AtollConnection(
+                Session.open(AtollUrl.parse(url, properties == null ? new Properties() : properties)));
     }
 
     @Override

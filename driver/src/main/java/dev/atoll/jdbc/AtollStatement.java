@@ -202,7 +202,9 @@ class AtollStatement extends StatementSettings {
 
     @Override
     public int[] executeBatch() throws SQLException {
-        return Arrays.stream(executeLargeBatch()).mapToInt(AtollStatement::narrow).toArray();
+        return Arrays.stream(executeLargeBatch())
+                .mapToInt(AtollStatement::narrow)
+                .toArray();
     }
 
     @Override

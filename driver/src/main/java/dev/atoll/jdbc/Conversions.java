@@ -78,7 +78,9 @@ final class Conversions {
             return number.toPlainString();
         }
         return value instanceof LocalDateTime time
-                ? java.time.format.DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time).replace('T', ' ')
+                ? java.time.format.DateTimeFormatter.ISO_LOCAL_DATE_TIME
+                        .format(time)
+                        .replace('T', ' ')
                 : value.toString();
     }
 
@@ -91,7 +93,9 @@ final class Conversions {
     }
 
     private static BigInteger whole(Object value) {
-        return value instanceof Long number ? BigInteger.valueOf(number) : number(value).toBigInteger();
+        return value instanceof Long number
+                ? BigInteger.valueOf(number)
+                : number(value).toBigInteger();
     }
 
     private static ZonedDateTime moment(Object value) {

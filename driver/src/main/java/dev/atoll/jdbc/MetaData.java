@@ -82,7 +82,10 @@ final class MetaData implements Proxies.Handler {
         if (BY_NAME.contains(method.getName())) {
             for (int table = 2; table < arguments.length; table += 3) {
                 if (arguments[table] instanceof String name) {
-                    arguments[table] = session.shellName((String) arguments[table - (site.getMetaData().supportsSchemasInTableDefinitions() ? 1 : 2)], name);
+                    arguments[table] = session.shellName(
+                            (String)
+                                    arguments[table - (site.getMetaData().supportsSchemasInTableDefinitions() ? 1 : 2)],
+                            name);
                 }
             }
         }
@@ -100,7 +103,12 @@ final class MetaData implements Proxies.Handler {
 
     /** Adds the global tables that the pattern matches, and so missed under the names of their shells. */
     private static void addShells(
-            Connection site, Method method, Object[] arguments, Pattern wanted, Description description, GlobalNames names)
+            Connection site,
+            Method method,
+            Object[] arguments,
+            Pattern wanted,
+            Description description,
+            GlobalNames names)
             throws SQLException {
         description.dropShells();
         String escape = site.getMetaData().getSearchStringEscape();

@@ -125,7 +125,10 @@ abstract class ParameterSetters extends AtollStatement implements PreparedStatem
     public void setDate(int index, @Nullable Date value, @Nullable Calendar calendar) throws SQLException {
         Date copy = SetterValues.copy(value);
         Calendar zone = SetterValues.copy(calendar);
-        set(index, copy == null ? null : Arguments.OPAQUE, (site, at) -> site.setDate(at, copy, SetterValues.copy(zone)));
+        set(
+                index,
+                copy == null ? null : Arguments.OPAQUE,
+                (site, at) -> site.setDate(at, copy, SetterValues.copy(zone)));
     }
 
     @Override
@@ -138,7 +141,10 @@ abstract class ParameterSetters extends AtollStatement implements PreparedStatem
     public void setTime(int index, @Nullable Time value, @Nullable Calendar calendar) throws SQLException {
         Time copy = SetterValues.copy(value);
         Calendar zone = SetterValues.copy(calendar);
-        set(index, copy == null ? null : Arguments.OPAQUE, (site, at) -> site.setTime(at, copy, SetterValues.copy(zone)));
+        set(
+                index,
+                copy == null ? null : Arguments.OPAQUE,
+                (site, at) -> site.setTime(at, copy, SetterValues.copy(zone)));
     }
 
     @Override
@@ -151,7 +157,10 @@ abstract class ParameterSetters extends AtollStatement implements PreparedStatem
     public void setTimestamp(int index, @Nullable Timestamp value, @Nullable Calendar calendar) throws SQLException {
         Timestamp copy = SetterValues.copy(value);
         Calendar zone = SetterValues.copy(calendar);
-        set(index, copy == null ? null : Arguments.OPAQUE, (site, at) -> site.setTimestamp(at, copy, SetterValues.copy(zone)));
+        set(
+                index,
+                copy == null ? null : Arguments.OPAQUE,
+                (site, at) -> site.setTimestamp(at, copy, SetterValues.copy(zone)));
     }
 
     @Override

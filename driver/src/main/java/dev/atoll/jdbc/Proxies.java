@@ -24,7 +24,8 @@ final class Proxies {
                 case "equals" -> proxy == arguments[0];
                 case "hashCode" -> System.identityHashCode(proxy);
                 case "toString" -> "Atoll " + type.getSimpleName();
-                case "unwrap" -> ((Class<?>) arguments[0]).isInstance(proxy) ? proxy : handler.handle(method, arguments);
+                case "unwrap" ->
+                    ((Class<?>) arguments[0]).isInstance(proxy) ? proxy : handler.handle(method, arguments);
                 default -> handler.handle(method, arguments);
             };
         };

@@ -67,7 +67,9 @@ final class RowsResultSet extends BaseResultSet {
 
     private @Nullable Long millis(int column, Calendar calendar) throws SQLException {
         Object value = value(column);
-        return value == null ? null : Conversions.instant(value, calendar.getTimeZone().toZoneId()).toEpochMilli();
+        return value == null
+                ? null
+                : Conversions.instant(value, calendar.getTimeZone().toZoneId()).toEpochMilli();
     }
 
     @Override
@@ -78,7 +80,9 @@ final class RowsResultSet extends BaseResultSet {
 
     @Override
     public @Nullable Object getObject(int column) throws SQLException {
-        return value(column) == null ? null : getObject(column, RowsColumns.javaClass(rows.types().get(column - 1)));
+        return value(column) == null
+                ? null
+                : getObject(column, RowsColumns.javaClass(rows.types().get(column - 1)));
     }
 
     @Override
@@ -178,7 +182,10 @@ final class RowsResultSet extends BaseResultSet {
     @Override
     public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar) throws SQLException {
         Object value = value(column);
-        return value == null || calendar == null ? getTimestamp(column) : Timestamp.from(Conversions.instant(value, calendar.getTimeZone().toZoneId()));
+        return value == null || calendar == null
+                ? getTimestamp(column)
+                : Timestamp.from(
+                        Conversions.instant(value, calendar.getTimeZone().toZoneId()));
     }
 
     @Override

@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** What becomes of the values that an application passes to setters. */
 final class SetterValues {
     /** Before the Gregorian calendar was everywhere, the drivers disagree on what a {@code java.sql} date means. */
-    private static final long FIRST_UNDISPUTED_MILLI = Instant.parse("1900-01-02T00:00:00Z").toEpochMilli();
+    private static final long FIRST_UNDISPUTED_MILLI =
+            Instant.parse("1900-01-02T00:00:00Z").toEpochMilli();
 
     private record Bytes(byte @Nullable [] content) {}
 

@@ -119,7 +119,9 @@ abstract class StatementSettings implements Statement {
 
     @Override
     public int getResultSetHoldability() throws SQLException {
-        return options().holdability() == 0 ? getConnection().getHoldability() : options().holdability();
+        return options().holdability() == 0
+                ? getConnection().getHoldability()
+                : options().holdability();
     }
 
     @Override

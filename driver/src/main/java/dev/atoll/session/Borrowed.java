@@ -128,7 +128,9 @@ final class Borrowed implements Outcome {
 
     @Override
     public @Nullable Answer rows() {
-        return rows == null ? null : new Answer.AtSite(rows, execution.snapshot().names());
+        return rows == null
+                ? null
+                : new Answer.AtSite(rows, execution.snapshot().names());
     }
 
     @Override

@@ -33,7 +33,8 @@ abstract class BoundPath implements Path {
     @Override
     public final Outcome run(Execution execution) throws SQLException {
         execution.parameters().require(parsed.parameters());
-        Execution replaced = traits.readsLastKey() ? execution.session().history().withLastKeyAtHome(execution) : execution;
+        Execution replaced =
+                traits.readsLastKey() ? execution.session().history().withLastKeyAtHome(execution) : execution;
         if (!replaced.request().equals(execution.request())) {
             return Paths.run(replaced);
         }

@@ -27,7 +27,8 @@ final class CommandPath implements Path {
         try {
             return new CommandPath(Commands.parse(text, execution.dialect()), traits);
         } catch (UnparsedException e) {
-            boolean alsoTheSites = Set.of("EXPLAIN", "ANALYZE").contains(traits.summary().verb());
+            boolean alsoTheSites =
+                    Set.of("EXPLAIN", "ANALYZE").contains(traits.summary().verb());
             if (alsoTheSites && !execution.snapshot().mayNameGlobal(traits.summary())) {
                 return new PassThrough(traits);
             }
@@ -60,7 +61,8 @@ final class CommandPath implements Path {
     private static Outcome explain(Execution execution, Command.Explain explain, Traits traits) throws SQLException {
         Statements.Summary subject = Statements.classify(explain.statement(), execution.dialect());
         boolean covered = subject.kind() == Statements.Kind.QUERY || subject.kind() == Statements.Kind.WRITE;
-        if (execution.snapshot().isOrdinary() || (!covered && !execution.snapshot().mayNameGlobal(subject))) {
+        if (execution.snapshot().isOrdinary()
+                || (!covered && !execution.snapshot().mayNameGlobal(subject))) {
             return new PassThrough(traits).run(execution);
         }
         execution.require(true);
@@ -78,7 +80,11 @@ final class CommandPath implements Path {
             if (table == null) {
                 throw LayoutErrors.unknownTable(String.join(".", name));
             }
-            execution.session().instance().statistics.analyze(execution.snapshot().catalog(), table);
+            execution
+                    .session()
+                    .instance()
+                    .statistics
+                    .analyze(execution.snapshot().catalog(), table);
         }
         return Outcomes.ZERO;
     }

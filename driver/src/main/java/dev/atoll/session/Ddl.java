@@ -25,7 +25,8 @@ final class Ddl implements Path {
         execution.require(false);
         session.home().pin();
         try {
-            Result result = session.schemaChanges().execute(fresh.context(), execution.request().sql());
+            Result result = session.schemaChanges()
+                    .execute(fresh.context(), execution.request().sql());
             return result == null ? plain.run(fresh) : Outcomes.of(fresh, result);
         } finally {
             session.transactions().forgetSnapshot();

@@ -2,7 +2,6 @@ package dev.atoll.session;
 
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.plan.Rows;
-import dev.atoll.session.GlobalNames;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -18,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** Collects rows of metadata: those about shells under global names, and none about Atoll's other objects. */
 public final class Description {
     /** The columns that say what a row is about. */
-    private static final Set<String> SUBJECTS = Set.of(
-            "TABLE_NAME", "PKTABLE_NAME", "FKTABLE_NAME", "FUNCTION_NAME", "PROCEDURE_NAME", "TYPE_NAME");
+    private static final Set<String> SUBJECTS =
+            Set.of("TABLE_NAME", "PKTABLE_NAME", "FKTABLE_NAME", "FUNCTION_NAME", "PROCEDURE_NAME", "TYPE_NAME");
 
     private record Row(@Nullable Object[] values, boolean ofShell) {}
 

@@ -25,7 +25,8 @@ record Execution(Runner runner, Snapshot snapshot, Request request, Parameters p
 
     /** The same execution, of a text that stands in for the application's. */
     Execution of(String sql) {
-        return new Execution(runner, snapshot, new Request(sql, request.keys(), request.isPrepared()), parameters, expect);
+        return new Execution(
+                runner, snapshot, new Request(sql, request.keys(), request.isPrepared()), parameters, expect);
     }
 
     Execution with(Snapshot newer) {

@@ -55,14 +55,18 @@ final class Fence {
         }
         Snapshot newer = awaitNewer(used, error);
         if (newer == null || !concerns(failed, used, newer)) {
-            throw session.failed(frozen ? JdbcErrors.stillFrozen(String.valueOf(error.getMessage())) : used.names().translate(error));
+            throw session.failed(
+                    frozen
+                            ? JdbcErrors.stillFrozen(String.valueOf(error.getMessage()))
+                            : used.names().translate(error));
         }
         session.transactions().adopt(newer, error);
     }
 
     private static boolean isStale(SQLException error) {
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
-            if (cause instanceof StaleCatalogException || (cause instanceof SQLException site && isMissingTable(site))) {
+            if (cause instanceof StaleCatalogException
+                    || (cause instanceof SQLException site && isMissingTable(site))) {
                 return true;
             }
         }
@@ -87,7 +91,9 @@ final class Fence {
 
     private boolean concerns(Execution failed, Snapshot used, Snapshot newer) {
         Statements.Summary summary = Statements.classify(failed.request().sql(), session.dialect());
-        return used.mayNameGlobal(summary) || newer.mayNameGlobal(summary) || !used.catalog().intents().isEmpty()
+        return used.mayNameGlobal(summary)
+                || newer.mayNameGlobal(summary)
+                || !used.catalog().intents().isEmpty()
                 || !newer.catalog().intents().isEmpty();
     }
 

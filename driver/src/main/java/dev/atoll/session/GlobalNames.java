@@ -49,8 +49,11 @@ public final class GlobalNames {
             shells.put(table.name(), storedName(table.shell(), dialect));
             for (Fragment fragment : table.layout().fragments()) {
                 for (Copy copy : fragment.copies()) {
-                    globals.put(key(storedName(copy.table(), dialect)), table.name().name());
-                    globals.put(key(storedName(copy.fencedName(), dialect)), table.name().name());
+                    globals.put(
+                            key(storedName(copy.table(), dialect)), table.name().name());
+                    globals.put(
+                            key(storedName(copy.fencedName(), dialect)),
+                            table.name().name());
                 }
             }
         }

@@ -111,7 +111,9 @@ final class History {
                         .filter(table -> table.indexOf(key.column().name()) >= 0)
                         .isPresent())
                 .map(key -> new SessionRules.LastKey(
-                        execution.snapshot().catalog().table(key.table().name()).shell(), key.column().name(), key.last()))
+                        execution.snapshot().catalog().table(key.table().name()).shell(),
+                        key.column().name(),
+                        key.last()))
                 .toList();
         String text = execution.request().sql();
         StringBuilder rewritten = new StringBuilder();
@@ -125,8 +127,8 @@ final class History {
                     throw Errors.unsupported(
                             "lastval after writes to both distributed and plain tables", "use currval or RETURNING");
                 }
-                Optional<String> call = dialect.sessions()
-                        .lastKeyCall(in.group().text(), keys);
+                Optional<String> call =
+                        dialect.sessions().lastKeyCall(in.group().text(), keys);
                 if (call.isPresent()) {
                     rewritten.append(text, copied, start.start()).append(replacement.of(call.get()));
                     copied = in.peek(-1).end();

@@ -104,7 +104,9 @@ final class Instance implements AutoCloseable {
     boolean closesWithLastConnection() {
         JdbcUrl entry = pools.url().entries().get(0).withDefaults(pools.url().properties());
         Site reached = pools.entry();
-        return rules(entry.dbms()).closesWithLastConnection(Dialect.of(entry.dbms()).connector().print(entry))
+        return rules(entry.dbms())
+                        .closesWithLastConnection(
+                                Dialect.of(entry.dbms()).connector().print(entry))
                 || store.current().sites().values().stream()
                         .filter(site -> !site.name().equals(reached.name()))
                         .anyMatch(site -> rules(site.dbms()).closesWithLastConnection(site.url()));

@@ -28,7 +28,8 @@ public final class KeyCalls {
     }
 
     /** A site's statement, prepared if there is a text. */
-    static Statement open(Connection site, @Nullable String text, KeyRequest keys, Options options) throws SQLException {
+    static Statement open(Connection site, @Nullable String text, KeyRequest keys, Options options)
+            throws SQLException {
         int type = options.type();
         int concurrency = options.concurrency();
         int holdability = options.holdability();
@@ -45,7 +46,9 @@ public final class KeyCalls {
         if (keys.equals(KeyRequest.DEFAULT)) {
             return site.prepareStatement(text, Statement.RETURN_GENERATED_KEYS);
         }
-        return keys.names().isEmpty() ? site.prepareStatement(text, positions(keys)) : site.prepareStatement(text, names(keys));
+        return keys.names().isEmpty()
+                ? site.prepareStatement(text, positions(keys))
+                : site.prepareStatement(text, names(keys));
     }
 
     static boolean execute(Statement site, String text, KeyRequest keys) throws SQLException {

@@ -65,7 +65,8 @@ final class OneSite {
             for (int i = 0; i < scans.size(); i++) {
                 names.put(scans.get(i).alias(), fencedName(fragments.get(i), site));
             }
-            Template.Filled filled = parsed.template().fill(scan -> names.getOrDefault(scan.alias(), scan.table().shell()));
+            Template.Filled filled = parsed.template()
+                    .fill(scan -> names.getOrDefault(scan.alias(), scan.table().shell()));
             text = new Text(filled, filled.text());
             if (texts.size() >= MAX_TEXTS) {
                 texts.clear();

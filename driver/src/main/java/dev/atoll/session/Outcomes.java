@@ -69,7 +69,10 @@ final class Outcomes {
 
             @Override
             public Answer rows() {
-                return new Answer.Streamed(cursor, execution.snapshot().names(), execution.options().maxRows());
+                return new Answer.Streamed(
+                        cursor,
+                        execution.snapshot().names(),
+                        execution.options().maxRows());
             }
 
             @Override
@@ -123,7 +126,8 @@ final class Outcomes {
                 .add(" r ORDER BY r." + dialect.quote("atoll_row"))
                 .build();
         Session session = execution.session();
-        Borrowed borrowed = new Borrowed(execution, session.coordinator().acquire(session.home().dialectSite(), Access.READ));
+        Borrowed borrowed = new Borrowed(
+                execution, session.coordinator().acquire(session.home().dialectSite(), Access.READ));
         try {
             return borrowed.execute(sql);
         } catch (SQLException | RuntimeException e) {

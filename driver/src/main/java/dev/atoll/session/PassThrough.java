@@ -34,7 +34,8 @@ final class PassThrough implements Path {
             if (request.isPrepared()) {
                 execution.parameters().replay((PreparedStatement) statement);
             }
-            return SiteOutcome.execute(statement, request.isPrepared() ? null : request.sql(), request.keys(), execution.expect());
+            return SiteOutcome.execute(
+                    statement, request.isPrepared() ? null : request.sql(), request.keys(), execution.expect());
         });
     }
 
@@ -99,7 +100,8 @@ final class PassThrough implements Path {
 
     @Override
     public Outcome explain(Execution execution, Command.Explain command) throws SQLException {
-        Step.Task task = new Step.Task(execution.snapshot().home(), Sql.of(execution.request().sql()), List.of(), false, false);
+        Step.Task task = new Step.Task(
+                execution.snapshot().home(), Sql.of(execution.request().sql()), List.of(), false, false);
         Step step = new Step(1, List.of(task), List.of(), 0, 0);
         String note = "Passed through: it names no distributed table";
         Plan plan = new Plan(List.of(step), Gather.ALL, List.of(note), 0, false);

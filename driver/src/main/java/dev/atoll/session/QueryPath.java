@@ -53,13 +53,15 @@ final class QueryPath extends BoundPath {
     @Override
     Outcome planned(Execution execution) throws SQLException {
         Context context = execution.context();
-        Cursor cursor = plans.open(context, execution.parameters(), execution.options().fetchSize());
+        Cursor cursor =
+                plans.open(context, execution.parameters(), execution.options().fetchSize());
         return Outcomes.of(execution, cursor, () -> plans.types(context, execution.parameters()));
     }
 
     @Override
     public Outcome explain(Execution execution, Command.Explain command) throws SQLException {
         super.begin(execution);
-        return Outcomes.listed(plans.explain(execution.context(), execution.parameters(), command.analyze(), command.format()));
+        return Outcomes.listed(
+                plans.explain(execution.context(), execution.parameters(), command.analyze(), command.format()));
     }
 }

@@ -67,7 +67,8 @@ public final class Runner implements AutoCloseable {
     }
 
     /** Tries until the catalog that the statement was planned from is one that the sites accept. */
-    private <T> T attempt(Request request, Parameters parameters, Expect expect, Attempt<T> attempt) throws SQLException {
+    private <T> T attempt(Request request, Parameters parameters, Expect expect, Attempt<T> attempt)
+            throws SQLException {
         if (cancellation != null) {
             cancellation = null;
         }
@@ -96,8 +97,11 @@ public final class Runner implements AutoCloseable {
         if (batch.isEmpty()) {
             return BatchOutcome.of(new long[0], null);
         }
-        Optional<BatchOutcome> whole = Batches.failingAsBatch(() -> attempt(request, batch.get(0), Expect.COUNT, execution ->
-                Optional.ofNullable(Paths.of(execution).runBatch(execution, batch))));
+        Optional<BatchOutcome> whole = Batches.failingAsBatch(() -> attempt(
+                request,
+                batch.get(0),
+                Expect.COUNT,
+                execution -> Optional.ofNullable(Paths.of(execution).runBatch(execution, batch))));
         return whole.isPresent()
                 ? whole.get()
                 : Batches.oneByOne(session, batch, parameters -> execute(request, parameters, Expect.COUNT));
@@ -123,9 +127,12 @@ public final class Runner implements AutoCloseable {
                         return Optional.<T>empty();
                     }
                     try (Agent agent = session.home().acquire(Access.READ)) {
-                        String fresh = text.equals(request.sql()) ? text : session.dialect().queries().uncached(text);
+                        String fresh = text.equals(request.sql())
+                                ? text
+                                : session.dialect().queries().uncached(text);
                         Request described = new Request(fresh, request.keys(), true);
-                        return Optional.ofNullable(question.ask((PreparedStatement) homeStatement(agent.connection(), described)));
+                        return Optional.ofNullable(
+                                question.ask((PreparedStatement) homeStatement(agent.connection(), described)));
                     }
                 })
                 .orElse(null);
@@ -135,7 +142,10 @@ public final class Runner implements AutoCloseable {
     Statement homeStatement(Connection home, Request request) throws SQLException {
         String text = request.isPrepared() ? request.sql() : null;
         Statement statement = homeStatement;
-        if (statement == null || !Objects.equals(text, homeText) || !home.equals(homeConnection) || statement.isClosed()) {
+        if (statement == null
+                || !Objects.equals(text, homeText)
+                || !home.equals(homeConnection)
+                || statement.isClosed()) {
             closeHomeStatement();
             statement = KeyCalls.open(home, text, request.keys(), options);
             homeStatement = statement;

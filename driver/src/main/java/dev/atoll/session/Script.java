@@ -25,7 +25,8 @@ final class Script implements Path {
 
     static Path of(Execution execution, List<String> parts) {
         Dialect dialect = execution.dialect();
-        List<Statements.Summary> summaries = parts.stream().map(part -> Statements.classify(part, dialect)).toList();
+        List<Statements.Summary> summaries =
+                parts.stream().map(part -> Statements.classify(part, dialect)).toList();
         AtollUrl url = execution.session().instance().pools.url();
         boolean whole = !dialect.sessions().acceptsScripts(url.entries().get(0), url.properties())
                 || summaries.stream().allMatch(summary -> passesThrough(summary, execution.snapshot()));

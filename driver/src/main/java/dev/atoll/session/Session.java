@@ -125,7 +125,13 @@ public final class Session implements AutoCloseable {
     Context context(Snapshot snapshot, Cancellation cancellation) {
         SitePools pools = instance.pools;
         return new Context(
-                snapshot.catalog(), snapshot.placement(), coordinator, pools, instance.statistics, pools.settings(), cancellation);
+                snapshot.catalog(),
+                snapshot.placement(),
+                coordinator,
+                pools,
+                instance.statistics,
+                pools.settings(),
+                cancellation);
     }
 
     PlainTables schema(Execution execution) throws SQLException {
@@ -149,7 +155,9 @@ public final class Session implements AutoCloseable {
         }
         List<String> parts = schema == null || schema.isEmpty() ? List.of(table) : List.of(schema, table);
         TableName name = instance.admin
-                .schema(context(snapshot, new Cancellation(0)), !state.searchPath().isEmpty())
+                .schema(
+                        context(snapshot, new Cancellation(0)),
+                        !state.searchPath().isEmpty())
                 .resolve(parts);
         return snapshot.names().shells().getOrDefault(name, table);
     }

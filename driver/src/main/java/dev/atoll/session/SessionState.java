@@ -92,7 +92,9 @@ final class SessionState {
 
     /** Where names without a schema are looked up; empty if that is where a new connection looks. */
     String searchPath() throws SQLException {
-        if (pathStale && !session.transactions().snapshot().isOrdinary() && !session.transactions().isAborted()) {
+        if (pathStale
+                && !session.transactions().snapshot().isOrdinary()
+                && !session.transactions().isAborted()) {
             List<String> own = session.home().inspect(rules::searchPath);
             searchPath = own.equals(session.home().ask(rules::searchPath)) ? "" : own.toString();
             pathStale = false;
@@ -101,7 +103,10 @@ final class SessionState {
     }
 
     boolean mayHaveOwnZone() {
-        return stale || (!state.isEmpty() && state.keySet().stream().anyMatch(name -> ZONE.matcher(name).find()));
+        return stale
+                || (!state.isEmpty()
+                        && state.keySet().stream()
+                                .anyMatch(name -> ZONE.matcher(name).find()));
     }
 
     /** Makes sure that the sites get the state before a statement on distributed tables runs there. */
@@ -153,7 +158,9 @@ final class SessionState {
     private void listen() {
         if (given == null) {
             given = Collections.synchronizedMap(new java.util.WeakHashMap<>());
-            session.coordinator().onAcquire((site, connection) -> give(site, connection, !site.name().equals(Site.HOME)));
+            session.coordinator()
+                    .onAcquire((site, connection) ->
+                            give(site, connection, !site.name().equals(Site.HOME)));
             if (writes != null) {
                 shareWith(writes);
             }

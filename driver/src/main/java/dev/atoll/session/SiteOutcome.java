@@ -23,20 +23,24 @@ final class SiteOutcome implements Outcome {
      *
      * @param sql null if the statement is prepared
      */
-    static SiteOutcome execute(
-            Statement statement, @Nullable String sql, KeyRequest keys, Expect expect)
+    static SiteOutcome execute(Statement statement, @Nullable String sql, KeyRequest keys, Expect expect)
             throws SQLException {
         SiteOutcome outcome = new SiteOutcome(statement);
         switch (expect) {
             case ROWS -> {
-                outcome.rows = sql == null ? ((PreparedStatement) statement).executeQuery() : statement.executeQuery(sql);
+                outcome.rows =
+                        sql == null ? ((PreparedStatement) statement).executeQuery() : statement.executeQuery(sql);
                 outcome.count = -1;
             }
             case COUNT ->
-                outcome.count =
-                        sql == null ? ((PreparedStatement) statement).executeLargeUpdate() : KeyCalls.update(statement, sql, keys);
+                outcome.count = sql == null
+                        ? ((PreparedStatement) statement).executeLargeUpdate()
+                        : KeyCalls.update(statement, sql, keys);
             case ANY ->
-                outcome.look(sql == null ? ((PreparedStatement) statement).execute() : KeyCalls.execute(statement, sql, keys));
+                outcome.look(
+                        sql == null
+                                ? ((PreparedStatement) statement).execute()
+                                : KeyCalls.execute(statement, sql, keys));
         }
         return outcome;
     }

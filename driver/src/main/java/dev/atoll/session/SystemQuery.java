@@ -28,7 +28,8 @@ final class SystemQuery implements Path {
     /** Null if the statement is of another kind. */
     static @Nullable Path of(Execution execution, String text, Traits traits) {
         boolean describes = DESCRIBING.contains(traits.summary().verb())
-                || (traits.summary().kind() == Statements.Kind.QUERY && SystemTables.areNamedIn(text, execution.dialect()));
+                || (traits.summary().kind() == Statements.Kind.QUERY
+                        && SystemTables.areNamedIn(text, execution.dialect()));
         return describes ? new SystemQuery(traits) : null;
     }
 
@@ -58,14 +59,17 @@ final class SystemQuery implements Path {
             if (in.next().isAny(BEFORE_TABLE) && in.peek().isName()) {
                 List<String> name = in.qualifiedName();
                 Token last = in.peek(-1);
-                String schema = in.acceptAny(Set.of("FROM", "IN")) ? in.name() : name.size() > 1 ? name.get(name.size() - 2) : null;
+                String schema = in.acceptAny(Set.of("FROM", "IN"))
+                        ? in.name()
+                        : name.size() > 1 ? name.get(name.size() - 2) : null;
                 String shell = execution.session().shellName(schema, last.name(dialect));
                 rewritten = text.substring(0, last.start()) + dialect.quote(shell) + text.substring(last.end());
                 break;
             }
         }
         Outcome outcome = new PassThrough(traits).run(execution.of(rewritten));
-        if (!(outcome.rows() instanceof Answer.AtSite answer) || (rewritten.equals(text) && !text.toUpperCase(Locale.ROOT).contains("TABLE"))) {
+        if (!(outcome.rows() instanceof Answer.AtSite answer)
+                || (rewritten.equals(text) && !text.toUpperCase(Locale.ROOT).contains("TABLE"))) {
             return outcome;
         }
         Description description = new Description(execution.snapshot().names());

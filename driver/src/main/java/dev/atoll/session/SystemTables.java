@@ -22,16 +22,37 @@ import org.jspecify.annotations.Nullable;
 /** Rewrites a query so that each system table in it shows global tables in place of Atoll's own. */
 final class SystemTables {
     /** The columns that hold the name of the object that a row is about, in lower case. */
-    private static final Pattern SUBJECT = Pattern.compile("(referenced_)?table_name|(table|view|rel|typ|pro|tg|sequence)name"
-            + "|(view|routine|trigger|sequence|synonym)_name|event_object_table");
+    private static final Pattern SUBJECT =
+            Pattern.compile("(referenced_)?table_name|(table|view|rel|typ|pro|tg|sequence)name"
+                    + "|(view|routine|trigger|sequence|synonym)_name|event_object_table");
 
     /** The columns with names that a DBMS may have made from a table's. */
     private static final Pattern DERIVED = Pattern.compile("(unique_)?constraint_name|indexdef");
 
     private static final Set<String> TAKING_A_TABLE = Set.of("TO_REGCLASS", "PG_GET_SERIAL_SEQUENCE");
     private static final Set<String> AFTER_TABLE = Set.of(
-            "WHERE", "JOIN", "INNER", "LEFT", "RIGHT", "FULL", "CROSS", "NATURAL", "ON", "USING", "GROUP", "ORDER",
-            "LIMIT", "OFFSET", "FETCH", "UNION", "EXCEPT", "INTERSECT", "HAVING", "FOR", "WINDOW", "STRAIGHT_JOIN");
+            "WHERE",
+            "JOIN",
+            "INNER",
+            "LEFT",
+            "RIGHT",
+            "FULL",
+            "CROSS",
+            "NATURAL",
+            "ON",
+            "USING",
+            "GROUP",
+            "ORDER",
+            "LIMIT",
+            "OFFSET",
+            "FETCH",
+            "UNION",
+            "EXCEPT",
+            "INTERSECT",
+            "HAVING",
+            "FOR",
+            "WINDOW",
+            "STRAIGHT_JOIN");
 
     private final Execution execution;
     private final Dialect dialect;
@@ -45,7 +66,8 @@ final class SystemTables {
     private record Mention(Token first, Token last, Token next) {}
 
     static boolean areNamedIn(String text, Dialect dialect) {
-        return !mentions(text, dialect).isEmpty() || !tableLiterals(text, dialect).isEmpty();
+        return !mentions(text, dialect).isEmpty()
+                || !tableLiterals(text, dialect).isEmpty();
     }
 
     private static List<Mention> mentions(String text, Dialect dialect) {
@@ -55,7 +77,10 @@ final class SystemTables {
                 int last = in.peek(1).is(".") && in.peek(2).isName() ? 2 : 0;
                 String schema = last == 0 ? "" : in.peek().name(dialect);
                 Token next = in.peek(last + 1);
-                if (!next.is(".") && !next.is("(") && dialect.sessions().isSystemTable(schema, in.peek(last).name(dialect))) {
+                if (!next.is(".")
+                        && !next.is("(")
+                        && dialect.sessions()
+                                .isSystemTable(schema, in.peek(last).name(dialect))) {
                     mentions.add(new Mention(in.peek(), in.peek(last), next));
                 }
             }
@@ -85,12 +110,16 @@ final class SystemTables {
         int copied = 0;
         for (Token literal : tableLiterals(text, dialect)) {
             List<String> name = new ArrayList<>();
-            Lexer.tokenize(literal.value(), dialect).stream().filter(Token::isName).forEach(part -> name.add(part.name(dialect)));
+            Lexer.tokenize(literal.value(), dialect).stream()
+                    .filter(Token::isName)
+                    .forEach(part -> name.add(part.name(dialect)));
             int last = name.size() - 1;
             if (last >= 0 && execution.snapshot().mayBeGlobal(name.get(last))) {
                 name.set(last, execution.session().shellName(last > 0 ? name.get(last - 1) : null, name.get(last)));
                 String shell = name.stream().map(dialect::quote).collect(Collectors.joining("."));
-                rewritten.append(text, copied, literal.start()).append(dialect.sessions().nameLiteral(shell));
+                rewritten
+                        .append(text, copied, literal.start())
+                        .append(dialect.sessions().nameLiteral(shell));
                 copied = literal.end();
             }
         }
@@ -120,7 +149,10 @@ final class SystemTables {
         String subject = null;
         List<String> columns = columns(table);
         for (String name : columns) {
-            subject = subject == null && SUBJECT.matcher(name.toLowerCase(Locale.ROOT)).matches() ? dialect.quote(name) : subject;
+            subject = subject == null
+                            && SUBJECT.matcher(name.toLowerCase(Locale.ROOT)).matches()
+                    ? dialect.quote(name)
+                    : subject;
         }
         if (subject == null) {
             return null;
@@ -130,7 +162,8 @@ final class SystemTables {
             if (SUBJECT.matcher(name.toLowerCase(Locale.ROOT)).matches()) {
                 String global = globalName(column);
                 items.add(global + " AS " + column);
-                visible.add("(%s IS NULL OR POSITION('_%s' IN CONCAT('_', LOWER(%s))) = 0)".formatted(column, GlobalNames.PREFIX, global));
+                visible.add("(%s IS NULL OR POSITION('_%s' IN CONCAT('_', LOWER(%s))) = 0)"
+                        .formatted(column, GlobalNames.PREFIX, global));
             } else if (DERIVED.matcher(name.toLowerCase(Locale.ROOT)).matches()) {
                 items.add("REPLACE(%s, %s, %s) AS %s".formatted(column, subject, globalName(subject), column));
             } else {

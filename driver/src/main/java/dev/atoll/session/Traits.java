@@ -50,10 +50,13 @@ record Traits(
                 stateNames.add(setting);
             }
         }
-        boolean query = summary.kind() == Statements.Kind.QUERY || summary.verb().equals("SHOW");
+        boolean query =
+                summary.kind() == Statements.Kind.QUERY || summary.verb().equals("SHOW");
         boolean writes = !(query || summary.kind() == Statements.Kind.SESSION)
-                || Stream.of("INSERT", "DELETE", "MERGE", "INTO", "RETURNING", "FINAL").anyMatch(words::contains);
-        boolean temporary = words.contains("TEMPORARY") && (words.contains("TRANSACTIONAL") || !words.contains("LOCAL"));
+                || Stream.of("INSERT", "DELETE", "MERGE", "INTO", "RETURNING", "FINAL")
+                        .anyMatch(words::contains);
+        boolean temporary =
+                words.contains("TEMPORARY") && (words.contains("TRANSACTIONAL") || !words.contains("LOCAL"));
         return new Traits(
                 summary,
                 writes ? Access.WRITE : locks ? Access.LOCK : Access.READ,
@@ -71,7 +74,9 @@ record Traits(
         if (in.at("SET_CONFIG", "(") || in.at("CURRENT_SETTING", "(")) {
             return in.peek(2).value();
         }
-        boolean set = summary.kind() == Statements.Kind.SESSION && in.peek().isName() && in.peek(1).is(".");
+        boolean set = summary.kind() == Statements.Kind.SESSION
+                && in.peek().isName()
+                && in.peek(1).is(".");
         return set ? in.peek().text() + "." + in.peek(2).text() : "";
     }
 }

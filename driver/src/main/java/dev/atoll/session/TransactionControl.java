@@ -69,7 +69,8 @@ public final class TransactionControl {
 
     /** Goes on with a newer catalog after a statement was fenced, or else fails the transaction. */
     void adopt(Snapshot newer, SQLException cause) throws SQLException {
-        boolean fit = (!hasWork && coordinator.hasBranches()) ? restart() : !readsFromSnapshot() && coordinator.retryable();
+        boolean fit =
+                (!hasWork && coordinator.hasBranches()) ? restart() : !readsFromSnapshot() && coordinator.retryable();
         if (!fit) {
             throw session.failed(JdbcErrors.layoutChanged(cause));
         }

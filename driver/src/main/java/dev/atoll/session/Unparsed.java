@@ -51,7 +51,8 @@ final class Unparsed implements Path {
             return passThrough(execution);
         }
         if (traits.readsLastKey()) {
-            throw Errors.unsupported("the last generated key in this statement", "read it first and pass it as a parameter");
+            throw Errors.unsupported(
+                    "the last generated key in this statement", "read it first and pass it as a parameter");
         }
         execution.session().beforeDistributed(this, traits);
         String overShells = template.overShells().text();
@@ -75,7 +76,8 @@ final class Unparsed implements Path {
             return new PassThrough(traits).run(execution);
         } catch (SQLException e) {
             String message = String.valueOf(e.getMessage()).split("[;\n]", 2)[0];
-            if (Fence.isMissingTable(e) && Pattern.compile("\\W+").splitAsStream(message).anyMatch(execution.snapshot()::mayBeGlobal)) {
+            if (Fence.isMissingTable(e)
+                    && Pattern.compile("\\W+").splitAsStream(message).anyMatch(execution.snapshot()::mayBeGlobal)) {
                 throw Errors.unsupported(
                         traits.summary().verb() + " in this form on a distributed table",
                         "use SELECT, INSERT, UPDATE or DELETE, or run it on the fragments at their sites");

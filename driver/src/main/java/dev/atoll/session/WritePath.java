@@ -86,7 +86,11 @@ final class WritePath extends BoundPath {
         if (write.commitsFirst()) {
             session.transactions().commitForDdl();
         }
-        Result result = write.execute(execution.context(), session.writes(), execution.parameters(), execution.request().keys());
+        Result result = write.execute(
+                execution.context(),
+                session.writes(),
+                execution.parameters(),
+                execution.request().keys());
         session.history().afterWrite(session.writes());
         if (write.commitsFirst()) {
             session.transactions().commitForDdl();
@@ -107,7 +111,10 @@ final class WritePath extends BoundPath {
         begin(execution);
         Session session = execution.session();
         BatchResult result = write.executeBatch(
-                execution.context(), session.writes(), Collections.unmodifiableList(batch), execution.request().keys());
+                execution.context(),
+                session.writes(),
+                Collections.unmodifiableList(batch),
+                execution.request().keys());
         session.history().afterWrite(session.writes());
         return BatchOutcome.of(result.counts(), result.keys());
     }

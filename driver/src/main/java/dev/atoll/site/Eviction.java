@@ -9,7 +9,8 @@ import java.util.WeakHashMap;
 /** Has HikariCP close only connections that broke. By itself it also would after 0A000, and so end a transaction. */
 final class Eviction implements SQLExceptionOverride {
     private final Endpoint endpoint;
-    private final Set<SQLException> breaks = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    private final Set<SQLException> breaks =
+            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
     Eviction(Endpoint endpoint) {
         this.endpoint = endpoint;
@@ -19,6 +20,7 @@ final class Eviction implements SQLExceptionOverride {
     boolean saw(SQLException error) {
         return breaks.contains(error);
     }
+
     @java.lang.Override
     public SQLExceptionOverride.Override adjudicate(SQLException error) {
         if (!endpoint.isUnreachable(error)) {

@@ -23,7 +23,6 @@ public final class Lease {
     private final @Nullable Overdraft overdraft;
     private volatile boolean dedicated;
     private volatile @Nullable Cleanup cleanup;
-    
 
     /** Undoes what the holder did to the connection. If it throws, the connection is not used again. */
     public interface Cleanup {
@@ -59,8 +58,6 @@ public final class Lease {
     boolean wasPooled() {
         return pooled;
     }
-
-    
 
     /** Sets what runs, on any thread, just before the connection goes back to the pool. */
     public void onReturn(Cleanup action) {
@@ -105,7 +102,7 @@ public final class Lease {
         }
         boolean clean = false;
         try {
-            
+
             Cleanup action = cleanup;
             if (action != null) {
                 action.run();

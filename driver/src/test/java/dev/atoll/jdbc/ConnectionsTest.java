@@ -29,7 +29,9 @@ class ConnectionsTest {
         try (Connection plain = DriverManager.getConnection("jdbc:" + site);
                 Connection atoll = DriverManager.getConnection("jdbc:atoll:" + site)) {
             atoll.createStatement().execute("CREATE TABLE t (id INT); INSERT INTO t VALUES (7)");
-            assertThat(value(plain, "SELECT LISTAGG(table_name) FROM information_schema.tables WHERE table_schema = 'PUBLIC'"))
+            assertThat(value(
+                            plain,
+                            "SELECT LISTAGG(table_name) FROM information_schema.tables WHERE table_schema = 'PUBLIC'"))
                     .isEqualTo("T");
             assertThat(value(atoll, "EXPLAIN SELECT * FROM t")).isEqualTo(value(plain, "EXPLAIN SELECT * FROM t"));
         }
@@ -90,7 +92,8 @@ class ConnectionsTest {
             Statement statement = connection.createStatement();
             ResultSet rows = statement.executeQuery("SELECT * FROM t");
             connection.close();
-            assertThat(List.of(statement.isClosed(), rows.isClosed(), !connection.isValid(0))).containsOnly(true);
+            assertThat(List.of(statement.isClosed(), rows.isClosed(), !connection.isValid(0)))
+                    .containsOnly(true);
             assertThatThrownBy(connection::createStatement).hasMessageContaining("closed");
             assertThat(value(observer, "SELECT COUNT(*) FROM t")).isEqualTo("0");
         }
@@ -99,8 +102,10 @@ class ConnectionsTest {
     @Test
     void unwrapReachesTheDriverOfHome() throws SQLException {
         try (Connection connection = DriverManager.getConnection("jdbc:atoll:" + site)) {
-            assertThat(connection.isWrapperFor(org.h2.jdbc.JdbcConnection.class)).isTrue();
-            assertThat(connection.unwrap(org.h2.jdbc.JdbcConnection.class).isClosed()).isFalse();
+            assertThat(connection.isWrapperFor(org.h2.jdbc.JdbcConnection.class))
+                    .isTrue();
+            assertThat(connection.unwrap(org.h2.jdbc.JdbcConnection.class).isClosed())
+                    .isFalse();
             assertThat(connection.unwrap(Connection.class)).isSameAs(connection);
         }
     }

@@ -29,8 +29,8 @@ final class H2Schemas implements Schemas {
 
     private static final int LOCK_TIMEOUT = 50200;
     private static final int UNKNOWN_GRANTEE = 90071;
-    private static final Pattern DEFINES_TABLE =
-            Pattern.compile("(CREATE (CACHED |MEMORY )?TABLE|CREATE [A-Z ]*INDEX|ALTER TABLE|COMMENT ON|GRANT [A-Z, ]* ON) ");
+    private static final Pattern DEFINES_TABLE = Pattern.compile(
+            "(CREATE (CACHED |MEMORY )?TABLE|CREATE [A-Z ]*INDEX|ALTER TABLE|COMMENT ON|GRANT [A-Z, ]* ON) ");
 
     private final H2SchemaReader reader = new H2SchemaReader();
 
@@ -109,7 +109,8 @@ final class H2Schemas implements Schemas {
      */
     @Override
     public Drain drain(Connection site, TableName retired, TableName table) throws SQLException {
-        if (Dictionary.strings(site, "SELECT 1 FROM INFORMATION_SCHEMA.USERS WHERE USER_NAME = CURRENT_USER AND IS_ADMIN")
+        if (Dictionary.strings(
+                        site, "SELECT 1 FROM INFORMATION_SCHEMA.USERS WHERE USER_NAME = CURRENT_USER AND IS_ADMIN")
                 .isEmpty()) {
             throw Errors.of(
                     "42501",
@@ -209,7 +210,9 @@ final class H2Schemas implements Schemas {
                 table.name(),
                 column.name());
         if (behind.contains(true)) {
-            execute(site, "ALTER TABLE " + sql(table) + " ALTER COLUMN " + quote(column.name()) + " RESTART WITH " + next);
+            execute(
+                    site,
+                    "ALTER TABLE " + sql(table) + " ALTER COLUMN " + quote(column.name()) + " RESTART WITH " + next);
         }
     }
 

@@ -27,14 +27,18 @@ final class H2Sessions implements SessionRules {
     public Map<String, String> state(Connection connection, Set<String> names) throws SQLException {
         Map<String, String> state = new TreeMap<>();
         try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery(
-                        "SELECT STATE_KEY, STATE_COMMAND FROM INFORMATION_SCHEMA.SESSION_STATE"
+                ResultSet rows =
+                        statement.executeQuery("SELECT STATE_KEY, STATE_COMMAND FROM INFORMATION_SCHEMA.SESSION_STATE"
                                 + " WHERE STATE_KEY LIKE '@%' OR STATE_KEY = 'TIME ZONE'")) {
             while (rows.next()) {
                 state.put(rows.getString(1), rows.getString(2));
             }
         }
-        state.put("LOCK_TIMEOUT", "SET LOCK_TIMEOUT " + SessionRules.strings(connection, "CALL LOCK_TIMEOUT()").get(0));
+        state.put(
+                "LOCK_TIMEOUT",
+                "SET LOCK_TIMEOUT "
+                        + SessionRules.strings(connection, "CALL LOCK_TIMEOUT()")
+                                .get(0));
         return state;
     }
 
@@ -77,7 +81,8 @@ final class H2Sessions implements SessionRules {
                    OR SETTING_NAME = 'DATABASE_TO_UPPER' AND SETTING_VALUE = 'false'
                    OR SETTING_NAME = 'CASE_INSENSITIVE_IDENTIFIERS' AND SETTING_VALUE = 'true'""");
         if (!found.isEmpty()) {
-            throw Errors.unsupported("distributed tables under H2's " + found.get(0), "leave that setting out of the URL");
+            throw Errors.unsupported(
+                    "distributed tables under H2's " + found.get(0), "leave that setting out of the URL");
         }
     }
 }

@@ -33,16 +33,15 @@ final class H2Values extends StandardValues {
         String name = metadata.getColumnTypeName(column);
         int precision = metadata.getPrecision(column);
         int scale = metadata.getScale(column);
-        String declaration =
-                switch (name) {
-                    case "NUMERIC", "DECIMAL" -> name + "(" + precision + ", " + scale + ")";
-                    case "DECFLOAT" -> name + "(" + precision + ")";
-                    case "CHARACTER", "CHARACTER VARYING", "VARCHAR_IGNORECASE", "BINARY", "BINARY VARYING" ->
-                        precision > 0 && precision < MAX_STRING_LENGTH ? name + "(" + precision + ")" : name;
-                    case "TIME", "TIMESTAMP" -> name + "(" + scale + ")";
-                    case "TIME WITH TIME ZONE", "TIMESTAMP WITH TIME ZONE" -> name.replaceFirst(" ", "(" + scale + ") ");
-                    default -> name.startsWith("INTERVAL") ? widestInterval(name) : name;
-                };
+        String declaration = switch (name) {
+            case "NUMERIC", "DECIMAL" -> name + "(" + precision + ", " + scale + ")";
+            case "DECFLOAT" -> name + "(" + precision + ")";
+            case "CHARACTER", "CHARACTER VARYING", "VARCHAR_IGNORECASE", "BINARY", "BINARY VARYING" ->
+                precision > 0 && precision < MAX_STRING_LENGTH ? name + "(" + precision + ")" : name;
+            case "TIME", "TIMESTAMP" -> name + "(" + scale + ")";
+            case "TIME WITH TIME ZONE", "TIMESTAMP WITH TIME ZONE" -> name.replaceFirst(" ", "(" + scale + ") ");
+            default -> name.startsWith("INTERVAL") ? widestInterval(name) : name;
+        };
         return type(declaration, null);
     }
 
@@ -56,20 +55,18 @@ final class H2Values extends StandardValues {
     public ColumnType type(String sql, @Nullable String collation) {
         Declaration declared = Declaration.parse(sql);
         Kind kind = kind(declared);
-        int precision =
-                switch (kind) {
-                    case DECIMAL -> declared.argument(0, MAX_PRECISION);
-                    case CHAR -> declared.argument(0, 1);
-                    case TEXT, BINARY -> declared.argument(0, 0) >= MAX_STRING_LENGTH ? 0 : declared.argument(0, 0);
-                    default -> 0;
-                };
-        int scale =
-                switch (kind) {
-                    case DECIMAL -> declared.name().equals("decfloat") ? -1 : declared.argument(1, 0);
-                    case TIME -> declared.argument(0, 0);
-                    case TIMESTAMP, INSTANT -> declared.argument(0, MICROSECONDS);
-                    default -> 0;
-                };
+        int precision = switch (kind) {
+            case DECIMAL -> declared.argument(0, MAX_PRECISION);
+            case CHAR -> declared.argument(0, 1);
+            case TEXT, BINARY -> declared.argument(0, 0) >= MAX_STRING_LENGTH ? 0 : declared.argument(0, 0);
+            default -> 0;
+        };
+        int scale = switch (kind) {
+            case DECIMAL -> declared.name().equals("decfloat") ? -1 : declared.argument(1, 0);
+            case TIME -> declared.argument(0, 0);
+            case TIMESTAMP, INSTANT -> declared.argument(0, MICROSECONDS);
+            default -> 0;
+        };
         return new ColumnType(kind, sql, precision, scale, collation);
     }
 
@@ -101,7 +98,9 @@ final class H2Values extends StandardValues {
         }
         if (type.kind() == Kind.OTHER && !hasExactText(type)) {
             // H2 takes its own value objects back as parameters, and nothing else keeps nested types.
-            return row.getString(column) == null ? null : row.unwrap(JdbcResultSet.class).getInternal(column);
+            return row.getString(column) == null
+                    ? null
+                    : row.unwrap(JdbcResultSet.class).getInternal(column);
         }
         return super.read(row, column, type);
     }
@@ -158,23 +157,22 @@ final class H2Values extends StandardValues {
         // H2 counts UTF-16 units, of which a character may take two.
         long length = 2L * type.precision();
         boolean bounded = length > 0 && length < MAX_STRING_LENGTH;
-        String sql =
-                switch (type.kind()) {
-                    case BOOLEAN -> "BOOLEAN";
-                    case INTEGER -> integerFor(type, origin).toUpperCase(Locale.ROOT);
-                    case DECIMAL -> "NUMERIC(" + type.precision() + ", " + type.scale() + ")";
-                    case REAL -> "REAL";
-                    case DOUBLE -> "DOUBLE PRECISION";
-                    case CHAR -> bounded ? "CHARACTER(" + length + ")" : "CHARACTER VARYING";
-                    case TEXT -> bounded ? "CHARACTER VARYING(" + length + ")" : "CHARACTER VARYING";
-                    case JSON, OTHER -> "CHARACTER VARYING";
-                    case BINARY -> "BINARY VARYING";
-                    case DATE -> "DATE";
-                    case TIME -> "TIME(" + fraction(type) + ")";
-                    case TIMESTAMP -> "TIMESTAMP(" + fraction(type) + ")";
-                    case INSTANT -> "TIMESTAMP(" + fraction(type) + ") WITH TIME ZONE";
-                    case UUID -> "UUID";
-                };
+        String sql = switch (type.kind()) {
+            case BOOLEAN -> "BOOLEAN";
+            case INTEGER -> integerFor(type, origin).toUpperCase(Locale.ROOT);
+            case DECIMAL -> "NUMERIC(" + type.precision() + ", " + type.scale() + ")";
+            case REAL -> "REAL";
+            case DOUBLE -> "DOUBLE PRECISION";
+            case CHAR -> bounded ? "CHARACTER(" + length + ")" : "CHARACTER VARYING";
+            case TEXT -> bounded ? "CHARACTER VARYING(" + length + ")" : "CHARACTER VARYING";
+            case JSON, OTHER -> "CHARACTER VARYING";
+            case BINARY -> "BINARY VARYING";
+            case DATE -> "DATE";
+            case TIME -> "TIME(" + fraction(type) + ")";
+            case TIMESTAMP -> "TIMESTAMP(" + fraction(type) + ")";
+            case INSTANT -> "TIMESTAMP(" + fraction(type) + ") WITH TIME ZONE";
+            case UUID -> "UUID";
+        };
         return type(sql, null);
     }
 

@@ -34,16 +34,20 @@ final class H2Writes implements WriteRules {
     private H2Writes() {}
 
     @Override
-    public SQLException error(Violation violation, String table, String name, String detail, @Nullable Throwable cause) {
+    public SQLException error(
+            Violation violation, String table, String name, String detail, @Nullable Throwable cause) {
         String key = "\"" + name + " ON " + table + (detail.isEmpty() ? "" : " VALUES (" + detail + ")") + "\"";
         return switch (violation) {
             case DUPLICATE_KEY -> error(23505, "Unique index or primary key violation: " + key, cause);
             case MISSING_PARENT -> error(23506, "Referential integrity constraint violation: " + key, cause);
             case EXISTING_CHILD -> error(23503, "Referential integrity constraint violation: " + key, cause);
-            case TRUNCATED_PARENT -> error(90106, "Cannot truncate \"" + table + "\": " + name + " refers to it", cause);
+            case TRUNCATED_PARENT ->
+                error(90106, "Cannot truncate \"" + table + "\": " + name + " refers to it", cause);
             case ROW_MERGED_TWICE -> error(23505, "MERGE matched a row of \"" + table + "\" more than once", cause);
-            case IDENTITY_GIVEN -> error(90154, "Generated column \"" + table + "." + name + "\" cannot be assigned", cause);
-            case KEYS_EXHAUSTED -> error(90006, "Sequence of \"" + table + "." + name + "\" has run out of numbers", cause);
+            case IDENTITY_GIVEN ->
+                error(90154, "Generated column \"" + table + "." + name + "\" cannot be assigned", cause);
+            case KEYS_EXHAUSTED ->
+                error(90006, "Sequence of \"" + table + "." + name + "\" has run out of numbers", cause);
         };
     }
 
@@ -64,7 +68,9 @@ final class H2Writes implements WriteRules {
     /** A fixed-length binary column pads its values. */
     @Override
     public boolean holds(ColumnType type, Object value) {
-        return !(value instanceof byte[] bytes) || !type.sql().startsWith("BINARY(") || bytes.length == type.precision();
+        return !(value instanceof byte[] bytes)
+                || !type.sql().startsWith("BINARY(")
+                || bytes.length == type.precision();
     }
 
     /** H2 has no shared row locks. */
@@ -108,7 +114,10 @@ final class H2Writes implements WriteRules {
     public Generator generator(Connection home, Table table, Column column) throws SQLException {
         String sequence = sequenceOf(column);
         Dictionary.RowReader<Generator> reader = row -> new Generator(
-                row.getBoolean(1) ? 0 : Math.max(0, row.getLong(2)), row.getLong(3), row.getBoolean(4), row.getBoolean(5));
+                row.getBoolean(1) ? 0 : Math.max(0, row.getLong(2)),
+                row.getLong(3),
+                row.getBoolean(4),
+                row.getBoolean(5));
         if (sequence != null) {
             String items = "SELECT CYCLE_OPTION = 'YES', INCREMENT, MAXIMUM_VALUE, FALSE, FALSE";
             return only(Dictionary.query(home, items + SEQUENCE, reader, sequence), table);
@@ -126,7 +135,8 @@ final class H2Writes implements WriteRules {
             String query = "SELECT COALESCE(IDENTITY_BASE, IDENTITY_MAXIMUM), IDENTITY_INCREMENT" + IDENTITY;
             long[] state = only(Dictionary.query(home, query, reader, shellName(table), column.name()), table);
             if (state[1] < 0) {
-                throw Errors.unsupported("a descending identity on a distributed table", "use a sequence as its default");
+                throw Errors.unsupported(
+                        "a descending identity on a distributed table", "use a sequence as its default");
             }
             long first = Steps.atLeast(state[0], state[1], floor);
             return LongStream.range(0, count).map(i -> first + i * state[1]).toArray();

@@ -98,7 +98,11 @@ final class MySqlSchemaReader implements SchemaReader {
     /** The next value of the {@code AUTO_INCREMENT} column of a table so defined. */
     static long counter(String createStatement) {
         Matcher counter = COUNTER.matcher(createStatement);
-        return counter.find() ? new BigInteger(counter.group(2)).min(BigInteger.valueOf(Long.MAX_VALUE)).longValue() : 1;
+        return counter.find()
+                ? new BigInteger(counter.group(2))
+                        .min(BigInteger.valueOf(Long.MAX_VALUE))
+                        .longValue()
+                : 1;
     }
 
     @Override
@@ -157,7 +161,8 @@ final class MySqlSchemaReader implements SchemaReader {
 
     @Override
     public boolean isValid(Connection site, TableName view) throws SQLException {
-        return Dictionary.query(site, "CHECK TABLE " + sql(view), row -> row.getString("Msg_text")).equals(List.of("OK"));
+        return Dictionary.query(site, "CHECK TABLE " + sql(view), row -> row.getString("Msg_text"))
+                .equals(List.of("OK"));
     }
 
     @Override

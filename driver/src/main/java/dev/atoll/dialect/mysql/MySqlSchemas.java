@@ -102,7 +102,10 @@ final class MySqlSchemas implements Schemas {
     @Override
     public boolean indexesWhole(ColumnType type) {
         boolean string = type.isText() || type.kind() == ColumnType.Kind.BINARY;
-        return !string || (type.precision() > 0 && type.precision() <= PREFIX && !type.sql().matches("(?i).*(text|blob)"));
+        return !string
+                || (type.precision() > 0
+                        && type.precision() <= PREFIX
+                        && !type.sql().matches("(?i).*(text|blob)"));
     }
 
     @Override
@@ -156,7 +159,8 @@ final class MySqlSchemas implements Schemas {
             case VIEW -> execute(site, "DROP VIEW " + sql(name));
             case TABLE -> {
                 for (TableName child : reader.children(site, name)) {
-                    for (ForeignKey key : Objects.requireNonNull(reader.describe(site, child)).foreignKeys()) {
+                    for (ForeignKey key :
+                            Objects.requireNonNull(reader.describe(site, child)).foreignKeys()) {
                         if (key.parent().equals(name)) {
                             dropConstraint(site, child, key.name());
                         }

@@ -23,12 +23,12 @@ final class MySqlSessions implements SessionRules {
     static final MySqlSessions INSTANCE = new MySqlSessions();
 
     /** Variables that describe the last statement or the transaction, and not the session. */
-    private static final Pattern MOMENTARY = Pattern.compile("timestamp|identity|(last_)?insert_id|(warning|error)_count"
-            + "|pseudo_.*|rand_seed.|statement_id|autocommit|transaction_(isolation|read_only)|gtid_.*"
-            + "|(character_set|collation)_database|(original|immediate)_.*");
+    private static final Pattern MOMENTARY =
+            Pattern.compile("timestamp|identity|(last_)?insert_id|(warning|error)_count"
+                    + "|pseudo_.*|rand_seed.|statement_id|autocommit|transaction_(isolation|read_only)|gtid_.*"
+                    + "|(character_set|collation)_database|(original|immediate)_.*");
 
-    private static final Pattern OTHER_SYNTAX =
-            Pattern.compile("ANSI_QUOTES|NO_BACKSLASH_ESCAPES|HIGH_NOT_PRECEDENCE");
+    private static final Pattern OTHER_SYNTAX = Pattern.compile("ANSI_QUOTES|NO_BACKSLASH_ESCAPES|HIGH_NOT_PRECEDENCE");
     private static final Pattern SHOW_TABLES = Pattern.compile("(?is)\\s*SHOW\\s+(FULL\\s+)?TABLES"
             + "(?:\\s+(?:FROM|IN)\\s+`?([\\w$-]+)`?)?(?:\\s+LIKE\\s+('(.*)')|\\s+(WHERE\\s.*?))?[\\s;]*");
 
@@ -57,7 +57,8 @@ final class MySqlSessions implements SessionRules {
 
     /** A literal with the value, type and collation of a user variable, which is named as in SQL. */
     private static String variable(Statement statement, String name) throws SQLException {
-        try (ResultSet row = statement.executeQuery("SELECT %1$s, HEX(%1$s), CHARSET(%1$s), COLLATION(%1$s)".formatted(name))) {
+        try (ResultSet row =
+                statement.executeQuery("SELECT %1$s, HEX(%1$s), CHARSET(%1$s), COLLATION(%1$s)".formatted(name))) {
             row.next();
             Object value = row.getObject(1);
             if (value == null) {
@@ -77,9 +78,11 @@ final class MySqlSessions implements SessionRules {
 
     @Override
     public void checkSyntax(Connection connection) throws SQLException {
-        Matcher mode = OTHER_SYNTAX.matcher(SessionRules.strings(connection, "SELECT @@sql_mode").get(0));
+        Matcher mode = OTHER_SYNTAX.matcher(
+                SessionRules.strings(connection, "SELECT @@sql_mode").get(0));
         if (mode.find()) {
-            throw Errors.unsupported("distributed tables under the SQL mode " + mode.group(), "leave it out of sql_mode");
+            throw Errors.unsupported(
+                    "distributed tables under the SQL mode " + mode.group(), "leave it out of sql_mode");
         }
     }
 

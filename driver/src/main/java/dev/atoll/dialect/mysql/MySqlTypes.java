@@ -28,24 +28,25 @@ final class MySqlTypes {
         int length = metadata.getPrecision(column);
         int scale = field.getDecimals();
         String sign = field.isUnsigned() ? " unsigned" : "";
-        String declaration =
-                switch (field.getMysqlType()) {
-                    case BIT, BOOLEAN ->
-                        field.getMysqlTypeId() == MysqlType.FIELD_TYPE_BIT
-                                ? "bit(" + field.getLength() + ")"
-                                : "tinyint(1)" + sign;
-                    case DECIMAL, DECIMAL_UNSIGNED -> decimal(length, scale);
-                    case FLOAT, FLOAT_UNSIGNED -> "float";
-                    case DOUBLE, DOUBLE_UNSIGNED -> "double";
-                    case CHAR -> length > 0 && length <= MAX_CHAR ? "char(" + length + ")" : string("char", length);
-                    case VARCHAR, ENUM, SET -> string("char", length);
-                    case BINARY, VARBINARY -> string("binary", length);
-                    case TIME, DATETIME, TIMESTAMP -> name(field) + "(" + Math.min(scale, MAX_FRACTION) + ")";
-                    case NULL -> "varbinary(0)";
-                    default -> name(field);
-                };
+        String declaration = switch (field.getMysqlType()) {
+            case BIT, BOOLEAN ->
+                field.getMysqlTypeId() == MysqlType.FIELD_TYPE_BIT
+                        ? "bit(" + field.getLength() + ")"
+                        : "tinyint(1)" + sign;
+            case DECIMAL, DECIMAL_UNSIGNED -> decimal(length, scale);
+            case FLOAT, FLOAT_UNSIGNED -> "float";
+            case DOUBLE, DOUBLE_UNSIGNED -> "double";
+            case CHAR -> length > 0 && length <= MAX_CHAR ? "char(" + length + ")" : string("char", length);
+            case VARCHAR, ENUM, SET -> string("char", length);
+            case BINARY, VARBINARY -> string("binary", length);
+            case TIME, DATETIME, TIMESTAMP -> name(field) + "(" + Math.min(scale, MAX_FRACTION) + ")";
+            case NULL -> "varbinary(0)";
+            default -> name(field);
+        };
         boolean text = of(declaration, null).isText();
-        return of(declaration, text ? CharsetMapping.getStaticCollationNameForCollationIndex(field.getCollationIndex()) : null);
+        return of(
+                declaration,
+                text ? CharsetMapping.getStaticCollationNameForCollationIndex(field.getCollationIndex()) : null);
     }
 
     private static String name(Field field) {
@@ -71,18 +72,16 @@ final class MySqlTypes {
             return new ColumnType(Kind.DECIMAL, sql, 20, 0, null);
         }
         Kind kind = sql.equalsIgnoreCase("bit(1)") ? Kind.INTEGER : kind(name);
-        int precision =
-                switch (kind) {
-                    case DECIMAL -> declared.argument(0, 10);
-                    case CHAR, TEXT, BINARY -> declared.argument(0, 0);
-                    default -> 0;
-                };
-        int scale =
-                switch (kind) {
-                    case DECIMAL -> declared.argument(1, 0);
-                    case TIME, TIMESTAMP -> declared.argument(0, 0);
-                    default -> 0;
-                };
+        int precision = switch (kind) {
+            case DECIMAL -> declared.argument(0, 10);
+            case CHAR, TEXT, BINARY -> declared.argument(0, 0);
+            default -> 0;
+        };
+        int scale = switch (kind) {
+            case DECIMAL -> declared.argument(1, 0);
+            case TIME, TIMESTAMP -> declared.argument(0, 0);
+            default -> 0;
+        };
         return new ColumnType(kind, sql, precision, scale, collation);
     }
 

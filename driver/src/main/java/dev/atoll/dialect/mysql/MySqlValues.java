@@ -138,7 +138,8 @@ final class MySqlValues extends StandardValues {
         for (int i = 0; i < rows.types().size(); i++) {
             ColumnType type = rows.types().get(i);
             Carrier carrier = carrier("c" + i, type);
-            items.add(carrier.value() + " AS " + MySqlDialect.INSTANCE.quote(rows.names().get(i)));
+            items.add(carrier.value() + " AS "
+                    + MySqlDialect.INSTANCE.quote(rows.names().get(i)));
             columns.add("c" + i + " " + carrier.type() + " PATH '$[" + i + "]' ERROR ON ERROR");
         }
         String json = json(rows);
@@ -162,14 +163,16 @@ final class MySqlValues extends StandardValues {
         if (name.equals("bit")) {
             // JSON_TABLE mixes up the bits that do not fill a byte. The driver shows tinyint(1) as it shows one bit.
             int bits = Declaration.parse(type.sql()).argument(0, 1);
-            return new Carrier(bits == 1 ? "tinyint(1)" : bits % Byte.SIZE == 0 ? type.sql() : "bigint unsigned", column);
+            return new Carrier(
+                    bits == 1 ? "tinyint(1)" : bits % Byte.SIZE == 0 ? type.sql() : "bigint unsigned", column);
         }
         if (type.kind() == Kind.BINARY) {
             boolean bounded = type.precision() > 0 && type.precision() <= MAX_KEY_BYTES;
             String digits = bounded ? "varchar(" + 2 * type.precision() + ")" : "longtext";
             return new Carrier(digits + " CHARACTER SET ascii", bytes);
         }
-        if (type.kind() != Kind.OTHER || Set.of("enum", "set", "longtext", "year").contains(name)) {
+        if (type.kind() != Kind.OTHER
+                || Set.of("enum", "set", "longtext", "year").contains(name)) {
             return new Carrier(declare(type), column);
         }
         if (name.equals("vector")) {
@@ -192,7 +195,8 @@ final class MySqlValues extends StandardValues {
                 for (int i = 0; i < rows.types().size(); i++) {
                     Object value = row[i];
                     if (value instanceof Long
-                            || (value instanceof BigDecimal && rows.types().get(i).kind() == Kind.OTHER)) {
+                            || (value instanceof BigDecimal
+                                    && rows.types().get(i).kind() == Kind.OTHER)) {
                         json.value((Number) value);
                     } else {
                         json.value(value == null ? null : text(value));
@@ -213,7 +217,8 @@ final class MySqlValues extends StandardValues {
         if (collation == null || collation.equals("binary")) {
             return type.sql();
         }
-        return type.sql() + " CHARACTER SET " + collation.substring(0, collation.indexOf('_')) + " COLLATE " + collation;
+        return type.sql() + " CHARACTER SET " + collation.substring(0, collation.indexOf('_')) + " COLLATE "
+                + collation;
     }
 
     @Override
@@ -239,15 +244,14 @@ final class MySqlValues extends StandardValues {
 
     @Override
     public int integerBits(ColumnType type) {
-        int bits =
-                switch (MySqlTypes.baseName(type.sql())) {
-                    case "bit" -> 2;
- case "tinyint" -> Byte.SIZE;
-                    case "smallint" -> Short.SIZE;
-                    case "mediumint" -> 24;
-                    case "bigint" -> Long.SIZE;
-                    default -> Integer.SIZE;
-                };
+        int bits = switch (MySqlTypes.baseName(type.sql())) {
+            case "bit" -> 2;
+            case "tinyint" -> Byte.SIZE;
+            case "smallint" -> Short.SIZE;
+            case "mediumint" -> 24;
+            case "bigint" -> Long.SIZE;
+            default -> Integer.SIZE;
+        };
         return MySqlTypes.isUnsigned(type.sql()) ? bits + 1 : bits;
     }
 }

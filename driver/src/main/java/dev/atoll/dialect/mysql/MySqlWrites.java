@@ -27,17 +27,20 @@ final class MySqlWrites implements WriteRules {
     private MySqlWrites() {}
 
     @Override
-    public SQLException error(Violation violation, String table, String name, String detail, @Nullable Throwable cause) {
+    public SQLException error(
+            Violation violation, String table, String name, String detail, @Nullable Throwable cause) {
         String key = " a foreign key constraint fails (`" + table + "`, CONSTRAINT `" + name + "`)";
         return switch (violation) {
             case DUPLICATE_KEY, ROW_MERGED_TWICE ->
-                Errors.of("23000", 1062, "Duplicate entry '" + detail + "' for key '" + table + "." + name + "'", cause);
+                Errors.of(
+                        "23000", 1062, "Duplicate entry '" + detail + "' for key '" + table + "." + name + "'", cause);
             case MISSING_PARENT -> Errors.of("23000", 1452, "Cannot add or update a child row:" + key, cause);
             case EXISTING_CHILD -> Errors.of("23000", 1451, "Cannot delete or update a parent row:" + key, cause);
             case TRUNCATED_PARENT ->
                 Errors.of("42000", 1701, "Cannot truncate `" + table + "`, which `" + name + "` refers to", cause);
             case IDENTITY_GIVEN ->
-                Errors.of("HY000", 3105, "The value specified for generated column '" + name + "' is not allowed", cause);
+                Errors.of(
+                        "HY000", 3105, "The value specified for generated column '" + name + "' is not allowed", cause);
             case KEYS_EXHAUSTED ->
                 Errors.of("23000", 1062, "AUTO_INCREMENT of `" + table + "`.`" + name + "` has no values left", cause);
         };
@@ -68,7 +71,8 @@ final class MySqlWrites implements WriteRules {
         } else if (value instanceof BigDecimal number && name.equals("bigint")) {
             return number.signum() >= 0 && number.toBigInteger().bitLength() <= Long.SIZE;
         } else if (value instanceof Number number) {
-            boolean rounds = (value instanceof Double || value instanceof Float) && type.sql().contains("(");
+            boolean rounds = (value instanceof Double || value instanceof Float)
+                    && type.sql().contains("(");
             return !rounds && (number.doubleValue() >= 0 || !(MySqlTypes.isUnsigned(type.sql()) || name.equals("bit")));
         }
         return true;

@@ -159,7 +159,11 @@ final class PostgreSqlSchemaReader implements SchemaReader {
     private static Index index(ResultSet row) throws SQLException {
         Role role = row.getBoolean(3) ? Role.UNIQUE : Role.LOOKUP;
         return new Index(
-                row.getString(1), row.getBoolean(2) ? Role.PRIMARY : role, Dictionary.texts(row, 5), "", row.getString(4));
+                row.getString(1),
+                row.getBoolean(2) ? Role.PRIMARY : role,
+                Dictionary.texts(row, 5),
+                "",
+                row.getString(4));
     }
 
     private static ForeignKey foreignKey(ResultSet row) throws SQLException {
@@ -194,7 +198,10 @@ final class PostgreSqlSchemaReader implements SchemaReader {
     public List<String> obstacles(Connection site, TableName table) throws SQLException {
         List<String> found = new ArrayList<>(about(site, table, OBSTACLES, row -> row.getString(1)));
         found.addAll(about(
-                site, table, ROUTINES, row -> SchemaReader.mentions(row.getString(2), table.name()) ? row.getString(1) : ""));
+                site,
+                table,
+                ROUTINES,
+                row -> SchemaReader.mentions(row.getString(2), table.name()) ? row.getString(1) : ""));
         found.removeIf(String::isEmpty);
         return found;
     }

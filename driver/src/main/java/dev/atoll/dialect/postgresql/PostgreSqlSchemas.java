@@ -73,7 +73,8 @@ final class PostgreSqlSchemas implements Schemas {
     public void createAlias(Connection site, TableName alias, TableName table, boolean writable) throws SQLException {
         execute(
                 site,
-                "CREATE OR REPLACE VIEW " + sql(alias) + " AS SELECT * FROM " + sql(table) + (writable ? "" : " OFFSET 0"));
+                "CREATE OR REPLACE VIEW " + sql(alias) + " AS SELECT * FROM " + sql(table)
+                        + (writable ? "" : " OFFSET 0"));
     }
 
     /**
@@ -99,7 +100,8 @@ final class PostgreSqlSchemas implements Schemas {
     /** Only shells have foreign keys to a shell, and they are all to be empty. */
     @Override
     public void empty(Connection site, TableName table) throws SQLException {
-        if (!Dictionary.strings(site, "SELECT 1 FROM " + sql(table) + " LIMIT 1").isEmpty()) {
+        if (!Dictionary.strings(site, "SELECT 1 FROM " + sql(table) + " LIMIT 1")
+                .isEmpty()) {
             execute(site, "TRUNCATE " + sql(table) + " CASCADE");
         }
     }
@@ -115,7 +117,8 @@ final class PostgreSqlSchemas implements Schemas {
             restore.addAll(about(site, table, keys, row -> {
                 String name = quote(row.getString(1));
                 execute(site, alter + " DROP CONSTRAINT " + name);
-                return alter + " ADD CONSTRAINT " + name + " " + row.getString(2) + (row.getBoolean(3) ? " NOT VALID" : "");
+                return alter + " ADD CONSTRAINT " + name + " " + row.getString(2)
+                        + (row.getBoolean(3) ? " NOT VALID" : "");
             }));
         }
         load.run();

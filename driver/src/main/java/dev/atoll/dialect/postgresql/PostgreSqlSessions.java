@@ -85,10 +85,12 @@ final class PostgreSqlSessions implements SessionRules {
         }
         StringBuilder cases = new StringBuilder();
         for (LastKey key : keys) {
-            cases.insert(0, " WHEN pg_get_serial_sequence(%s, %s)::regclass THEN %d"
-                    .formatted(nameLiteral(key.shell()), nameLiteral(key.column()), key.value()));
+            cases.insert(
+                    0,
+                    " WHEN pg_get_serial_sequence(%s, %s)::regclass THEN %d"
+                            .formatted(nameLiteral(key.shell()), nameLiteral(key.column()), key.value()));
         }
-        return Optional.of(
-                "(SELECT CASE s%s ELSE currval(s) END AS currval FROM CAST(%s AS regclass) s)".formatted(cases, argument));
+        return Optional.of("(SELECT CASE s%s ELSE currval(s) END AS currval FROM CAST(%s AS regclass) s)"
+                .formatted(cases, argument));
     }
 }

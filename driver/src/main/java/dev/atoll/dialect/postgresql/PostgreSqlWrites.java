@@ -24,17 +24,22 @@ final class PostgreSqlWrites implements WriteRules {
     private PostgreSqlWrites() {}
 
     @Override
-    public SQLException error(Violation violation, String table, String name, String detail, @Nullable Throwable cause) {
+    public SQLException error(
+            Violation violation, String table, String name, String detail, @Nullable Throwable cause) {
         String key = detail.isEmpty() ? "" : "\n  Detail: Key (" + detail + ")";
         String foreign = " violates foreign key constraint \"" + name + "\"";
         return switch (violation) {
-            case DUPLICATE_KEY -> error("23505", "duplicate key value violates unique constraint \"" + name + "\"" + key, cause);
+            case DUPLICATE_KEY ->
+                error("23505", "duplicate key value violates unique constraint \"" + name + "\"" + key, cause);
             case MISSING_PARENT -> error("23503", "insert or update on table \"" + table + "\"" + foreign + key, cause);
-            case EXISTING_CHILD -> error("23503", "update or delete" + foreign + " on table \"" + table + "\"" + key, cause);
-            case TRUNCATED_PARENT -> error("0A000", "cannot truncate \"" + table + "\", which \"" + name + "\" refers to", cause);
+            case EXISTING_CHILD ->
+                error("23503", "update or delete" + foreign + " on table \"" + table + "\"" + key, cause);
+            case TRUNCATED_PARENT ->
+                error("0A000", "cannot truncate \"" + table + "\", which \"" + name + "\" refers to", cause);
             case ROW_MERGED_TWICE -> error("21000", "MERGE command cannot affect row a second time", cause);
             case IDENTITY_GIVEN -> error("428C9", "cannot give a non-DEFAULT value to column \"" + name + "\"", cause);
-            case KEYS_EXHAUSTED -> error("2200H", "reached maximum value of the sequence of \"" + table + "." + name + "\"", cause);
+            case KEYS_EXHAUSTED ->
+                error("2200H", "reached maximum value of the sequence of \"" + table + "." + name + "\"", cause);
         };
     }
 
@@ -135,7 +140,8 @@ final class PostgreSqlWrites implements WriteRules {
         String query = "SELECT nextval(" + sequence + ") FROM generate_series(1, " + count + ")";
         List<Long> values = Dictionary.query(home, query, row -> row.getLong(1));
         if (values.get(0) < floor) {
-            Dictionary.execute(home, "SELECT setval(" + sequence + ", GREATEST(nextval(" + sequence + "), " + floor + "), false)");
+            Dictionary.execute(
+                    home, "SELECT setval(" + sequence + ", GREATEST(nextval(" + sequence + "), " + floor + "), false)");
             values = Dictionary.query(home, query, row -> row.getLong(1));
         }
         return values.stream().mapToLong(Long::longValue).toArray();

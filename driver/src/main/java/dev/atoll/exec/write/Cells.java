@@ -53,7 +53,9 @@ final class Cells {
         this.overriding = overriding;
         listed = Columns.of(table, columns);
         counted = CountedColumns.of(table, dialect);
-        stored = table.columns().stream().map(column -> new StoredValues(column.type(), dialect)).toArray(StoredValues[]::new);
+        stored = table.columns().stream()
+                .map(column -> new StoredValues(column.type(), dialect))
+                .toArray(StoredValues[]::new);
         defaults = new Object[stored.length];
         for (int i = 0; i < defaults.length; i++) {
             Column column = table.columns().get(i);
@@ -71,7 +73,8 @@ final class Cells {
     /** Whether only {@code home} can evaluate the default, so that the fragments lack it. */
     static boolean hasHomeDefault(Column column, Dialect dialect) {
         String expression = column.expression();
-        return expression != null && Volatility.needsHome(Contents.of(Columns.calls(expression, dialect)), dialect, true);
+        return expression != null
+                && Volatility.needsHome(Contents.of(Columns.calls(expression, dialect)), dialect, true);
     }
 
     Cell cell(Expr expr) {
@@ -104,13 +107,19 @@ final class Cells {
             if (cell.queried() >= 0) {
                 Sql.Value value = queried.apply(cell.queried());
                 Object known = stored[column].of(value.value());
-                values[column] = known != Arguments.OPAQUE ? known : Pending.of(new Sql(List.of(value)), true, type(column), value.value());
+                values[column] = known != Arguments.OPAQUE
+                        ? known
+                        : Pending.of(new Sql(List.of(value)), true, type(column), value.value());
             } else if (cell.expr() instanceof Expr.Parameter || !cell.expr().equals(Write.DEFAULT)) {
                 Object given = Restriction.value(cell.expr(), arguments);
                 Object known = stored[column].of(given);
                 values[column] = known != Arguments.OPAQUE
                         ? known
-                        : Pending.of(Pending.bind(cell.sql(), arguments), cell.repeatable() && !readsClock(given, dialect), type(column), given);
+                        : Pending.of(
+                                Pending.bind(cell.sql(), arguments),
+                                cell.repeatable() && !readsClock(given, dialect),
+                                type(column),
+                                given);
             }
         }
         return Row.of(values);

@@ -95,20 +95,28 @@ final class ConflictClause {
 
     /** @param alsoAssigned goes after the user's assignments */
     List<Sql> statements(
-            SiteTable target, int[] columns, List<Row> rows, List<Sql.Value> queried, String alsoAssigned, Arguments arguments) {
-        String named = key.isEmpty() ? "" : key.stream().map(dialect::quote).collect(Collectors.joining(", ", "(", ")"));
+            SiteTable target,
+            int[] columns,
+            List<Row> rows,
+            List<Sql.Value> queried,
+            String alsoAssigned,
+            Arguments arguments) {
+        String named =
+                key.isEmpty() ? "" : key.stream().map(dialect::quote).collect(Collectors.joining(", ", "(", ")"));
         String verb = is(Write.Resolution.REPLACE) ? "REPLACE" : is(Write.Resolution.MERGE_KEY) ? "MERGE" : "INSERT";
         boolean overrides = !insert.overriding().isEmpty() && target.table().state() == Table.State.PLAIN;
-        String head = verb + (insert.ignore() ? " IGNORE" : "") + " INTO " + target.name() + " (" + target.columns(columns) + ") "
+        String head = verb + (insert.ignore() ? " IGNORE" : "") + " INTO " + target.name() + " ("
+                + target.columns(columns) + ") "
                 + (is(Write.Resolution.MERGE_KEY) && !key.isEmpty() ? "KEY " + named + " " : "")
                 + (overrides ? "OVERRIDING " + insert.overriding() + " VALUE " : "");
         Sql.Builder tail = new Sql.Builder();
         if (is(Write.Resolution.NOTHING)) {
             tail.add(" ON CONFLICT " + named + " DO NOTHING");
         } else if (is(Write.Resolution.UPDATE)) {
-            Function<Expr.ColumnRef, String> names = column -> column.source().equals(insert.target().alias())
-                    ? target.name() + "." + dialect.quote(column.name())
-                    : dialect.writes().proposed(dialect.quote(column.name()));
+            Function<Expr.ColumnRef, String> names =
+                    column -> column.source().equals(insert.target().alias())
+                            ? target.name() + "." + dialect.quote(column.name())
+                            : dialect.writes().proposed(dialect.quote(column.name()));
             IntFunction<Sql> extras = index -> new Sql(List.of(queried.get(index)));
             tail.add(" " + dialect.writes().onConflictUpdate(named));
             tail.add(UpdateStep.print(assignments, dialect, names, extras)).add(alsoAssigned);
@@ -118,7 +126,8 @@ final class ConflictClause {
         }
         Sql bound = Pending.bind(tail.build(), arguments);
         return Inserts.values(target, columns, rows, Integer.MAX_VALUE).stream()
-                .map(values -> new Sql.Builder().add(head).add(values).add(bound).build())
+                .map(values ->
+                        new Sql.Builder().add(head).add(values).add(bound).build())
                 .toList();
     }
 }

@@ -27,12 +27,16 @@ final class CountedColumns {
 
     static void refuseIfAlways(Run run, Table table, Column column) throws SQLException {
         if (run.keys().isAlways(table, column)) {
-            throw run.context().dialect().writes().error(WriteRules.Violation.IDENTITY_GIVEN, table.name().name(), column.name(), "", null);
+            throw run.context()
+                    .dialect()
+                    .writes()
+                    .error(WriteRules.Violation.IDENTITY_GIVEN, table.name().name(), column.name(), "", null);
         }
     }
 
     /** Gives a value to each counted column that a scratch table has left without one, and notes those that have one. */
-    static List<Change> complete(Run run, Table table, List<Change> changes, List<ColumnType> extras) throws SQLException {
+    static List<Change> complete(Run run, Table table, List<Change> changes, List<ColumnType> extras)
+            throws SQLException {
         Dialect dialect = run.context().dialect();
         Set<Row> lacking = Collections.newSetFromMap(new IdentityHashMap<>());
         boolean filled = false;
@@ -43,14 +47,16 @@ final class CountedColumns {
                 Column definition = table.columns().get(column);
                 if (row != null
                         && ((row.values()[column] == null && !definition.nullable())
-                                || (change.before() == null && run.keys().asksForKey(table, definition, row.values()[column])))) {
+                                || (change.before() == null
+                                        && run.keys().asksForKey(table, definition, row.values()[column])))) {
                     lacking.add(row);
                 }
             }
             filled |= !lacking.isEmpty();
             run.keys().fill(table, column, Change.after(changes), lacking::contains);
         }
-        boolean mayDepend = !table.checks().isEmpty() || table.columns().stream().anyMatch(column -> column.fill() == Column.Fill.GENERATED);
+        boolean mayDepend = !table.checks().isEmpty()
+                || table.columns().stream().anyMatch(column -> column.fill() == Column.Fill.GENERATED);
         if (!filled || !mayDepend) {
             return changes;
         }

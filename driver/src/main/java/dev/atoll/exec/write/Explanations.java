@@ -19,17 +19,21 @@ final class Explanations {
         Ties ties = Ties.of(catalog, table);
         List<Fragment> fragments = table.layout().fragments();
         List<String> lines = new ArrayList<>(List.of(action + " in " + table.name() + ", the primary copy first:"));
-        fragments.stream().limit(MAX_FRAGMENTS).forEach(fragment -> lines.add("  " + fragment.name() + " at " + sites(List.of(fragment))));
+        fragments.stream()
+                .limit(MAX_FRAGMENTS)
+                .forEach(fragment -> lines.add("  " + fragment.name() + " at " + sites(List.of(fragment))));
         if (fragments.size() > MAX_FRAGMENTS) {
             lines.add("  and " + (fragments.size() - MAX_FRAGMENTS) + " more fragments");
         }
         ties.claimed().forEach(key -> lines.add("Keep the claims of " + key.name() + " at " + sites(key.claims())));
         ties.parents().stream()
                 .filter(link -> adds && !link.local())
-                .forEach(link -> lines.add("Lock the parent rows in " + link.parent().name() + " for " + link.name()));
+                .forEach(link ->
+                        lines.add("Lock the parent rows in " + link.parent().name() + " for " + link.name()));
         ties.children().stream()
                 .filter(link -> removes && !link.local())
-                .forEach(link -> lines.add("Find the child rows in " + link.child().name() + " for " + link.name()));
+                .forEach(link ->
+                        lines.add("Find the child rows in " + link.child().name() + " for " + link.name()));
         return lines;
     }
 

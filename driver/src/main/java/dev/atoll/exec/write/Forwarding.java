@@ -105,11 +105,13 @@ final class Forwarding {
         boolean alone = contents.sources().stream().allMatch(target::equals);
         Query reading = alone || !reach.isPossible() ? null : reading();
         router = reading == null ? null : Router.of(write.with().around(reading), catalog);
-        scans = router == null ? List.of(target) : Stream.concat(router.scans().stream(), Stream.of(target)).distinct().toList();
+        scans = router == null
+                ? List.of(target)
+                : Stream.concat(router.scans().stream(), Stream.of(target))
+                        .distinct()
+                        .toList();
         readsOthers = !alone;
     }
-
-    
 
     /** A query that reads all that the statement does, and locks what it changes; null if there is none so simple. */
     private @Nullable Query reading() {
@@ -122,14 +124,18 @@ final class Forwarding {
             items.addAll(conflict == null ? List.of() : conflict.where());
             return items.stream().anyMatch(Trees::hasSubquery) ? null : insert.source();
         }
-        List<From> from = write instanceof Write.Update update ? update.from() : write instanceof Write.Delete delete ? delete.from() : null;
+        List<From> from = write instanceof Write.Update update
+                ? update.from()
+                : write instanceof Write.Delete delete ? delete.from() : null;
         tail().orderBy().forEach(order -> items.add(order.expr()));
         Query.Tail lock = new Query.Tail(List.of(), null, null, false, "FOR UPDATE", List.of(target.alias()));
         return from == null ? null : Blocks.withTail(Blocks.select(Source.items(items), from, reach.where()), lock);
     }
 
     private Query.Tail tail() {
-        return write instanceof Write.Update update ? update.tail() : write instanceof Write.Delete delete ? delete.tail() : Query.Tail.NONE;
+        return write instanceof Write.Update update
+                ? update.tail()
+                : write instanceof Write.Delete delete ? delete.tail() : Query.Tail.NONE;
     }
 
     /** In the order of a route's fragments. */
@@ -166,19 +172,24 @@ final class Forwarding {
         if (own == null) {
             return null;
         }
-        Route route = others.route(placement, arguments, inserts ? own.iterator().next().primary().site() : "");
+        Route route = others.route(
+                placement, arguments, inserts ? own.iterator().next().primary().site() : "");
         if (route == null) {
             return null;
         }
-        List<Fragment> fragments = Stream.concat(route.fragments().stream(), own.stream()).toList();
-        List<Copy> copies = Ties.written(fragments.get(scans.indexOf(write.targets().get(0))));
-        boolean here = copies.size() == 1 && copies.get(0).site().equals(route.site().name());
+        List<Fragment> fragments =
+                Stream.concat(route.fragments().stream(), own.stream()).toList();
+        List<Copy> copies =
+                Ties.written(fragments.get(scans.indexOf(write.targets().get(0))));
+        boolean here =
+                copies.size() == 1 && copies.get(0).site().equals(route.site().name());
         return here && canRun(copies, arguments) ? List.of(new Route(route.site(), fragments)) : null;
     }
 
     private boolean canRun(List<Copy> copies, Arguments arguments) {
         for (Copy copy : copies) {
-            if (!catalog.speaksDialect(copy.site()) || (needsHome && !copy.site().equals(Site.HOME))) {
+            if (!catalog.speaksDialect(copy.site())
+                    || (needsHome && !copy.site().equals(Site.HOME))) {
                 return false;
             }
         }
@@ -186,13 +197,16 @@ final class Forwarding {
     }
 
     private boolean isRepeatable(Arguments arguments) {
-        return repeatable && IntStream.range(0, arguments.size()).noneMatch(i -> Cells.readsClock(arguments.value(i), dialect));
+        return repeatable
+                && IntStream.range(0, arguments.size()).noneMatch(i -> Cells.readsClock(arguments.value(i), dialect));
     }
 
     /** Runs the statement if it can be sent on. If not, or if it found nothing and cannot be sure, it changed nothing. */
     boolean run(Run run, Arguments arguments) throws SQLException {
         boolean reports = run.reports(write instanceof Write.Insert);
-        if (!reach.isPossible() || !write.returning().isEmpty() || (reports && Ties.of(catalog, table).vertical())) {
+        if (!reach.isPossible()
+                || !write.returning().isEmpty()
+                || (reports && Ties.of(catalog, table).vertical())) {
             return false;
         }
         Context context = run.context();
@@ -202,18 +216,25 @@ final class Forwarding {
         }
         List<Copy> copies = Ties.written(send.fragment());
         List<Row> stored = new ArrayList<>();
-        long count = SiteTable.at(context, table, copies.get(0), Access.WRITE, target -> reports
-                ? target.update(send.at(copies.get(0)), row -> stored.add(Row.of(row)))
-                : target.update(send.at(copies.get(0))));
+        long count = SiteTable.at(
+                context,
+                table,
+                copies.get(0),
+                Access.WRITE,
+                target -> reports
+                        ? target.update(send.at(copies.get(0)), row -> stored.add(Row.of(row)))
+                        : target.update(send.at(copies.get(0))));
         if (count > 0) {
-            Parallel.forEach(copies.subList(1, copies.size()), copy -> SiteTable.at(context, table, copy, Access.WRITE, target -> {
-                Patience patience = new Patience(context, table, copy.site());
-                long there = target.update(send.at(copy));
-                for (; there == 0; there = target.update(send.at(copy))) {
-                    patience.pause();
-                }
-                return expect(count, there, copy);
-            }));
+            Parallel.forEach(
+                    copies.subList(1, copies.size()),
+                    copy -> SiteTable.at(context, table, copy, Access.WRITE, target -> {
+                        Patience patience = new Patience(context, table, copy.site());
+                        long there = target.update(send.at(copy));
+                        for (; there == 0; there = target.update(send.at(copy))) {
+                            patience.pause();
+                        }
+                        return expect(count, there, copy);
+                    }));
         }
         run.count(count);
         run.report(stored, write instanceof Write.Insert);
@@ -241,7 +262,10 @@ final class Forwarding {
                 return null;
             }
             List<Fragment> all = routes.get(0).fragments();
-            Function<Copy, Sql> sql = copy -> text.over(scan -> all.get(scans.indexOf(scan)).copyAt(copy.site()).orElseThrow().fencedName());
+            Function<Copy, Sql> sql = copy -> text.over(scan -> all.get(scans.indexOf(scan))
+                    .copyAt(copy.site())
+                    .orElseThrow()
+                    .fencedName());
             return new Send(all.get(scans.indexOf(write.targets().get(0))), sql, arguments, true);
         }
         Collection<Fragment> fragments = reach.fragments(context.placement(), arguments);
@@ -277,7 +301,8 @@ final class Forwarding {
     private Sql guardedUpdate(Copy copy, List<Expr> where) {
         return new Sql.Builder()
                 .add("UPDATE " + copy.fencedName() + " SET ")
-                .add(UpdateStep.print(reach.assignments(), dialect, column -> dialect.quote(column.name()), index -> Sql.of("NULL")))
+                .add(UpdateStep.print(
+                        reach.assignments(), dialect, column -> dialect.quote(column.name()), index -> Sql.of("NULL")))
                 .add(" WHERE ")
                 .add(Hoister.print(Trees.and(where), dialect))
                 .build();
@@ -301,11 +326,18 @@ final class Forwarding {
         if (fragments == null) {
             return false;
         }
-        Set<Site> sites = fragments.stream().map(fragment -> catalog.site(fragment.primary().site())).collect(Collectors.toSet());
+        Set<Site> sites = fragments.stream()
+                .map(fragment -> catalog.site(fragment.primary().site()))
+                .collect(Collectors.toSet());
         LongAdder count = new LongAdder();
         try (ReadScope scope = context.coordinator().read(sites, false)) {
-            Lookup.atPrimaries(context, table, fragments, Access.WRITE, (fragment, target) ->
-                    count.add(target.update(Pending.bind(textAt(fragment.primary()), arguments))));
+            Lookup.atPrimaries(
+                    context,
+                    table,
+                    fragments,
+                    Access.WRITE,
+                    (fragment, target) ->
+                            count.add(target.update(Pending.bind(textAt(fragment.primary()), arguments))));
             if (!scope.validate()) {
                 // It may have met a row twice or not at all, as the row moved. The next attempt locks the rows first.
                 run.noteOvertaken();
@@ -321,7 +353,10 @@ final class Forwarding {
      * concerns one fragment. Entries for different fragments are independent, so only their order within one matters.
      */
     long @Nullable [] runBatch(Run run, List<Arguments> entries) throws SQLException {
-        if (!reach.isPossible() || readsOthers || !write.returning().isEmpty() || run.reports(write instanceof Write.Insert)) {
+        if (!reach.isPossible()
+                || readsOthers
+                || !write.returning().isEmpty()
+                || run.reports(write instanceof Write.Insert)) {
             return null;
         }
         List<Send> sends = new ArrayList<>(entries.size());
@@ -354,14 +389,18 @@ final class Forwarding {
         Parallel.forEach(List.copyOf(bySite.values()), atSite -> {
             for (Map.Entry<Copy, List<Integer>> batch : atSite.entrySet()) {
                 List<Integer> positions = batch.getValue();
-                List<Sql> statements = positions.stream().map(i -> sends.get(i).at(batch.getKey())).toList();
-                long[] there = SiteTable.at(run.context(), table, batch.getKey(), Access.WRITE, target -> target.updateAll(statements));
+                List<Sql> statements = positions.stream()
+                        .map(i -> sends.get(i).at(batch.getKey()))
+                        .toList();
+                long[] there = SiteTable.at(
+                        run.context(), table, batch.getKey(), Access.WRITE, target -> target.updateAll(statements));
                 for (int i = 0; i < there.length; i++) {
                     int position = positions.get(i);
                     if (primaries) {
                         counts[position] = there[i];
                     }
-                    if (there[i] != counts[position] || (there[i] == 0 && !sends.get(position).conclusive())) {
+                    if (there[i] != counts[position]
+                            || (there[i] == 0 && !sends.get(position).conclusive())) {
                         doubtful.set(true);
                     }
                 }
@@ -378,12 +417,15 @@ final class Forwarding {
         Send send = reach.isPossible() ? single(context, arguments, true) : null;
         if (send != null) {
             return Ties.written(send.fragment()).stream()
-                    .map(copy -> "At " + copy.site() + ", fragment " + send.fragment().name() + ": " + send.sql().apply(copy).text())
+                    .map(copy -> "At " + copy.site() + ", fragment "
+                            + send.fragment().name() + ": "
+                            + send.sql().apply(copy).text())
                     .toList();
         }
         Collection<Fragment> fragments = reach.isPossible() ? scattered(context.placement(), arguments) : null;
         return Objects.requireNonNullElse(fragments, List.<Fragment>of()).stream()
-                .map(fragment -> "At " + fragment.primary().site() + ", fragment " + fragment.name() + ": " + textAt(fragment.primary()).text())
+                .map(fragment -> "At " + fragment.primary().site() + ", fragment " + fragment.name() + ": "
+                        + textAt(fragment.primary()).text())
                 .toList();
     }
 }

@@ -79,7 +79,8 @@ final class Hoister {
 
     private static boolean takesSet(Expr.Node node) {
         return node.operands().stream().anyMatch(Expr.Subquery.class::isInstance)
-                && !Set.of(Expr.Kind.COMPARISON, Expr.Kind.ARITHMETIC, Expr.Kind.CALL).contains(node.kind());
+                && !Set.of(Expr.Kind.COMPARISON, Expr.Kind.ARITHMETIC, Expr.Kind.CALL)
+                        .contains(node.kind());
     }
 
     /** Stands for a hoisted value; a column of no source cannot be one of the user's. */
@@ -92,7 +93,9 @@ final class Hoister {
         Expr replaced = Trees.replace(expr, part -> {
             if (part instanceof Expr.ColumnRef column) {
                 return new Expr.Embedded(
-                        column.source().isEmpty() ? extras.apply(Integer.parseInt(column.name())) : Sql.of(columns.apply(column)));
+                        column.source().isEmpty()
+                                ? extras.apply(Integer.parseInt(column.name()))
+                                : Sql.of(columns.apply(column)));
             }
             return null;
         });

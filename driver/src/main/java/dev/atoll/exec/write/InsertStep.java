@@ -49,9 +49,13 @@ final class InsertStep implements Step {
                 rows.add(row.stream()
                         .map(expr -> hoister.needsQuery(expr) ? Cells.queried(hoister.add(expr)) : cells.cell(expr))
                         .toList());
-                usesColumns |= row.stream().anyMatch(expr -> expr instanceof Expr.ColumnRef || (expr instanceof Expr.Node && !Trees.freeColumns(expr).isEmpty()));
+                usesColumns |= row.stream()
+                        .anyMatch(expr -> expr instanceof Expr.ColumnRef
+                                || (expr instanceof Expr.Node
+                                        && !Trees.freeColumns(expr).isEmpty()));
             }
-            if (hoister.hoisted().stream().anyMatch(expr -> !Trees.freeColumns(expr).isEmpty())) {
+            if (hoister.hoisted().stream()
+                    .anyMatch(expr -> !Trees.freeColumns(expr).isEmpty())) {
                 throw Errors.unsupported(
                         "a value that uses both another column of its row and a subquery, variable or routine",
                         "repeat that column's value in its place");
@@ -73,10 +77,14 @@ final class InsertStep implements Step {
     private List<Cells.Cell> cellsOfQuery(Query query) {
         List<Cells.Cell> row = new ArrayList<>();
         for (int i = 0; i < query.names().size(); i++) {
-            Expr item = query instanceof Query.Select select && !select.grouping().sets()
-                    ? select.items().get(i).expr()
-                    : Write.DEFAULT;
-            row.add(item instanceof Expr.Parameter || item instanceof Expr.Literal ? cells.cell(item) : Cells.queried(i));
+            Expr item =
+                    query instanceof Query.Select select && !select.grouping().sets()
+                            ? select.items().get(i).expr()
+                            : Write.DEFAULT;
+            row.add(
+                    item instanceof Expr.Parameter || item instanceof Expr.Literal
+                            ? cells.cell(item)
+                            : Cells.queried(i));
         }
         return row;
     }

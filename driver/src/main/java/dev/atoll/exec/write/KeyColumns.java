@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns that {@code getGeneratedKeys} returns for one request, as the dialect's driver would choose them. */
 final class KeyColumns {
-    private static final ColumnType GENERATED_KEY = new ColumnType(ColumnType.Kind.DECIMAL, "BIGINT UNSIGNED", 20, 0, null);
+    private static final ColumnType GENERATED_KEY =
+            new ColumnType(ColumnType.Kind.DECIMAL, "BIGINT UNSIGNED", 20, 0, null);
 
     private final Table table;
     private final boolean identityOnly;
@@ -33,7 +34,9 @@ final class KeyColumns {
         } else if (!request.names().isEmpty() || !request.positions().isEmpty()) {
             columns = new int[request.names().size() + request.positions().size()];
             for (int i = 0; i < columns.length; i++) {
-                columns[i] = request.names().isEmpty() ? at(request.positions().get(i)) : named(request.names().get(i));
+                columns[i] = request.names().isEmpty()
+                        ? at(request.positions().get(i))
+                        : named(request.names().get(i));
             }
         } else {
             columns = Columns.where(
@@ -74,12 +77,17 @@ final class KeyColumns {
         List<@Nullable Object[]> values = new ArrayList<>();
         for (Row row : columns.length == 0 ? List.<Row>of() : affected) {
             @Nullable Object[] keys = row.pick(columns);
-            values.add(identityOnly && keys[0] instanceof Long number ? new Object[] {BigDecimal.valueOf(number)} : keys);
+            values.add(
+                    identityOnly && keys[0] instanceof Long number ? new Object[] {BigDecimal.valueOf(number)} : keys);
         }
         if (identityOnly) {
             return new Rows(List.of("GENERATED_KEY"), List.of(GENERATED_KEY), values);
         }
-        List<Column> chosen = Arrays.stream(columns).mapToObj(table.columns()::get).toList();
-        return new Rows(chosen.stream().map(Column::name).toList(), chosen.stream().map(Column::type).toList(), values);
+        List<Column> chosen =
+                Arrays.stream(columns).mapToObj(table.columns()::get).toList();
+        return new Rows(
+                chosen.stream().map(Column::name).toList(),
+                chosen.stream().map(Column::type).toList(),
+                values);
     }
 }

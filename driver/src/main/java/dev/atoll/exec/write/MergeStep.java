@@ -52,7 +52,8 @@ final class MergeStep implements Step {
                 inserts.add(new InsertStep(insertOf(merge, when, where), catalog));
             } else if (when.action() != Write.Action.NOTHING) {
                 where.addAll(Trees.conjuncts(merge.on()));
-                Victims.Search search = new Victims.Search(merge.with(), target, List.of(target, merge.source()), where, Query.Tail.NONE);
+                Victims.Search search = new Victims.Search(
+                        merge.with(), target, List.of(target, merge.source()), where, Query.Tail.NONE);
                 Hoister hoister = new Hoister(dialect, target.alias());
                 matches.add(
                         when.action() == Write.Action.UPDATE
@@ -62,7 +63,11 @@ final class MergeStep implements Step {
         }
         Stream<Expr> deciding = Stream.concat(
                 Contents.of(merge.source()).exprs().stream(),
-                Stream.concat(Stream.of(merge.on()), merge.clauses().stream().map(Write.When::condition).filter(Objects::nonNull))
+                Stream.concat(
+                                Stream.of(merge.on()),
+                                merge.clauses().stream()
+                                        .map(Write.When::condition)
+                                        .filter(Objects::nonNull))
                         .flatMap(expr -> Contents.of(expr).exprs().stream()));
         if (inserts.size() + matches.size() > 1 && deciding.anyMatch(expr -> variesWithinStatement(expr, dialect))) {
             throw Errors.unsupported(
@@ -75,7 +80,8 @@ final class MergeStep implements Step {
         return expr instanceof Expr.Node node
                 && node.kind() == Expr.Kind.CALL
                 && !Volatility.isClock(node)
-                && !dialect.lexicon().isDeterministic(node.name(), node.operands().size());
+                && !dialect.lexicon()
+                        .isDeterministic(node.name(), node.operands().size());
     }
 
     private static Write.Insert insertOf(Write.Merge merge, Write.When when, List<Expr> where) {
@@ -84,7 +90,8 @@ final class MergeStep implements Step {
                 .toList();
         List<Query.Item> one = Source.items(List.of(Trees.number(1)));
         where.add(Trees.exists(Blocks.select(one, List.of(merge.target()), Trees.conjuncts(merge.on())), true));
-        List<Query.Item> items = Source.items(given.stream().map(Write.Assignment::value).toList());
+        List<Query.Item> items =
+                Source.items(given.stream().map(Write.Assignment::value).toList());
         return new Write.Insert(
                 merge.with(),
                 merge.target(),
@@ -111,7 +118,15 @@ final class MergeStep implements Step {
                         ? match
                         : claimedBy.computeIfAbsent(new Verbatim(Row.of(row.pick(identity))), unseen -> match);
                 if (again || !first.equals(match)) {
-                    throw run.context().dialect().writes().error(WriteRules.Violation.ROW_MERGED_TWICE, table.name().name(), "", "", null);
+                    throw run.context()
+                            .dialect()
+                            .writes()
+                            .error(
+                                    WriteRules.Violation.ROW_MERGED_TWICE,
+                                    table.name().name(),
+                                    "",
+                                    "",
+                                    null);
                 }
             }));
         }

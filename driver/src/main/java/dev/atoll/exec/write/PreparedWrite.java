@@ -77,7 +77,8 @@ public final class PreparedWrite {
 
     /** Whether the dialect commits the open transaction before this statement, and the statement after it. */
     public boolean commitsFirst() {
-        return write instanceof Write.Truncate && Dialect.of(catalog.dialect()).writes().truncateCommits();
+        return write instanceof Write.Truncate
+                && Dialect.of(catalog.dialect()).writes().truncateCommits();
     }
 
     public Result execute(Context context, WriteSession session, Arguments arguments, KeyRequest request)
@@ -115,7 +116,8 @@ public final class PreparedWrite {
 
     private boolean isOneRowAtOneSite() throws SQLException {
         Ties ties = Ties.of(catalog, table);
-        InsertStep insert = write instanceof Write.Insert && ties.insertsAlone() && !ties.copied() ? steps().plainInsert() : null;
+        InsertStep insert =
+                write instanceof Write.Insert && ties.insertsAlone() && !ties.copied() ? steps().plainInsert() : null;
         return insert != null && insert.rowsPerEntry() == 1;
     }
 
@@ -123,7 +125,8 @@ public final class PreparedWrite {
         long count = run.finishStatement();
         run.context().statistics().noteWrite(table, count);
         if (!write.returning().isEmpty()) {
-            return new Result.Streamed(Objects.requireNonNull(steps().returning()).open(run, arguments));
+            return new Result.Streamed(
+                    Objects.requireNonNull(steps().returning()).open(run, arguments));
         }
         return new Result.Count(count, keys == null ? null : keys.of(run.affected()));
     }
@@ -136,11 +139,16 @@ public final class PreparedWrite {
             throws SQLException {
         KeyColumns keys = keyColumns(context, request);
         try (Scratches scratches = new Scratches(context, session.workbenches())) {
-            return attempt(context, session, scratches, keys, run -> context.coordinator().atomically(() -> {
-                long[] counts = entries.isEmpty() ? new long[0] : runBatch(run, entries);
-                context.statistics().noteWrite(table, counts.length);
-                return new BatchResult(counts, keys == null ? null : keys.of(run.affected()));
-            }));
+            return attempt(
+                    context,
+                    session,
+                    scratches,
+                    keys,
+                    run -> context.coordinator().atomically(() -> {
+                        long[] counts = entries.isEmpty() ? new long[0] : runBatch(run, entries);
+                        context.statistics().noteWrite(table, counts.length);
+                        return new BatchResult(counts, keys == null ? null : keys.of(run.affected()));
+                    }));
         } catch (SQLException error) {
             if (!isAboutAnEntry(error, context)) {
                 throw error;
@@ -173,7 +181,8 @@ public final class PreparedWrite {
         return sent == null ? counts : sent;
     }
 
-    private BatchResult oneByOne(Context context, WriteSession session, List<Arguments> entries, KeyRequest request, long[] counts)
+    private BatchResult oneByOne(
+            Context context, WriteSession session, List<Arguments> entries, KeyRequest request, long[] counts)
             throws SQLException {
         SQLException failure = null;
         Rows keys = null;
@@ -213,12 +222,14 @@ public final class PreparedWrite {
     }
 
     /** Tries again, having undone everything, when the failure is one that a single database would not have had. */
-    private <T> T attempt(Context context, WriteSession session, Scratches scratches, @Nullable KeyColumns keys, Attempt<T> work)
+    private <T> T attempt(
+            Context context, WriteSession session, Scratches scratches, @Nullable KeyColumns keys, Attempt<T> work)
             throws SQLException {
         long start = System.nanoTime();
         for (int attempt = 0; ; attempt++) {
             KeySupply supply = new KeySupply(context, session.keys());
-            Run run = new Run(context, scratches, supply, keys, !write.returning().isEmpty(), attempt);
+            Run run =
+                    new Run(context, scratches, supply, keys, !write.returning().isEmpty(), attempt);
             try (run) {
                 T result = work.run(run);
                 session.note(supply.generated());
@@ -232,7 +243,9 @@ public final class PreparedWrite {
                         && !context.coordinator().inTransaction()
                         && System.nanoTime() - start < RETRY_NANOS;
                 boolean avoidable = (duplicate && supply.skipTaken()) || run.wasOvertaken() || deadlocked;
-                if (!avoidable || attempt == MAX_ATTEMPTS - 1 || !context.coordinator().retryable()) {
+                if (!avoidable
+                        || attempt == MAX_ATTEMPTS - 1
+                        || !context.coordinator().retryable()) {
                     throw error;
                 }
             }

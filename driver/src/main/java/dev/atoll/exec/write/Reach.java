@@ -52,21 +52,28 @@ final class Reach {
         table = target.table();
         dialect = Dialect.of(catalog.dialect());
         Ties ties = Ties.of(catalog, table);
-        List<String> used = Stream.concat(Contents.of(write).columns().stream(), assignments().stream().map(Write.Assignment::column))
+        List<String> used = Stream.concat(
+                        Contents.of(write).columns().stream(),
+                        assignments().stream().map(Write.Assignment::column))
                 .filter(column -> column.source().equals(target.alias()))
                 .map(Expr.ColumnRef::name)
                 .toList();
-        Layout layout = ties.vertical() ? JoinVerticalParts.narrow(table.layout(), used, table.primaryKey()) : table.layout();
+        Layout layout =
+                ties.vertical() ? JoinVerticalParts.narrow(table.layout(), used, table.primaryKey()) : table.layout();
         usable = layout.fragments();
         usableSet = Set.copyOf(usable);
-        assignments().stream().filter(assignment -> isTied(assignment.column().name(), ties)).forEach(guarded::add);
+        assignments().stream()
+                .filter(assignment -> isTied(assignment.column().name(), ties))
+                .forEach(guarded::add);
         List<Expr> where = where();
         List<Expr> both = new ArrayList<>(where);
         guarded.forEach(assignment -> both.add(Trees.compare("=", assignment.column(), assignment.value())));
         restriction = write instanceof Write.Insert ? null : Restriction.of(target, where);
         guardedRestriction = write instanceof Write.Insert ? null : Restriction.of(target, both);
         placing = Columns.of(table, Placement.placingColumns(table));
-        stored = table.columns().stream().map(column -> new StoredValues(column.type(), dialect)).toList();
+        stored = table.columns().stream()
+                .map(column -> new StoredValues(column.type(), dialect))
+                .toList();
         possible = write.targets().size() == 1
                 && table.state() != Table.State.FROZEN
                 && !JoinVerticalParts.isVertical(layout)
@@ -85,7 +92,8 @@ final class Reach {
         if (write instanceof Write.Delete) {
             return ties.deletesAlone();
         }
-        boolean defaultsAtSites = table.columns().stream().noneMatch(column -> takesDefault(column) && Cells.hasHomeDefault(column, dialect));
+        boolean defaultsAtSites = table.columns().stream()
+                .noneMatch(column -> takesDefault(column) && Cells.hasHomeDefault(column, dialect));
         if (!ties.sitesJudgeRows() || !defaultsAtSites) {
             return false;
         }
@@ -93,8 +101,9 @@ final class Reach {
             // Equal text may still be spelt otherwise, and then the children that refer to it follow or object.
             return !(ties.vertical() && stampsRows())
                     && (guarded.isEmpty() || (!update.ignore() && update.tail().equals(Query.Tail.NONE)))
-                    && guarded.stream().map(assignment -> table.column(assignment.column().name())).allMatch(column ->
-                            dialect.queries().equalIsSame(column.type())
+                    && guarded.stream()
+                            .map(assignment -> table.column(assignment.column().name()))
+                            .allMatch(column -> dialect.queries().equalIsSame(column.type())
                                     || !(ties.isReferenced(column.name()) || ties.vertical()));
         }
         if (!(write instanceof Write.Insert insert)) {
@@ -102,10 +111,12 @@ final class Reach {
         }
         Write.Conflict conflict = insert.conflict();
         boolean overwrites = conflict != null
-                && (conflict.resolution() == Write.Resolution.REPLACE || conflict.resolution() == Write.Resolution.MERGE_KEY);
+                && (conflict.resolution() == Write.Resolution.REPLACE
+                        || conflict.resolution() == Write.Resolution.MERGE_KEY);
         boolean findsRowHere = conflict == null
                 || conflict.resolution() != Write.Resolution.MERGE_KEY
-                || (conflict.key().isEmpty() ? table.primaryKey() : conflict.key()).containsAll(Placement.placingColumns(table));
+                || (conflict.key().isEmpty() ? table.primaryKey() : conflict.key())
+                        .containsAll(Placement.placingColumns(table));
         return ties.insertsAlone()
                 && guarded.isEmpty()
                 && CountedColumns.of(table, dialect).length == 0
@@ -129,7 +140,9 @@ final class Reach {
     }
 
     private boolean takesDefault(Column column) {
-        if (assignments().stream().anyMatch(assignment -> assignment.column().name().equals(column.name()) && assignment.value().equals(Write.DEFAULT))) {
+        if (assignments().stream()
+                .anyMatch(assignment -> assignment.column().name().equals(column.name())
+                        && assignment.value().equals(Write.DEFAULT))) {
             return true;
         }
         if (!(write instanceof Write.Insert insert)) {
@@ -138,12 +151,14 @@ final class Reach {
         int position = insert.columns().indexOf(column.name());
         return position < 0
                 || (insert.source() instanceof Query.Values values
-                        && values.rows().stream().anyMatch(row -> row.get(position).equals(Write.DEFAULT)));
+                        && values.rows().stream()
+                                .anyMatch(row -> row.get(position).equals(Write.DEFAULT)));
     }
 
     /** Whether a site sets a column by itself when it changes a row. */
     private boolean stampsRows() {
-        boolean changes = write instanceof Write.Update || (write instanceof Write.Insert insert && insert.conflict() != null);
+        boolean changes =
+                write instanceof Write.Update || (write instanceof Write.Insert insert && insert.conflict() != null);
         return changes && table.columns().stream().anyMatch(column -> column.onUpdate() != null);
     }
 
@@ -155,7 +170,8 @@ final class Reach {
     boolean isRepeatable() {
         return !Contents.of(write).isVolatile(dialect)
                 && !stampsRows()
-                && table.columns().stream().noneMatch(column -> takesDefault(column) && !Cells.hasRepeatableDefault(column, dialect));
+                && table.columns().stream()
+                        .noneMatch(column -> takesDefault(column) && !Cells.hasRepeatableDefault(column, dialect));
     }
 
     boolean isGuarded() {
@@ -167,7 +183,8 @@ final class Reach {
     List<Expr> guardedWhere(Arguments arguments) {
         List<Expr> where = new ArrayList<>(where());
         for (Write.Assignment assignment : guarded) {
-            Object value = stored.get(table.indexOf(assignment.column().name())).of(Restriction.value(assignment.value(), arguments));
+            Object value = stored.get(table.indexOf(assignment.column().name()))
+                    .of(Restriction.value(assignment.value(), arguments));
             if (value == Arguments.OPAQUE && !assignment.value().equals(assignment.column())) {
                 return null;
             }
@@ -186,8 +203,15 @@ final class Reach {
     /** Whether the statement names one row by a unique key. */
     boolean isKeyed(Arguments arguments) {
         if (write instanceof Write.Insert insert) {
-            return insert.source() instanceof Query.Values values && values.rows().size() == 1 && !table.keys().isEmpty()
-                    && Objects.requireNonNullElse(insert.conflict() == null ? null : insert.conflict().key(), List.<String>of()).stream()
+            return insert.source() instanceof Query.Values values
+                    && values.rows().size() == 1
+                    && !table.keys().isEmpty()
+                    && Objects.requireNonNullElse(
+                                    insert.conflict() == null
+                                            ? null
+                                            : insert.conflict().key(),
+                                    List.<String>of())
+                            .stream()
                             .allMatch(table.primaryKey()::contains)
                     && table.keys().size() == 1;
         }
@@ -215,7 +239,8 @@ final class Reach {
         return pruned.isEmpty() ? usable.subList(0, 1) : pruned;
     }
 
-    private @Nullable List<Fragment> ofRows(Write.Insert insert, Query.Values values, Placement placement, Arguments arguments) {
+    private @Nullable List<Fragment> ofRows(
+            Write.Insert insert, Query.Values values, Placement placement, Arguments arguments) {
         if (!placement.followsKey(table)) {
             return null;
         }
@@ -223,8 +248,11 @@ final class Reach {
         for (List<Expr> exprs : values.rows()) {
             @Nullable Object[] row = new Object[stored.size()];
             for (int column : placing) {
-                int position = insert.columns().indexOf(table.columns().get(column).name());
-                row[column] = position < 0 ? Arguments.OPAQUE : stored.get(column).of(Restriction.value(exprs.get(position), arguments));
+                int position =
+                        insert.columns().indexOf(table.columns().get(column).name());
+                row[column] = position < 0
+                        ? Arguments.OPAQUE
+                        : stored.get(column).of(Restriction.value(exprs.get(position), arguments));
                 if (row[column] == Arguments.OPAQUE || row[column] == null) {
                     return null;
                 }

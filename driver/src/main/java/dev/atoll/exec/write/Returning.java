@@ -46,8 +46,15 @@ final class Returning {
         Sql.Builder sql = new Sql.Builder();
         String separator = "SELECT ";
         for (Query.Item item : write.returning()) {
-            Expr expr = write instanceof Write.Delete ? hoister.whole(item.expr()) : hoister.around(item.expr(), "RETURNING");
-            sql.add(separator).add(Hoister.print(expr, dialect, column -> "r." + dialect.quote(column.name()), index -> Sql.of(EXTRA + index)));
+            Expr expr = write instanceof Write.Delete
+                    ? hoister.whole(item.expr())
+                    : hoister.around(item.expr(), "RETURNING");
+            sql.add(separator)
+                    .add(Hoister.print(
+                            expr,
+                            dialect,
+                            column -> "r." + dialect.quote(column.name()),
+                            index -> Sql.of(EXTRA + index)));
             sql.add(" AS " + dialect.quote(item.name()));
             separator = ", ";
         }
@@ -62,7 +69,8 @@ final class Returning {
     /** The cursor keeps the statement's scratch connection, and gives it back on closing. */
     Cursor open(Run run, Arguments arguments) throws SQLException {
         Context context = run.context();
-        List<String> columns = new ArrayList<>(table.columns().stream().map(Column::name).toList());
+        List<String> columns =
+                new ArrayList<>(table.columns().stream().map(Column::name).toList());
         List<ColumnType> types = new ArrayList<>(Columns.types(table, columns));
         for (int i = 0; i < run.extras().size(); i++) {
             columns.add(EXTRA + i);
@@ -70,7 +78,12 @@ final class Returning {
         }
         ValueCodec codec = context.dialect().values();
         Sql relation = codec.relation(new Rows(columns, types, Row.values(run.affected())));
-        Sql query = new Sql.Builder().add(items).add(" FROM ").add(relation).add(" r").build();
+        Sql query = new Sql.Builder()
+                .add(items)
+                .add(" FROM ")
+                .add(relation)
+                .add(" r")
+                .build();
         List<String> shown = labels(context, arguments);
         PreparedStatement statement = run.scratches().connection(table).prepareStatement(query.text());
         try {

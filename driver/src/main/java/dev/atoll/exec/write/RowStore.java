@@ -40,7 +40,9 @@ final class RowStore implements InsertStep.Store {
         hasHomeDefault = new boolean[mustBeKnown.length];
         for (int i = 0; i < mustBeKnown.length; i++) {
             Column column = table.columns().get(i);
-            mustBeKnown[i] = !ties.allOfDialect() || ties.watched().contains(column.name()) || Columns.isCounted(column, dialect);
+            mustBeKnown[i] = !ties.allOfDialect()
+                    || ties.watched().contains(column.name())
+                    || Columns.isCounted(column, dialect);
             hasHomeDefault[i] = Cells.hasHomeDefault(column, dialect);
         }
         inserted = columnList(table, cells.listed(), cells.counted());
@@ -48,8 +50,12 @@ final class RowStore implements InsertStep.Store {
 
     /** The user's columns in their order, and then the others; never none, which not every DBMS can write. */
     static int[] columnList(Table table, int[] listed, int[] others) {
-        int[] columns = IntStream.concat(Arrays.stream(listed), Arrays.stream(others)).distinct().toArray();
-        return columns.length > 0 ? columns : Arrays.copyOf(Columns.where(table, column -> column.fill() != Column.Fill.GENERATED), 1);
+        int[] columns = IntStream.concat(Arrays.stream(listed), Arrays.stream(others))
+                .distinct()
+                .toArray();
+        return columns.length > 0
+                ? columns
+                : Arrays.copyOf(Columns.where(table, column -> column.fill() != Column.Fill.GENERATED), 1);
     }
 
     @Override
@@ -71,7 +77,9 @@ final class RowStore implements InsertStep.Store {
         for (int i = 0; i < known.length; i++) {
             Object value = row.values()[i];
             if (value instanceof Pending pending) {
-                if (known[i] || !(pending.repeatable() || evaluatedOnce) || (hasHomeDefault[i] && pending.isDefault())) {
+                if (known[i]
+                        || !(pending.repeatable() || evaluatedOnce)
+                        || (hasHomeDefault[i] && pending.isDefault())) {
                     return false;
                 }
             } else if (value == null && !table.columns().get(i).nullable()) {
@@ -83,7 +91,8 @@ final class RowStore implements InsertStep.Store {
 
     private List<Change> compute(Run run, List<Row> rows) throws SQLException {
         boolean mayAskForKey = run.context().dialect().writes().hasAutoIncrement();
-        Scratch scratch = run.scratches().open(table, mayAskForKey ? Scratch.Rules.UNCOUNTED : Scratch.Rules.STRICT, List.of());
+        Scratch scratch =
+                run.scratches().open(table, mayAskForKey ? Scratch.Rules.UNCOUNTED : Scratch.Rules.STRICT, List.of());
         scratch.insert(inserted, rows);
         return CountedColumns.complete(run, table, scratch.changes(), List.of());
     }

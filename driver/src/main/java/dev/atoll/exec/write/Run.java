@@ -30,7 +30,13 @@ final class Run implements AutoCloseable {
     private long count;
     private boolean overtaken;
 
-    Run(Context context, Scratches scratches, KeySupply keys, @Nullable KeyColumns keyColumns, boolean returning, int attempt) {
+    Run(
+            Context context,
+            Scratches scratches,
+            KeySupply keys,
+            @Nullable KeyColumns keyColumns,
+            boolean returning,
+            int attempt) {
         this.context = context;
         this.scratches = scratches;
         this.keys = keys;
@@ -86,7 +92,8 @@ final class Run implements AutoCloseable {
 
     /** Whether the application will see rows that were inserted, or else updated or deleted. */
     boolean reports(boolean inserted) {
-        return returning || (keyColumns != null && keyColumns.columns().length > 0 && (inserted || keyColumns.coversAllRows()));
+        return returning
+                || (keyColumns != null && keyColumns.columns().length > 0 && (inserted || keyColumns.coversAllRows()));
     }
 
     void report(List<Row> rows, boolean inserted) {

@@ -46,10 +46,14 @@ final class Source {
             List<Query.Item> items = new ArrayList<>();
             for (Query.Item item : select.items()) {
                 ColumnType type = item.expr() instanceof Expr.ColumnRef column && tables.containsKey(column.source())
-                        ? Objects.requireNonNull(tables.get(column.source())).column(column.name()).type()
+                        ? Objects.requireNonNull(tables.get(column.source()))
+                                .column(column.name())
+                                .type()
                         : null;
                 declared.add(type);
-                String template = type == null || select.distinct() ? "{0}" : dialect.values().exact("{0}", type);
+                String template = type == null || select.distinct()
+                        ? "{0}"
+                        : dialect.values().exact("{0}", type);
                 items.add(new Query.Item(Blocks.format(template, item.expr()), item.name()));
             }
             exact = Blocks.withItems(select, items);

@@ -27,8 +27,10 @@ record Steps(List<Step> steps, @Nullable Returning returning) {
         } else if (write instanceof Write.Truncate truncate) {
             return new Steps(List.of(new TruncateStep(truncate, catalog)), null);
         }
-        if (write.targets().stream().map(From.Scan::table).distinct().count() < write.targets().size()) {
-            throw Errors.unsupported("changing a distributed table under two aliases at once", "use a statement for each");
+        if (write.targets().stream().map(From.Scan::table).distinct().count()
+                < write.targets().size()) {
+            throw Errors.unsupported(
+                    "changing a distributed table under two aliases at once", "use a statement for each");
         }
         List<Step> steps = new ArrayList<>();
         for (From.Scan target : Ties.childrenFirst(catalog, write.targets(), From.Scan::table)) {
@@ -37,10 +39,12 @@ record Steps(List<Step> steps, @Nullable Returning returning) {
                 List<Write.Assignment> own = update.assignments().stream()
                         .filter(assignment -> assignment.column().source().equals(target.alias()))
                         .toList();
-                Victims.Search search = new Victims.Search(write.with(), target, update.from(), update.where(), update.tail());
+                Victims.Search search =
+                        new Victims.Search(write.with(), target, update.from(), update.where(), update.tail());
                 steps.add(new UpdateStep(search, own, hoister, update.ignore(), catalog));
             } else if (write instanceof Write.Delete delete) {
-                Victims.Search search = new Victims.Search(write.with(), target, delete.from(), delete.where(), delete.tail());
+                Victims.Search search =
+                        new Victims.Search(write.with(), target, delete.from(), delete.where(), delete.tail());
                 steps.add(new DeleteStep(search, hoister, delete.ignore(), dialect));
             }
         }

@@ -37,15 +37,23 @@ final class TruncateStep implements Step {
                 if (truncate.cascade()) {
                     tables.add(link.child());
                 } else if (link.isDeclared()) {
-                    throw dialect.writes().error(WriteRules.Violation.TRUNCATED_PARENT, tables.get(i).name().name(), link.name(), "", null);
+                    throw dialect.writes()
+                            .error(
+                                    WriteRules.Violation.TRUNCATED_PARENT,
+                                    tables.get(i).name().name(),
+                                    link.name(),
+                                    "",
+                                    null);
                 }
             }
         }
         for (Table table : Ties.childrenFirst(catalog, tables, table -> table)) {
             From.Scan scan = new From.Scan("t", table);
-            Write.Delete delete = new Write.Delete(Write.Ctes.NONE, List.of(scan), List.of(scan), List.of(), Query.Tail.NONE, false, List.of());
+            Write.Delete delete = new Write.Delete(
+                    Write.Ctes.NONE, List.of(scan), List.of(scan), List.of(), Query.Tail.NONE, false, List.of());
             shortcuts.add(new Forwarding(delete, names -> Sql.of("DELETE FROM " + names.apply(scan)), catalog));
-            Victims.Search search = new Victims.Search(Write.Ctes.NONE, scan, List.of(scan), List.of(), Query.Tail.NONE);
+            Victims.Search search =
+                    new Victims.Search(Write.Ctes.NONE, scan, List.of(scan), List.of(), Query.Tail.NONE);
             deletes.add(new DeleteStep(search, new Hoister(dialect, scan.alias()), false, dialect));
         }
     }
@@ -75,7 +83,8 @@ final class TruncateStep implements Step {
     @Override
     public List<String> explain(Context context, Arguments arguments) {
         return tables.stream()
-                .flatMap(table -> Explanations.applying("Delete every row", context.catalog(), table, false, true).stream())
+                .flatMap(table ->
+                        Explanations.applying("Delete every row", context.catalog(), table, false, true).stream())
                 .toList();
     }
 }

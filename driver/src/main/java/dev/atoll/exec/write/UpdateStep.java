@@ -63,14 +63,20 @@ final class UpdateStep implements MatchStep {
             }
             earlier.add(assignment.column());
             assignments.add(new Write.Assignment(assignment.column(), hoister.whole(value)));
-            if (table.state() != Table.State.PLAIN && Columns.isCounted(table.column(assignment.column().name()), dialect)) {
+            if (table.state() != Table.State.PLAIN
+                    && Columns.isCounted(table.column(assignment.column().name()), dialect)) {
                 countedByDefault.put(table.indexOf(assignment.column().name()), value.equals(Write.DEFAULT));
             }
         }
         Set<String> assigned = earlier.stream().map(Expr.ColumnRef::name).collect(Collectors.toSet());
         boolean rekeys = table.keys().stream().anyMatch(key -> !Collections.disjoint(key.columns(), assigned));
         boolean moves = !Collections.disjoint(Placement.placingColumns(table), assigned);
-        victims = new Victims(search, hoister.hoisted(), rekeys || moves ? "FOR UPDATE" : dialect.writes().rowLock(), rekeys, dialect);
+        victims = new Victims(
+                search,
+                hoister.hoisted(),
+                rekeys || moves ? "FOR UPDATE" : dialect.writes().rowLock(),
+                rekeys,
+                dialect);
         if (table.state() == Table.State.PLAIN && Columns.rowKey(table).isEmpty()) {
             throw Errors.unsupported(
                     "updating " + table.name() + ", which has no key, from rows at other sites",
@@ -105,23 +111,29 @@ final class UpdateStep implements MatchStep {
         };
     }
 
-    private List<Change> compute(Run run, Arguments arguments, List<Row> rows, List<ColumnType> extras) throws SQLException {
+    private List<Change> compute(Run run, Arguments arguments, List<Row> rows, List<ColumnType> extras)
+            throws SQLException {
         Scratch.Rules rules = countedByDefault.containsValue(true) ? Scratch.Rules.UNCOUNTED : Scratch.Rules.STRICT;
         Scratch scratch = run.scratches().open(table, rules, extras);
         scratch.load(rows);
         Sql.Builder update = update(scratch.name(), index -> Sql.of(scratch.extra(index)));
-        run.count(scratch.run(Pending.bind(update.add(ordered ? " ORDER BY " + Scratch.NUMBER : "").build(), arguments)));
+        run.count(scratch.run(Pending.bind(
+                update.add(ordered ? " ORDER BY " + Scratch.NUMBER : "").build(), arguments)));
         List<Change> changes = scratch.changes();
         return countedByDefault.isEmpty() ? changes : CountedColumns.complete(run, table, changes, extras);
     }
 
     /** A plain table may have triggers, so its own site runs the assignments. */
-    private void updatePlain(Run run, Arguments arguments, List<Row> rows, List<ColumnType> extras) throws SQLException {
+    private void updatePlain(Run run, Arguments arguments, List<Row> rows, List<ColumnType> extras)
+            throws SQLException {
         int width = table.columns().size();
         int[] key = Columns.of(table, Columns.rowKey(table));
         SiteTable.at(run.context(), table, table.layout().fragments().get(0).primary(), Access.WRITE, target -> {
             for (Row row : rows) {
-                Sql sql = update(target.name(), index -> new Sql(List.of(new Sql.Value(extras.get(index), row.values()[width + index]))))
+                Sql sql = update(
+                                target.name(),
+                                index ->
+                                        new Sql(List.of(new Sql.Value(extras.get(index), row.values()[width + index]))))
                         .add(" WHERE ")
                         .add(target.matching(key, Collections.singletonList(row.pick(key))))
                         .build();
@@ -129,7 +141,10 @@ final class UpdateStep implements MatchStep {
                 Sql bound = Pending.bind(sql, arguments);
                 run.count(
                         run.reports(false)
-                                ? target.update(bound, stored -> run.report(List.of(Row.of(stored).plus(hoisted)), false))
+                                ? target.update(
+                                        bound,
+                                        stored -> run.report(
+                                                List.of(Row.of(stored).plus(hoisted)), false))
                                 : target.update(bound));
             }
             return true;
@@ -144,10 +159,14 @@ final class UpdateStep implements MatchStep {
 
     /** A list of assignments, written as {@link Hoister#print} does. */
     static Sql print(
-            List<Write.Assignment> assignments, Dialect dialect, Function<Expr.ColumnRef, String> columns, IntFunction<Sql> extras) {
+            List<Write.Assignment> assignments,
+            Dialect dialect,
+            Function<Expr.ColumnRef, String> columns,
+            IntFunction<Sql> extras) {
         Sql.Builder sql = new Sql.Builder();
         for (int i = 0; i < assignments.size(); i++) {
-            sql.add((i == 0 ? "" : ", ") + dialect.quote(assignments.get(i).column().name()) + " = ");
+            sql.add((i == 0 ? "" : ", ")
+                    + dialect.quote(assignments.get(i).column().name()) + " = ");
             sql.add(Hoister.print(assignments.get(i).value(), dialect, columns, extras));
         }
         return sql.build();
@@ -156,7 +175,8 @@ final class UpdateStep implements MatchStep {
     @Override
     public List<String> explain(Context context, Arguments arguments) throws SQLException {
         List<String> lines = new ArrayList<>(victims.explain(context, arguments));
-        lines.add("Compute the new rows once: " + update("scratch", index -> Sql.of("?")).build().text());
+        lines.add("Compute the new rows once: "
+                + update("scratch", index -> Sql.of("?")).build().text());
         lines.addAll(Explanations.applying("Update them", context.catalog(), table, true, true));
         return lines;
     }

@@ -64,7 +64,8 @@ final class UpsertStore implements InsertStep.Store {
                 table,
                 column -> !merges
                         && (Columns.isCounted(column, dialect)
-                                || (column.fill() == Column.Fill.DEFAULT && !Cells.hasRepeatableDefault(column, dialect))));
+                                || (column.fill() == Column.Fill.DEFAULT
+                                        && !Cells.hasRepeatableDefault(column, dialect))));
         columns = RowStore.columnList(table, cells.listed(), supplied);
     }
 
@@ -75,12 +76,15 @@ final class UpsertStore implements InsertStep.Store {
             Map<Integer, List<Object>> generated = cells.generateKeys(run, rows, !merges);
             List<Row> existing = lockRowsInTheWay(run, draft(run, rows));
             refuseTakenKeys(generated, existing);
-            boolean marks = clause.is(Write.Resolution.UPDATE) && dialect.writes().countsUnchangedUpserts();
+            boolean marks =
+                    clause.is(Write.Resolution.UPDATE) && dialect.writes().countsUnchangedUpserts();
             List<ColumnType> extras = List.of(POSITION);
             boolean late = merges || dialect.writes().hasAutoIncrement();
-            Scratch scratch = run.scratches().open(table, late ? Scratch.Rules.UNCOUNTED : Scratch.Rules.STRICT, extras);
+            Scratch scratch =
+                    run.scratches().open(table, late ? Scratch.Rules.UNCOUNTED : Scratch.Rules.STRICT, extras);
             scratch.load(existing);
-            String mark = marks ? ", " + scratch.extra(0) + " = " + dialect.writes().proposed(Scratch.NUMBER) : "";
+            String mark =
+                    marks ? ", " + scratch.extra(0) + " = " + dialect.writes().proposed(Scratch.NUMBER) : "";
             for (Sql sql : clause.statements(scratch.target(), columns, rows, queried, mark, arguments)) {
                 run.count(scratch.run(sql));
             }
@@ -101,10 +105,13 @@ final class UpsertStore implements InsertStep.Store {
             return 0;
         }
         int[] all = Columns.all(table);
-        Set<Verbatim> old = Change.before(changes).stream().map(row -> new Verbatim(Row.of(row.pick(all)))).collect(Collectors.toSet());
+        Set<Verbatim> old = Change.before(changes).stream()
+                .map(row -> new Verbatim(Row.of(row.pick(all))))
+                .collect(Collectors.toSet());
         return changes.stream()
                 .filter(change -> change.before() == null)
-                .filter(change -> old.contains(new Verbatim(Row.of(Objects.requireNonNull(change.after()).pick(all)))))
+                .filter(change -> old.contains(new Verbatim(
+                        Row.of(Objects.requireNonNull(change.after()).pick(all)))))
                 .count();
     }
 
@@ -117,12 +124,15 @@ final class UpsertStore implements InsertStep.Store {
 
     /** The rows with the values of their keys. Values that would come out otherwise a second time are fixed. */
     private List<Row> draft(Run run, List<Row> rows) throws SQLException {
-        int[] keyColumns = keys.stream().flatMap(List::stream).mapToInt(table::indexOf).toArray();
-        if (Inserts.areKnown(rows.stream().map(row -> Row.of(row.pick(keyColumns))).toList())) {
+        int[] keyColumns =
+                keys.stream().flatMap(List::stream).mapToInt(table::indexOf).toArray();
+        if (Inserts.areKnown(
+                rows.stream().map(row -> Row.of(row.pick(keyColumns))).toList())) {
             return rows;
         }
         Scratch scratch = run.scratches().open(table, Scratch.Rules.DRAFT, List.of());
-        String head = "INSERT " + (ignore ? "IGNORE " : "") + "INTO " + scratch.name() + " (" + scratch.target().columns(columns) + ") ";
+        String head = "INSERT " + (ignore ? "IGNORE " : "") + "INTO " + scratch.name() + " ("
+                + scratch.target().columns(columns) + ") ";
         for (Sql values : Inserts.values(scratch.target(), columns, rows, Integer.MAX_VALUE)) {
             scratch.run(new Sql.Builder().add(head).add(values).build());
         }
@@ -151,7 +161,9 @@ final class UpsertStore implements InsertStep.Store {
             if (locking.isUnique()) {
                 List<Row> present = run.isRetry()
                         ? proposed
-                        : List.copyOf(new Lookup(context, table, key, Lookup.Lock.NONE).unique(proposed, positions, false).values());
+                        : List.copyOf(new Lookup(context, table, key, Lookup.Lock.NONE)
+                                .unique(proposed, positions, false)
+                                .values());
                 found.addAll(locking.unique(present, positions, true).values());
             } else {
                 Backlog all = run.backlog();
@@ -159,7 +171,8 @@ final class UpsertStore implements InsertStep.Store {
                 all.forEachRows(found::addAll);
             }
             for (Row row : found) {
-                if (keys.size() == 1 || seen.add(new Verbatim(identity.length == 0 ? row : Row.of(row.pick(identity))))) {
+                if (keys.size() == 1
+                        || seen.add(new Verbatim(identity.length == 0 ? row : Row.of(row.pick(identity))))) {
                     existing.add(row);
                 }
             }
@@ -172,14 +185,21 @@ final class UpsertStore implements InsertStep.Store {
         for (Map.Entry<Integer, List<Object>> column : generated.entrySet()) {
             Set<Object> values = new HashSet<>(column.getValue());
             if (existing.stream().anyMatch(row -> values.contains(row.values()[column.getKey()]))) {
-                throw dialect.writes().error(WriteRules.Violation.DUPLICATE_KEY, table.name().name(), table.columns().get(column.getKey()).name(), "", null);
+                throw dialect.writes()
+                        .error(
+                                WriteRules.Violation.DUPLICATE_KEY,
+                                table.name().name(),
+                                table.columns().get(column.getKey()).name(),
+                                "",
+                                null);
             }
         }
     }
 
     private void apply(Run run, List<Change> changes) throws SQLException {
         int[] all = Columns.all(table);
-        List<Change> effective = changes.stream().filter(change -> change.affects(all)).toList();
+        List<Change> effective =
+                changes.stream().filter(change -> change.affects(all)).toList();
         List<Change> applied = effective;
         try {
             if (ignore) {

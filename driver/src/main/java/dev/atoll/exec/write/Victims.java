@@ -64,18 +64,24 @@ final class Victims {
         Query.Tail given = search.tail();
         List<Query.Order> order = given.orderBy();
         if (order.isEmpty() && (join || inKeyOrder || given.isLimited())) {
-            order = Arrays.stream(key).mapToObj(i -> new Query.Order(columns.get(i), false, null)).toList();
+            order = Arrays.stream(key)
+                    .mapToObj(i -> new Query.Order(columns.get(i), false, null))
+                    .toList();
         }
-        Query.Tail tail = new Query.Tail(order, given.limit(), given.offset(), given.withTies(), lock, List.of(target.alias()));
-        List<Query.Item> items = Source.items(Stream.concat(columns.stream(), extras.stream()).toList());
-        source = new Source(search.with(), Blocks.withTail(Blocks.select(items, search.from(), search.where()), tail), dialect);
+        Query.Tail tail =
+                new Query.Tail(order, given.limit(), given.offset(), given.withTies(), lock, List.of(target.alias()));
+        List<Query.Item> items =
+                Source.items(Stream.concat(columns.stream(), extras.stream()).toList());
+        source = new Source(
+                search.with(), Blocks.withTail(Blocks.select(items, search.from(), search.where()), tail), dialect);
         if (join && key.length == 0) {
             List<From> others = new ArrayList<>();
             List<Expr> conditions = new ArrayList<>(search.where());
             for (From item : search.from()) {
                 separate(item, target, others, conditions);
             }
-            Expr exists = Trees.exists(Blocks.select(Source.items(List.of(Trees.number(1))), others, conditions), false);
+            Expr exists =
+                    Trees.exists(Blocks.select(Source.items(List.of(Trees.number(1))), others, conditions), false);
             Query.Select rows = Blocks.select(Source.items(columns), List.of(target), List.of(exists));
             semijoin = new Source(search.with(), Blocks.withTail(rows, tail), dialect);
         } else {
@@ -83,7 +89,8 @@ final class Victims {
         }
     }
 
-    private static void separate(From item, From.Scan target, List<From> others, List<Expr> conditions) throws SQLException {
+    private static void separate(From item, From.Scan target, List<From> others, List<Expr> conditions)
+            throws SQLException {
         if (!Contents.of(item).scans().contains(target)) {
             others.add(item);
         } else if (item instanceof From.Join join) {
@@ -136,7 +143,8 @@ final class Victims {
     }
 
     private List<ColumnType> readByValue(
-            Source distinct, Context context, Arguments arguments, Observer observer, Backlog rows) throws SQLException {
+            Source distinct, Context context, Arguments arguments, Observer observer, Backlog rows)
+            throws SQLException {
         int[] all = Columns.all(table);
         Map<Verbatim, Integer> copies = new HashMap<>();
         distinct.read(context, arguments, values -> copies.merge(new Verbatim(Row.of(values)), 1, Integer::sum));

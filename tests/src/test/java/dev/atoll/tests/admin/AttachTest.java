@@ -25,7 +25,8 @@ class AttachTest {
             case MYSQL -> "INT AUTO_INCREMENT";
             case POSTGRESQL -> "SERIAL";
         };
-        return "CREATE TABLE " + name + " (id " + counted + " PRIMARY KEY, code VARCHAR(9) UNIQUE, n INT DEFAULT 5 CHECK (n > 0))";
+        return "CREATE TABLE " + name + " (id " + counted
+                + " PRIMARY KEY, code VARCHAR(9) UNIQUE, n INT DEFAULT 5 CHECK (n > 0))";
     }
 
     @ParameterizedTest
@@ -36,18 +37,24 @@ class AttachTest {
         Database odd = cluster.site("c");
         even.execute(create(topology, "orders_0"), "INSERT INTO orders_0 VALUES (2, 'two', 1), (3, 'one', 1)");
         odd.execute(create(topology, "orders_1").replace("(9)", "(8)"));
-        assertThatThrownBy(() -> cluster.execute(ATTACH)).message().containsIgnoringCase("orders_1 at site c: column code must be");
+        assertThatThrownBy(() -> cluster.execute(ATTACH))
+                .message()
+                .containsIgnoringCase("orders_1 at site c: column code must be");
 
         odd.execute("DROP TABLE orders_1", create(topology, "orders_1"), "INSERT INTO orders_1 VALUES (1, 'one', 1)");
-        assertThatThrownBy(() -> cluster.execute(ATTACH)).message().containsIgnoringCase("orders_0 at site b has a row with id = 3");
+        assertThatThrownBy(() -> cluster.execute(ATTACH))
+                .message()
+                .containsIgnoringCase("orders_0 at site b has a row with id = 3");
         even.execute("UPDATE orders_0 SET id = 4 WHERE id = 3");
-        assertThatThrownBy(() -> cluster.execute(ATTACH)).isInstanceOf(java.sql.SQLIntegrityConstraintViolationException.class);
+        assertThatThrownBy(() -> cluster.execute(ATTACH))
+                .isInstanceOf(java.sql.SQLIntegrityConstraintViolationException.class);
         assertThat(Clusters.physicalTables(cluster)).isEmpty();
 
         even.execute("UPDATE orders_0 SET code = 'four' WHERE id = 4");
         cluster.execute(ATTACH, "INSERT INTO orders (code) VALUES ('five')");
         assertThat(odd.rows("SELECT * FROM orders_1 ORDER BY id")).containsExactly("1|one|1", "5|five|5");
-        assertThatThrownBy(() -> cluster.execute("INSERT INTO orders VALUES (6, 'one', 1)")).hasMessageMatching("(?is).*(duplicate|unique).*");
+        assertThatThrownBy(() -> cluster.execute("INSERT INTO orders VALUES (6, 'one', 1)"))
+                .hasMessageMatching("(?is).*(duplicate|unique).*");
         cluster.execute("UNDISTRIBUTE TABLE orders");
         assertThat(cluster.site("home").rows("SELECT SUM(id) FROM orders")).containsExactly("12");
         cluster.execute("DROP TABLE orders");
@@ -66,7 +73,8 @@ class AttachTest {
         cluster.site("c").execute("UPDATE orders SET id = 11");
         cluster.execute(attach);
         assertThat(cluster.rows("SELECT id FROM orders ORDER BY id")).containsExactly("1", "11");
-        assertThatThrownBy(() -> cluster.site("home").rows("SELECT id FROM orders")).hasMessageContaining("not found");
+        assertThatThrownBy(() -> cluster.site("home").rows("SELECT id FROM orders"))
+                .hasMessageContaining("not found");
         cluster.execute("DROP TABLE orders");
     }
 }

@@ -48,7 +48,10 @@ final class Clusters implements AfterEachCallback, AfterAllCallback {
         List<String> names = new ArrayList<>();
         for (String site : cluster.siteNames()) {
             try (Connection direct = cluster.site(site).connect();
-                    ResultSet tables = direct.getMetaData().getTables(direct.getCatalog(), direct.getSchema(), "%", new String[] {"TABLE", "VIEW", "SYNONYM"})) {
+                    ResultSet tables = direct.getMetaData()
+                            .getTables(direct.getCatalog(), direct.getSchema(), "%", new String[] {
+                                "TABLE", "VIEW", "SYNONYM"
+                            })) {
                 while (tables.next()) {
                     if (OF_A_TABLE.matcher(tables.getString("TABLE_NAME")).matches()) {
                         names.add(site + ":" + tables.getString("TABLE_NAME"));

@@ -56,14 +56,17 @@ class ConcurrentChangeTest {
     @MethodSource(TOPOLOGIES)
     void aMoveGivesUpOnATransactionThatStaysOpen(Topology topology) throws SQLException {
         Cluster cluster = CLUSTERS.get(topology).cluster();
-        cluster.execute("CREATE TABLE t (id INT PRIMARY KEY)", "DISTRIBUTE TABLE t BY ROWS (WHERE (id < 5) AT home, OTHERWISE AT b)");
+        cluster.execute(
+                "CREATE TABLE t (id INT PRIMARY KEY)",
+                "DISTRIBUTE TABLE t BY ROWS (WHERE (id < 5) AT home, OTHERWISE AT b)");
         Properties hasty = cluster.properties();
         hasty.setProperty("atoll.lockTimeoutMillis", "100");
         try (Connection open = cluster.connect();
                 Connection mover = DriverManager.getConnection(cluster.url(), hasty)) {
             open.setAutoCommit(false);
             Jdbc.execute(open, "INSERT INTO t VALUES (1)");
-            assertThatThrownBy(() -> Jdbc.execute(mover, "DISTRIBUTE TABLE t AT c")).hasMessageContaining("open transaction at site home");
+            assertThatThrownBy(() -> Jdbc.execute(mover, "DISTRIBUTE TABLE t AT c"))
+                    .hasMessageContaining("open transaction at site home");
             Jdbc.execute(mover, "INSERT INTO t VALUES (2), (7)");
             open.commit();
         }
@@ -71,7 +74,8 @@ class ConcurrentChangeTest {
         cluster.execute("DROP TABLE t");
     }
 
-    private static void moveDuring(Connection writer, String write, Cluster cluster, String layout, Connection reader, String count)
+    private static void moveDuring(
+            Connection writer, String write, Cluster cluster, String layout, Connection reader, String count)
             throws Exception {
         writer.setAutoCommit(false);
         Jdbc.execute(writer, write);

@@ -22,7 +22,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class GeneratedChangesTest {
     private static final List<String> SITES = List.of("home", "b", "c");
     private static final List<String> TABLES = List.of("t0", "t1", "t2");
-    private static final List<String> ACTIONS = List.of("", " ON DELETE CASCADE", " ON DELETE CASCADE ON UPDATE CASCADE");
+    private static final List<String> ACTIONS =
+            List.of("", " ON DELETE CASCADE", " ON DELETE CASCADE ON UPDATE CASCADE");
 
     private final Random random = new Random(Long.getLong("atoll.test.seed", 1));
 
@@ -117,9 +118,10 @@ class GeneratedChangesTest {
         String alter = "ALTER TABLE t" + n;
         String key = " CONSTRAINT link" + n;
         return switch (random.nextInt(9)) {
-            case 0, 1, 2 -> n == 0
-                    ? alter + " ADD COLUMN extra INT DEFAULT 2"
-                    : alter + " ADD" + key + " FOREIGN KEY (up) REFERENCES t" + (n - 1) + " (id)" + pick(ACTIONS);
+            case 0, 1, 2 ->
+                n == 0
+                        ? alter + " ADD COLUMN extra INT DEFAULT 2"
+                        : alter + " ADD" + key + " FOREIGN KEY (up) REFERENCES t" + (n - 1) + " (id)" + pick(ACTIONS);
             case 3 -> alter + " DROP" + key;
             case 4 -> alter + " ADD CONSTRAINT single" + n + " UNIQUE (n)";
             case 5 -> alter + " DROP CONSTRAINT single" + n;
@@ -135,7 +137,8 @@ class GeneratedChangesTest {
         int other = 1 + random.nextInt(6);
         return switch (random.nextInt(6)) {
             case 0 -> "DELETE FROM " + table + " WHERE id = " + id;
-            case 1 -> "UPDATE " + table + " SET " + pick(List.of("id", "up", "n")) + " = " + other + " WHERE id = " + id;
+            case 1 ->
+                "UPDATE " + table + " SET " + pick(List.of("id", "up", "n")) + " = " + other + " WHERE id = " + id;
             default -> "INSERT INTO %s (id, up, n) VALUES (%d, %d, %d)".formatted(table, id, other, random.nextInt(30));
         };
     }

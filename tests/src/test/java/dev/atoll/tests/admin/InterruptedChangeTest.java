@@ -63,16 +63,20 @@ class InterruptedChangeTest {
         try (Relay relay = new Relay(cluster.site("home").address())) {
             Properties properties = cluster.properties();
             for (String site : cluster.siteNames()) {
-                properties.setProperty("atoll.site." + site + ".url", cluster.site(site).via(relay.address()).url());
+                properties.setProperty(
+                        "atoll.site." + site + ".url",
+                        cluster.site(site).via(relay.address()).url());
             }
-            try (Connection doomed = DriverManager.getConnection(cluster.site("home").via(relay.address()).atollUrl(), properties)) {
+            try (Connection doomed = DriverManager.getConnection(
+                    cluster.site("home").via(relay.address()).atollUrl(), properties)) {
                 long start = relay.roundTrips();
                 CompletableFuture<Outcome> outcome = CompletableFuture.supplyAsync(() -> Outcome.of(doomed, change));
                 while (!outcome.isDone() && relay.roundTrips() - start < cut) {
                     java.util.concurrent.locks.LockSupport.parkNanos(50_000);
                 }
                 relay.cut();
-                assertThat(outcome.get().error() == null || cut < Long.MAX_VALUE).isTrue();
+                assertThat(outcome.get().error() == null || cut < Long.MAX_VALUE)
+                        .isTrue();
                 return relay.roundTrips() - start;
             }
         }

@@ -45,7 +45,8 @@ class LayoutChangeTest {
 
         db.run("UNDISTRIBUTE TABLE staff", "INSERT INTO staff (id, region) VALUES (6, 'IT')");
         String all = "SELECT * FROM staff ORDER BY id";
-        assertThat(db.cluster().site("home").rows(all)).isEqualTo(db.cluster().oracle().rows(all));
+        assertThat(db.cluster().site("home").rows(all))
+                .isEqualTo(db.cluster().oracle().rows(all));
         db.run("DROP TABLE staff");
     }
 
@@ -53,7 +54,8 @@ class LayoutChangeTest {
     @MethodSource(TOPOLOGIES)
     void derivedAndTiedTablesFollowTheirParent(Topology topology) throws SQLException {
         Differential db = CLUSTERS.get(topology);
-        String join = "SELECT o.id, l.n, k.name FROM orders o JOIN line l ON l.order_id = o.id JOIN kind k ON k.id = l.kind";
+        String join =
+                "SELECT o.id, l.n, k.name FROM orders o JOIN line l ON l.order_id = o.id JOIN kind k ON k.id = l.kind";
         db.run(
                 "CREATE TABLE kind (id INT PRIMARY KEY, name VARCHAR(9))",
                 "CREATE TABLE orders (id INT PRIMARY KEY, zone INT)",
@@ -85,7 +87,10 @@ class LayoutChangeTest {
         Differential db = CLUSTERS.get(topology);
         Cluster cluster = db.cluster();
         String tooNarrow = "DISTRIBUTE TABLE lot BY ROWS (WHERE (id < 2) AT b, WHERE (id = 2) AT c)";
-        db.run("CREATE TABLE lot (id INT PRIMARY KEY)", "CREATE VIEW lots AS SELECT id FROM lot", "INSERT INTO lot VALUES (1), (2), (3)");
+        db.run(
+                "CREATE TABLE lot (id INT PRIMARY KEY)",
+                "CREATE VIEW lots AS SELECT id FROM lot",
+                "INSERT INTO lot VALUES (1), (2), (3)");
         assertThatThrownBy(() -> db.run(tooNarrow)).hasFieldOrPropertyWithValue("SQLState", "23514");
         assertThat(Clusters.physicalTables(cluster)).isEmpty();
         assertThat(cluster.site("home").rows("SELECT COUNT(*) FROM lots")).containsExactly("3");
@@ -123,7 +128,11 @@ class LayoutChangeTest {
 
         db.run("DROP TABLE tree", "SELECT * FROM leaf", "DELETE FROM leaf", "CREATE TABLE tree (id INT PRIMARY KEY)");
         assertThat(sites(db, "leaf")).containsExactly("b", "c");
-        db.run("DROP TABLE leaf, tree", "UNDISTRIBUTE TABLE leaf", "UNDISTRIBUTE TABLE tree", "CREATE TABLE tree (id INT)");
+        db.run(
+                "DROP TABLE leaf, tree",
+                "UNDISTRIBUTE TABLE leaf",
+                "UNDISTRIBUTE TABLE tree",
+                "CREATE TABLE tree (id INT)");
         assertThat(sites(db, "tree")).isEmpty();
         db.run("DROP TABLE tree");
     }
@@ -145,9 +154,16 @@ class LayoutChangeTest {
         assertThatThrownBy(() -> db.cluster().site("home").rows(read)).isInstanceOf(SQLException.class);
         db.run("DISTRIBUTE TABLE keeper AT b", read);
         db.run("CREATE OR REPLACE VIEW heavy AS SELECT * FROM pet WHERE kg > 35", read);
-        db.run("CREATE VIEW light AS SELECT pet.id FROM pet WHERE id NOT IN (SELECT id FROM heavy)", "SELECT * FROM light");
+        db.run(
+                "CREATE VIEW light AS SELECT pet.id FROM pet WHERE id NOT IN (SELECT id FROM heavy)",
+                "SELECT * FROM light");
         db.fails("CREATE VIEW light AS SELECT 1 AS one");
-        db.run("ALTER TABLE pet ADD COLUMN age INT", "SELECT * FROM heavy", "UNDISTRIBUTE TABLE pet", read, "UNDISTRIBUTE TABLE keeper");
+        db.run(
+                "ALTER TABLE pet ADD COLUMN age INT",
+                "SELECT * FROM heavy",
+                "UNDISTRIBUTE TABLE pet",
+                read,
+                "UNDISTRIBUTE TABLE keeper");
         assertThat(db.cluster().site("home").rows(read)).containsExactly("Bo|40");
         db.run("DROP VIEW named", "DROP VIEW light", "DROP VIEW heavy", "DROP TABLE pet, keeper");
     }
@@ -169,6 +185,8 @@ class LayoutChangeTest {
     }
 
     private static List<String> sites(Differential db, String table) throws SQLException {
-        return Jdbc.columns(db.atoll(), "SHOW FRAGMENTS FOR " + table, "site").stream().map(row -> row.get(0)).toList();
+        return Jdbc.columns(db.atoll(), "SHOW FRAGMENTS FOR " + table, "site").stream()
+                .map(row -> row.get(0))
+                .toList();
     }
 }

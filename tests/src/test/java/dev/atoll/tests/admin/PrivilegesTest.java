@@ -33,9 +33,11 @@ class PrivilegesTest {
             String copy = Clusters.copyAt(cluster, "t", "b");
             assertThat(privileges(cluster.site("b"), user, copy)).containsExactly("DELETE", "SELECT");
 
-            cluster.execute("GRANT INSERT ON t TO " + user, "REVOKE DELETE ON t FROM " + user, "ALTER TABLE t ADD n INT");
+            cluster.execute(
+                    "GRANT INSERT ON t TO " + user, "REVOKE DELETE ON t FROM " + user, "ALTER TABLE t ADD n INT");
             // Once under the stable name and once under the fenced one.
-            assertThat(privileges(cluster.site("b"), user, copy + "%")).containsExactly("INSERT", "INSERT", "SELECT", "SELECT");
+            assertThat(privileges(cluster.site("b"), user, copy + "%"))
+                    .containsExactly("INSERT", "INSERT", "SELECT", "SELECT");
 
             cluster.execute("UNDISTRIBUTE TABLE t");
             assertThat(privileges(home, user, "t")).containsExactly("INSERT", "SELECT");
@@ -55,7 +57,8 @@ class PrivilegesTest {
             try (Connection clerk = DriverManager.getConnection(cluster.url(), user, "")) {
                 Jdbc.execute(clerk, "INSERT INTO t VALUES (1, NULL)");
                 assertThat(Jdbc.rows(clerk, "SELECT COUNT(*) FROM t")).containsExactly("1");
-                assertThatThrownBy(() -> Jdbc.execute(clerk, "DELETE FROM t WHERE id = 1")).hasMessageContaining("denied");
+                assertThatThrownBy(() -> Jdbc.execute(clerk, "DELETE FROM t WHERE id = 1"))
+                        .hasMessageContaining("denied");
             }
         } finally {
             cluster.execute("DROP TABLE t", "DROP USER " + user);

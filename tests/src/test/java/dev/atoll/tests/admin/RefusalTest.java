@@ -39,14 +39,17 @@ class RefusalTest {
         assertThat(Clusters.physicalTables(cluster)).isEmpty();
 
         cluster.execute("DROP TABLE t", create, distribute);
-        assertThatThrownBy(() -> cluster.execute(ddl)).hasMessageContaining(ddl.contains("TRIGGER") ? "triggers" : named);
+        assertThatThrownBy(() -> cluster.execute(ddl))
+                .hasMessageContaining(ddl.contains("TRIGGER") ? "triggers" : named);
         cluster.execute("INSERT INTO t VALUES (1, 'a'), (2, 'a')", "DROP TABLE t");
     }
 
     @Test
     void aRoutineThatUsesTheTable() throws SQLException {
         Cluster cluster = CLUSTERS.get(Topology.MIXED_POSTGRESQL).cluster();
-        cluster.execute("CREATE TABLE t (id INT)", "CREATE FUNCTION total() RETURNS bigint LANGUAGE sql AS 'SELECT SUM(id) FROM t'");
+        cluster.execute(
+                "CREATE TABLE t (id INT)",
+                "CREATE FUNCTION total() RETURNS bigint LANGUAGE sql AS 'SELECT SUM(id) FROM t'");
         assertThatThrownBy(() -> cluster.execute("DISTRIBUTE TABLE t " + HASH)).hasMessageContaining("routine total");
         cluster.execute("DROP FUNCTION total", "DROP TABLE t");
     }

@@ -38,17 +38,20 @@ class SchemaChangeTest {
     }
 
     private static String retype(Topology topology, String column, String type) {
-        return "ALTER TABLE item " + switch (topology.dialect()) {
-            case H2 -> "ALTER COLUMN " + column + " SET DATA TYPE " + type;
-            case MYSQL -> "MODIFY " + column + " " + type;
-            case POSTGRESQL -> "ALTER COLUMN " + column + " TYPE " + type;
-        };
+        return "ALTER TABLE item "
+                + switch (topology.dialect()) {
+                    case H2 -> "ALTER COLUMN " + column + " SET DATA TYPE " + type;
+                    case MYSQL -> "MODIFY " + column + " " + type;
+                    case POSTGRESQL -> "ALTER COLUMN " + column + " TYPE " + type;
+                };
     }
 
     @ParameterizedTest
     @MethodSource(TOPOLOGIES)
     void columnsAreAddedRenamedRetypedAndDropped(Topology topology) throws SQLException {
-        Differential db = items(topology, "BY COLUMNS ((weight) AT b, OTHERWISE BY ROWS (WHERE (size < 5) AT home COPIES (c), OTHERWISE AT c))");
+        Differential db = items(
+                topology,
+                "BY COLUMNS ((weight) AT b, OTHERWISE BY ROWS (WHERE (size < 5) AT home COPIES (c), OTHERWISE AT c))");
         db.run("ALTER TABLE item ADD COLUMN note VARCHAR(9)", "UPDATE item SET note = name", ALL);
         db.run("ALTER TABLE item ADD COLUMN stock INT DEFAULT 7 NOT NULL", ALL);
         db.run("ALTER TABLE item ALTER COLUMN stock SET DEFAULT 8", "INSERT INTO item (id, size) VALUES (5, 1)", ALL);
@@ -56,7 +59,8 @@ class SchemaChangeTest {
         db.run(retype(topology, "weight", "DECIMAL(5,1)"), ALL);
         db.fails(retype(topology, "name", "VARCHAR(2)"));
         db.fails("ALTER TABLE item DROP COLUMN missing");
-        assertThatThrownBy(() -> db.cluster().execute("ALTER TABLE item DROP COLUMN grade")).hasMessageContaining("layout");
+        assertThatThrownBy(() -> db.cluster().execute("ALTER TABLE item DROP COLUMN grade"))
+                .hasMessageContaining("layout");
         db.run("ALTER TABLE item DROP COLUMN name", "INSERT INTO item VALUES (6, 1, 2, 'x', 3)", ALL);
         db.assertCopiesAgree();
         db.run("DROP TABLE item");
@@ -88,7 +92,9 @@ class SchemaChangeTest {
         db.fails("CREATE INDEX by_name ON item (size)");
         assertThat(indexes(db.cluster().site("b"), "items_b")).anyMatch(name -> name.startsWith("by_name"));
         db.run("DROP INDEX by_name" + (topology.dialect() == Dbms.MYSQL ? " ON item" : ""));
-        assertThat(indexes(db.cluster().site("b"), "items_b")).isNotEmpty().noneMatch(name -> name.startsWith("by_name"));
+        assertThat(indexes(db.cluster().site("b"), "items_b"))
+                .isNotEmpty()
+                .noneMatch(name -> name.startsWith("by_name"));
         db.run("DROP TABLE item");
     }
 
@@ -111,7 +117,8 @@ class SchemaChangeTest {
         db.fails("CREATE TABLE item (x INT)");
         db.run("CREATE TABLE IF NOT EXISTS item (x INT)");
         db.run("CREATE TABLE totals AS SELECT COUNT(*) AS n, MAX(name) AS last_name FROM item", "SELECT * FROM totals");
-        db.run("CREATE TABLE tag (id INT PRIMARY KEY, item_id INT, FOREIGN KEY (item_id) REFERENCES item (id) ON DELETE CASCADE)");
+        db.run(
+                "CREATE TABLE tag (id INT PRIMARY KEY, item_id INT, FOREIGN KEY (item_id) REFERENCES item (id) ON DELETE CASCADE)");
         db.run("INSERT INTO tag VALUES (1, 2), (2, 3)");
         db.fails("INSERT INTO tag VALUES (3, 9)");
         db.fails("ALTER TABLE item RENAME TO totals");
@@ -154,7 +161,15 @@ class SchemaChangeTest {
     @Test
     void ddlRollsBackToASavepoint() throws SQLException {
         Differential db = items(Topology.POSTGRESQL, HASH);
-        db.run("BEGIN", "ALTER TABLE item ADD a INT", "SAVEPOINT s", "DROP TABLE item", "ROLLBACK TO s", ALL, "COMMIT", ALL);
+        db.run(
+                "BEGIN",
+                "ALTER TABLE item ADD a INT",
+                "SAVEPOINT s",
+                "DROP TABLE item",
+                "ROLLBACK TO s",
+                ALL,
+                "COMMIT",
+                ALL);
         db.run("DROP TABLE item");
     }
 }

@@ -57,15 +57,21 @@ class SchemaReaderTest {
             assertThat(text.name()).isEqualTo(odd);
             assertThat(text.nullable()).isFalse();
             assertThat(Jdbc.rows(site, "SELECT " + text.expression())).containsExactly("it's, (AS x");
-            assertThat(t.columns().get(4).type()).extracting(ColumnType::precision, ColumnType::scale).containsExactly(7, 2);
+            assertThat(t.columns().get(4).type())
+                    .extracting(ColumnType::precision, ColumnType::scale)
+                    .containsExactly(7, 2);
             assertThat(t.keys())
                     .extracting(UniqueKey::columns)
                     .containsExactly(List.of(dialect.fold("id")), List.of(odd, dialect.fold("n")));
-            assertThat(t.indexes()).anyMatch(index -> index.name().equalsIgnoreCase("i") && index.body().contains("DESC"));
+            assertThat(t.indexes())
+                    .anyMatch(index ->
+                            index.name().equalsIgnoreCase("i") && index.body().contains("DESC"));
             assertThat(t.checks()).extracting(Check::name).containsExactly(dialect.fold("c"));
             assertThat(t.foreignKeys().get(0).columns()).containsExactly(dialect.fold("y"), dialect.fold("x"));
             assertThat(t.foreignKeys().get(0).parent()).isEqualTo(named.apply("p"));
-            assertThat(Objects.requireNonNull(reader.describe(site, named.apply("k"))).foreignKeys().get(0))
+            assertThat(Objects.requireNonNull(reader.describe(site, named.apply("k")))
+                            .foreignKeys()
+                            .get(0))
                     .extracting(ForeignKey::onDelete, ForeignKey::onUpdate)
                     .containsExactly(Action.SET_NULL, Action.CASCADE);
             assertThat(reader.children(site, named.apply("t"))).containsExactly(named.apply("k"));

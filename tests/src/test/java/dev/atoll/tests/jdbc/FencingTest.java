@@ -34,7 +34,8 @@ class FencingTest extends Twins {
                 connection.setAutoCommit(expected % 2 == 0);
                 behindItsBack(layout.isEmpty() ? "UNDISTRIBUTE TABLE stock" : "DISTRIBUTE TABLE stock " + layout);
                 update.addBatch();
-                assertThat(expected < 2 ? update.executeUpdate() : update.executeBatch()[0]).isOne();
+                assertThat(expected < 2 ? update.executeUpdate() : update.executeBatch()[0])
+                        .isOne();
                 update.clearBatch();
                 assertThat(Jdbc.rows(select.executeQuery())).containsExactly(Integer.toString(++expected));
                 connection.setAutoCommit(true);
@@ -52,9 +53,11 @@ class FencingTest extends Twins {
             Jdbc.execute(connection, "INSERT INTO note VALUES (9, 'lost')");
             behindItsBack("DISTRIBUTE TABLE rack AT b");
             assertThatThrownBy(() -> Jdbc.rows(connection, "SELECT * FROM rack"))
-                    .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("40001"));
+                    .isInstanceOfSatisfying(
+                            SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("40001"));
             connection.rollback();
-            assertThat(Jdbc.rows(connection, "SELECT id FROM rack UNION ALL SELECT id FROM note WHERE id = 9")).containsExactly("1");
+            assertThat(Jdbc.rows(connection, "SELECT id FROM rack UNION ALL SELECT id FROM note WHERE id = 9"))
+                    .containsExactly("1");
         }
     }
 
@@ -64,7 +67,9 @@ class FencingTest extends Twins {
         ExecutorService mover = Executors.newSingleThreadExecutor();
         try {
             Future<?> moves = mover.submit(() -> {
-                behindItsBack("DISTRIBUTE TABLE tally BY HASH (id) (AT home, AT c)", "DISTRIBUTE TABLE tally AT c COPIES (b)");
+                behindItsBack(
+                        "DISTRIBUTE TABLE tally BY HASH (id) (AT home, AT c)",
+                        "DISTRIBUTE TABLE tally AT c COPIES (b)");
                 return true;
             });
             int written = 0;
@@ -83,7 +88,9 @@ class FencingTest extends Twins {
     void ddlAndMetadataSeeOtherInstancesChanges() throws SQLException {
         behindItsBack("CREATE TABLE late (id INT PRIMARY KEY)", "DISTRIBUTE TABLE late AT c");
         String name = is(Dbms.H2) ? "LATE" : "late";
-        assertThat(Jdbc.rows(shop.atoll().getMetaData().getPrimaryKeys(shop.atoll().getCatalog(), null, name))).hasSize(1);
+        assertThat(Jdbc.rows(
+                        shop.atoll().getMetaData().getPrimaryKeys(shop.atoll().getCatalog(), null, name)))
+                .hasSize(1);
         behindItsBack("CREATE TABLE later (id INT PRIMARY KEY)", "DISTRIBUTE TABLE later AT c");
         shop.cluster().execute("DROP TABLE IF EXISTS later");
         assertThat(shop.cluster().rows("SHOW FRAGMENTS").toString()).doesNotContainIgnoringCase("later");

@@ -21,7 +21,10 @@ class MetaDataTest extends Twins {
     void toolsSeeTheDialect() throws Exception {
         same((connection, seen) -> {
             DatabaseMetaData database = connection.getMetaData();
-            seen.add(database.getDatabaseProductName(), database.getDatabaseMajorVersion(), database.getIdentifierQuoteString());
+            seen.add(
+                    database.getDatabaseProductName(),
+                    database.getDatabaseMajorVersion(),
+                    database.getIdentifierQuoteString());
             seen.add(connection.equals(database.getConnection()), connection.getSchema(), connection.isValid(1));
         });
     }
@@ -35,8 +38,17 @@ class MetaDataTest extends Twins {
             for (String pattern : Arrays.asList(null, "%", "item", "%t%", "_art", "atoll%", "ite")) {
                 String tables = pattern == null ? null : stored(pattern);
                 seen.add(pattern);
-                seen.rows(database.getTables(catalog, schema, tables, new String[] {"TABLE", "VIEW", "SYNONYM"}), "TABLE_NAME", "TABLE_TYPE");
-                seen.rows(database.getColumns(catalog, schema, tables, "%"), "TABLE_NAME", "COLUMN_NAME", "TYPE_NAME", "COLUMN_SIZE", "NULLABLE");
+                seen.rows(
+                        database.getTables(catalog, schema, tables, new String[] {"TABLE", "VIEW", "SYNONYM"}),
+                        "TABLE_NAME",
+                        "TABLE_TYPE");
+                seen.rows(
+                        database.getColumns(catalog, schema, tables, "%"),
+                        "TABLE_NAME",
+                        "COLUMN_NAME",
+                        "TYPE_NAME",
+                        "COLUMN_SIZE",
+                        "NULLABLE");
             }
         });
     }
@@ -51,7 +63,8 @@ class MetaDataTest extends Twins {
             seen.rows(database.getPrimaryKeys(catalog, schema, stored("part")), "TABLE_NAME", "COLUMN_NAME", "KEY_SEQ");
             seen.rows(database.getImportedKeys(catalog, schema, stored("part")), link);
             seen.rows(database.getExportedKeys(catalog, schema, stored("item")), link);
-            seen.rows(database.getCrossReference(catalog, schema, stored("item"), catalog, schema, stored("part")), link);
+            seen.rows(
+                    database.getCrossReference(catalog, schema, stored("item"), catalog, schema, stored("part")), link);
             try (ResultSet indexes = database.getIndexInfo(catalog, schema, stored("item"), false, true)) {
                 while (indexes.next()) {
                     boolean named = indexes.getBoolean("NON_UNIQUE") || !is(Dbms.H2);
@@ -65,15 +78,23 @@ class MetaDataTest extends Twins {
     void theInformationSchemaShowsGlobalTables() throws Exception {
         String here = "table_schema = " + (is(Dbms.MYSQL) ? "DATABASE()" : "CURRENT_SCHEMA");
         same((connection, seen) -> {
-            seen.query(connection, "SELECT table_name, table_type FROM information_schema.tables WHERE " + here + " ORDER BY 1");
             seen.query(
                     connection,
-                    "SELECT c.column_name FROM information_schema.columns c WHERE c." + here + " AND table_name = ? ORDER BY ordinal_position",
+                    "SELECT table_name, table_type FROM information_schema.tables WHERE " + here + " ORDER BY 1");
+            seen.query(
+                    connection,
+                    "SELECT c.column_name FROM information_schema.columns c WHERE c." + here
+                            + " AND table_name = ? ORDER BY ordinal_position",
                     stored("item"));
             seen.query(
                     connection,
-                    "SELECT table_name, constraint_name FROM information_schema.table_constraints WHERE constraint_type = 'FOREIGN KEY' AND " + here);
-            seen.add(connection.createStatement().executeQuery("SELECT table_name FROM information_schema.tables").getMetaData().getColumnLabel(1));
+                    "SELECT table_name, constraint_name FROM information_schema.table_constraints WHERE constraint_type = 'FOREIGN KEY' AND "
+                            + here);
+            seen.add(connection
+                    .createStatement()
+                    .executeQuery("SELECT table_name FROM information_schema.tables")
+                    .getMetaData()
+                    .getColumnLabel(1));
         });
     }
 
@@ -83,7 +104,9 @@ class MetaDataTest extends Twins {
         same((connection, seen) -> {
             seen.query(connection, "SELECT tablename FROM pg_tables WHERE schemaname = 'public' ORDER BY 1");
             seen.query(connection, "SELECT indexdef FROM pg_indexes WHERE tablename = 'item' ORDER BY 1");
-            seen.query(connection, "SELECT attname FROM pg_attribute WHERE attrelid = 'item'::regclass AND attnum > 0 ORDER BY attnum");
+            seen.query(
+                    connection,
+                    "SELECT attname FROM pg_attribute WHERE attrelid = 'item'::regclass AND attnum > 0 ORDER BY attnum");
             seen.query(connection, "SELECT to_regclass('public.item') IS NULL, to_regclass('nowhere') IS NULL");
             seen.query(
                     connection,
@@ -109,6 +132,8 @@ class MetaDataTest extends Twins {
 
     @Test
     void theUrlHoldsNoPassword() throws SQLException {
-        assertThat(shop.atoll().getMetaData().getURL()).startsWith("jdbc:atoll:" + topology.dialect().label()).doesNotContainIgnoringCase("password");
+        assertThat(shop.atoll().getMetaData().getURL())
+                .startsWith("jdbc:atoll:" + topology.dialect().label())
+                .doesNotContainIgnoringCase("password");
     }
 }

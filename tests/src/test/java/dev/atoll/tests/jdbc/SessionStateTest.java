@@ -29,7 +29,8 @@ class SessionStateTest extends Twins {
             everywhere(connection, seen, expression);
         });
         assertThat(shifted).doesNotContainAnyElementsOf(before);
-        assertThat(same((connection, seen) -> everywhere(connection, seen, expression))).isEqualTo(before);
+        assertThat(same((connection, seen) -> everywhere(connection, seen, expression)))
+                .isEqualTo(before);
     }
 
     @Test
@@ -37,7 +38,11 @@ class SessionStateTest extends Twins {
         String variable = is(Dbms.POSTGRESQL) ? "current_setting('app.tenant', true)" : "@tenant";
         same((connection, seen) -> {
             for (String value : List.of("(SELECT body FROM note WHERE id = 1)", "'it''s'")) {
-                Jdbc.execute(connection, is(Dbms.POSTGRESQL) ? "SELECT set_config('app.tenant', " + value + ", false)" : "SET @tenant = " + value);
+                Jdbc.execute(
+                        connection,
+                        is(Dbms.POSTGRESQL)
+                                ? "SELECT set_config('app.tenant', " + value + ", false)"
+                                : "SET @tenant = " + value);
                 everywhere(connection, seen, variable);
             }
         });
@@ -89,7 +94,8 @@ class SessionStateTest extends Twins {
         });
         try (Connection connection = shop.cluster().connect()) {
             Jdbc.execute(connection, "SET sql_mode = 'ANSI_QUOTES'");
-            assertThatThrownBy(() -> Jdbc.rows(connection, "SELECT * FROM item WHERE id = \"id\"")).hasMessageContaining("ANSI_QUOTES");
+            assertThatThrownBy(() -> Jdbc.rows(connection, "SELECT * FROM item WHERE id = \"id\""))
+                    .hasMessageContaining("ANSI_QUOTES");
         }
     }
 
@@ -107,7 +113,10 @@ class SessionStateTest extends Twins {
     @Test
     void namesResolveInTheCurrentSchema() throws Exception {
         assumeTrue(!is(Dbms.MYSQL));
-        shop.run("CREATE SCHEMA other", "CREATE TABLE other.item (id INT, name VARCHAR(9))", "INSERT INTO other.item VALUES (5, 'other')");
+        shop.run(
+                "CREATE SCHEMA other",
+                "CREATE TABLE other.item (id INT, name VARCHAR(9))",
+                "INSERT INTO other.item VALUES (5, 'other')");
         same((connection, seen) -> {
             seen.query(connection, "SELECT name FROM item WHERE id = ?", 5);
             connection.setSchema(is(Dbms.H2) ? "OTHER" : "other");

@@ -78,7 +78,10 @@ class StatementsTest extends Twins {
     @Test
     void rowLimitsHoldAndDoNotOutliveTheirStatement() throws Exception {
         same((connection, seen) -> {
-            for (String query : List.of(QUERIES.get(0), QUERIES.get(2), "SELECT i.id FROM item i, item j WHERE i.id = 5 AND j.id = 5 UNION ALL SELECT 7 ORDER BY 1")) {
+            for (String query : List.of(
+                    QUERIES.get(0),
+                    QUERIES.get(2),
+                    "SELECT i.id FROM item i, item j WHERE i.id = 5 AND j.id = 5 UNION ALL SELECT 7 ORDER BY 1")) {
                 for (int limit : new int[] {1, 0}) {
                     try (PreparedStatement statement = connection.prepareStatement(query)) {
                         statement.setMaxRows(limit);
@@ -94,7 +97,8 @@ class StatementsTest extends Twins {
     void resultsScroll() throws Exception {
         same((connection, seen) -> {
             for (String query : QUERIES) {
-                try (Statement statement = connection.createStatement(ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY);
+                try (Statement statement = connection.createStatement(
+                                ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY);
                         ResultSet rows = statement.executeQuery(query)) {
                     seen.add(rows.last(), rows.getRow(), rows.getString(2), rows.isLast(), rows.previous());
                     seen.add(rows.absolute(1), rows.getObject("id"), rows.relative(20), rows.isAfterLast());
@@ -164,7 +168,12 @@ class StatementsTest extends Twins {
     void executeStepsThroughResults() throws Exception {
         same((connection, seen) -> {
             try (Statement statement = connection.createStatement()) {
-                for (String sql : List.of(QUERIES.get(0), QUERIES.get(1), QUERIES.get(2), "UPDATE item SET price = price WHERE id = 5", "UPDATE item SET price = price")) {
+                for (String sql : List.of(
+                        QUERIES.get(0),
+                        QUERIES.get(1),
+                        QUERIES.get(2),
+                        "UPDATE item SET price = price WHERE id = 5",
+                        "UPDATE item SET price = price")) {
                     seen.add(statement.execute(sql), statement.getUpdateCount(), statement.getResultSet() == null);
                     seen.add(statement.getMoreResults(), statement.getUpdateCount());
                 }
@@ -180,7 +189,8 @@ class StatementsTest extends Twins {
     void aScriptMayMixPlainAndDistributedTables() throws Exception {
         assumeFalse(is(Dbms.MYSQL));
         same((connection, seen) -> {
-            Jdbc.execute(connection, "INSERT INTO note VALUES (7, 'a;b'); INSERT INTO item (id, name) VALUES (40, 'x');");
+            Jdbc.execute(
+                    connection, "INSERT INTO note VALUES (7, 'a;b'); INSERT INTO item (id, name) VALUES (40, 'x');");
             seen.query(connection, "SELECT body, name FROM note, item WHERE note.id = 7 AND item.id = 40");
             Jdbc.execute(connection, "DELETE FROM note WHERE id = 7; DELETE FROM item WHERE id = 40");
         });
@@ -221,7 +231,9 @@ class StatementsTest extends Twins {
                 "INSERT INTO item (id, name) VALUES (5, 'again')",
                 "INSERT INTO part VALUES (77, 1)",
                 "UPDATE item SET name = NULL WHERE id = 5")) {
-            assertThat(shop.fails(sql).getMessage().toLowerCase(Locale.ROOT)).as(sql).doesNotContain("atoll_");
+            assertThat(shop.fails(sql).getMessage().toLowerCase(Locale.ROOT))
+                    .as(sql)
+                    .doesNotContain("atoll_");
         }
     }
 
@@ -276,7 +288,10 @@ class StatementsTest extends Twins {
                 try (PreparedStatement insert = connection.prepareStatement(sql, Statement.RETURN_GENERATED_KEYS)) {
                     insert.executeUpdate();
                     ResultSet keys = insert.getGeneratedKeys();
-                    seen.add(keys.next(), keys.getObject(1).getClass(), keys.getMetaData().getColumnLabel(1));
+                    seen.add(
+                            keys.next(),
+                            keys.getObject(1).getClass(),
+                            keys.getMetaData().getColumnLabel(1));
                     seen.query(connection, "SELECT line FROM " + table + " WHERE id = ?", keys.getInt(1));
                     if (!is(Dbms.H2)) {
                         String last = is(Dbms.MYSQL) ? "SELECT LAST_INSERT_ID()" : "SELECT lastval()";
@@ -323,9 +338,15 @@ class StatementsTest extends Twins {
     @Test
     void everyPathIsExplained() throws SQLException {
         Cluster cluster = shop.cluster();
-        assertThat(cluster.rows("EXPLAIN ANALYZE SELECT * FROM note").toString()).contains("Passed through", "home");
-        assertThat(cluster.rows("EXPLAIN SELECT * FROM item WHERE id = ?", 5).toString()).containsOnlyOnce("atoll_item");
-        assertThat(cluster.rows("EXPLAIN FORMAT JSON SELECT * FROM item")).singleElement().asString().contains("\"b\"");
-        assertThat(cluster.rows("EXPLAIN DELETE FROM item WHERE id = 5").toString()).contains("atoll_item");
+        assertThat(cluster.rows("EXPLAIN ANALYZE SELECT * FROM note").toString())
+                .contains("Passed through", "home");
+        assertThat(cluster.rows("EXPLAIN SELECT * FROM item WHERE id = ?", 5).toString())
+                .containsOnlyOnce("atoll_item");
+        assertThat(cluster.rows("EXPLAIN FORMAT JSON SELECT * FROM item"))
+                .singleElement()
+                .asString()
+                .contains("\"b\"");
+        assertThat(cluster.rows("EXPLAIN DELETE FROM item WHERE id = 5").toString())
+                .contains("atoll_item");
     }
 }

@@ -44,7 +44,8 @@ abstract class Twins {
                 "CREATE TABLE part (id INT, n INT, PRIMARY KEY (id, n), CONSTRAINT part_item FOREIGN KEY (id) REFERENCES item (id))",
                 "INSERT INTO note VALUES (1, 'plain'), (2, 'text')",
                 IntStream.rangeClosed(1, 9)
-                        .mapToObj(id -> "(%1$d, 'item %1$d', %1$d.50, TIMESTAMP '2024-03-0%1$d 12:00:00')".formatted(id))
+                        .mapToObj(
+                                id -> "(%1$d, 'item %1$d', %1$d.50, TIMESTAMP '2024-03-0%1$d 12:00:00')".formatted(id))
                         .collect(Collectors.joining(", ", "INSERT INTO item VALUES ", "")),
                 "DISTRIBUTE TABLE item BY HASH (id) (AT home, AT b, AT c)",
                 "DISTRIBUTE TABLE part WITH item (id)");

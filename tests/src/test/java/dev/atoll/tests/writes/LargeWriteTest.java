@@ -40,12 +40,18 @@ final class LargeWriteTest {
                     "CREATE TABLE digit (n INT)",
                     "INSERT INTO digit VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9)");
             int digits = Integer.toString(ROWS - 1).length();
-            String number = IntStream.range(0, digits).mapToObj(i -> "d" + i + ".n * " + (long) Math.pow(10, i)).collect(Collectors.joining(" + "));
-            String from = IntStream.range(0, digits).mapToObj(i -> "digit d" + i).collect(Collectors.joining(", "));
-            assertThat(small.ask("INSERT INTO parcel (id, label) SELECT %s, REPEAT('x', %d) FROM %s WHERE %1$s < %d".formatted(number, WIDTH, from, ROWS)))
+            String number = IntStream.range(0, digits)
+                    .mapToObj(i -> "d" + i + ".n * " + (long) Math.pow(10, i))
+                    .collect(Collectors.joining(" + "));
+            String from =
+                    IntStream.range(0, digits).mapToObj(i -> "digit d" + i).collect(Collectors.joining(", "));
+            assertThat(small.ask("INSERT INTO parcel (id, label) SELECT %s, REPEAT('x', %d) FROM %s WHERE %1$s < %d"
+                            .formatted(number, WIDTH, from, ROWS)))
                     .isEqualTo("updated " + ROWS);
-            assertThat(small.ask("UPDATE parcel SET id = id - 1, stamp = CURRENT_TIMESTAMP(6)")).isEqualTo("updated " + ROWS);
-            assertThat(cluster.rows("SELECT COUNT(*), MIN(id), MAX(id), COUNT(DISTINCT stamp), MIN(LENGTH(label)) FROM parcel"))
+            assertThat(small.ask("UPDATE parcel SET id = id - 1, stamp = CURRENT_TIMESTAMP(6)"))
+                    .isEqualTo("updated " + ROWS);
+            assertThat(cluster.rows(
+                            "SELECT COUNT(*), MIN(id), MAX(id), COUNT(DISTINCT stamp), MIN(LENGTH(label)) FROM parcel"))
                     .containsExactly(ROWS + "|-1|" + (ROWS - 2) + "|1|" + WIDTH);
         }
     }

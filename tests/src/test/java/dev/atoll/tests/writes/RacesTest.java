@@ -49,25 +49,35 @@ final class RacesTest {
                     Jvm right = Jvm.application(cluster, "c")) {
                 for (int round = 1; round <= ROUNDS; round++) {
                     String insert = "INSERT INTO owner VALUES (%d, %d, " + round + ", 0)";
-                    assertThat(race(left, insert.formatted(1000 + round, round), right, insert.formatted(2000 + round, round + 1)))
+                    assertThat(race(
+                                    left,
+                                    insert.formatted(1000 + round, round),
+                                    right,
+                                    insert.formatted(2000 + round, round + 1)))
                             .satisfiesExactlyInAnyOrder(RacesTest::succeeded, RacesTest::violated);
 
                     assertThat(race(left, upsert.formatted(round, round), right, upsert.formatted(round, round + 1)))
                             .allMatch(answer -> answer.startsWith("updated"));
                     String where = " WHERE id = " + round;
-                    assertThat(race(left, "UPDATE owner SET zone = zone + 7" + where, right, "UPDATE owner SET n = n + 1" + where))
+                    assertThat(race(
+                                    left,
+                                    "UPDATE owner SET zone = zone + 7" + where,
+                                    right,
+                                    "UPDATE owner SET n = n + 1" + where))
                             .containsOnly(DONE);
                     assertThat(cluster.rows("SELECT n FROM owner" + where)).containsExactly("3");
 
                     String adopt = "INSERT INTO pet (owner) VALUES (" + round + ")";
-                    assertThat(race(left, adopt, right, "UPDATE owner SET zone = zone + 5" + where)).containsOnly(DONE);
+                    assertThat(race(left, adopt, right, "UPDATE owner SET zone = zone + 5" + where))
+                            .containsOnly(DONE);
                     assertThat(race(left, adopt, right, adopt)).containsOnly(DONE);
                     cluster.execute("DELETE FROM pet WHERE owner = " + round);
                     assertThat(race(left, "DELETE FROM owner" + where, right, adopt))
                             .satisfiesExactlyInAnyOrder(RacesTest::succeeded, RacesTest::violated);
                 }
             }
-            assertThat(cluster.rows("SELECT id FROM pet WHERE owner NOT IN (SELECT id FROM owner)")).isEmpty();
+            assertThat(cluster.rows("SELECT id FROM pet WHERE owner NOT IN (SELECT id FROM owner)"))
+                    .isEmpty();
             cluster.assertCopiesAgree();
         }
     }
@@ -92,7 +102,8 @@ final class RacesTest {
                 Jdbc.execute(deleter, "DELETE FROM egg WHERE id = 2", "DELETE FROM nest WHERE id = 2");
             }
             cluster.execute("INSERT INTO egg VALUES (1, 1)");
-            SQLException refusal = Outcome.of(deleter, "DELETE FROM nest WHERE id = 1").error();
+            SQLException refusal =
+                    Outcome.of(deleter, "DELETE FROM nest WHERE id = 1").error();
             assertThat((Throwable) refusal).isNotNull();
             assertThat(Objects.requireNonNull(refusal).getSQLState()).matches("23...|40001");
             deleter.rollback();

@@ -26,7 +26,9 @@ final class RandomWritesTest {
         return Topology.selected().stream().flatMap(topology -> {
             IntStream seeds = range.length == 2
                     ? IntStream.rangeClosed(Integer.parseInt(range[0]), Integer.parseInt(range[1]))
-                    : topology == Topology.H2 ? IntStream.range(0, Shop.LAYOUTS.size()) : IntStream.of(topology.ordinal() + 4);
+                    : topology == Topology.H2
+                            ? IntStream.range(0, Shop.LAYOUTS.size())
+                            : IntStream.of(topology.ordinal() + 4);
             return seeds.mapToObj(seed -> new Object[] {topology, seed});
         });
     }

@@ -20,17 +20,27 @@ final class Shop {
                     "WITH customer (customer_id)",
                     "WITH invoice (invoice_id)",
                     "BY HASH (customer_id) " + COPIED),
-            List.of("BY HASH (id) " + HASHED, "BY HASH (id) (AT c, AT b)", "BY HASH (line) " + HASHED, "BY HASH (page) " + HASHED),
+            List.of(
+                    "BY HASH (id) " + HASHED,
+                    "BY HASH (id) (AT c, AT b)",
+                    "BY HASH (line) " + HASHED,
+                    "BY HASH (page) " + HASHED),
             List.of(
                     "BY COLUMNS ((credit) AT c COPIES (home), OTHERWISE BY HASH (region) (AT home, AT b))",
                     "BY ROWS (WHERE (amount < 50) BY COLUMNS ((note) AT b, OTHERWISE AT c), OTHERWISE AT home)",
                     "BY HASH (invoice_id) " + COPIED,
                     "AT b COPIES (home, c)"),
-            List.of("AT b COPIES (home, c)", "BY HASH (id) " + COPIED, "WITH invoice (invoice_id)", "WITH customer (customer_id)"),
+            List.of(
+                    "AT b COPIES (home, c)",
+                    "BY HASH (id) " + COPIED,
+                    "WITH invoice (invoice_id)",
+                    "WITH customer (customer_id)"),
             List.of("BY HASH (id) " + COPIED, "WITH customer (customer_id)", "AT c", "AT home"));
 
-    private static final List<String> CODES = List.of("'ab'", "'AB'", "'cd'", "'ef'", "'gh'", "'é'", "'e'", "NULL", "NULL", "NULL");
-    private static final List<String> ACTIONS = List.of("", " ON DELETE CASCADE", " ON DELETE CASCADE ON UPDATE CASCADE");
+    private static final List<String> CODES =
+            List.of("'ab'", "'AB'", "'cd'", "'ef'", "'gh'", "'é'", "'e'", "NULL", "NULL", "NULL");
+    private static final List<String> ACTIONS =
+            List.of("", " ON DELETE CASCADE", " ON DELETE CASCADE ON UPDATE CASCADE");
 
     private final Dbms dialect;
     private final Random random;
@@ -120,10 +130,15 @@ final class Shop {
                         + " credit DECIMAL(8, 2) DEFAULT 10 CHECK (credit >= 0), mentor INT"
                         + pick(List.of("", ", FOREIGN KEY (mentor) REFERENCES customer (id) ON DELETE SET NULL")) + ")",
                 "CREATE TABLE invoice (id INT PRIMARY KEY, customer_id INT NOT NULL, amount INT NOT NULL,"
-                        + " note VARCHAR(4) DEFAULT 'none', FOREIGN KEY (customer_id) REFERENCES customer (id)" + pick(ACTIONS) + ")",
+                        + " note VARCHAR(4) DEFAULT 'none', FOREIGN KEY (customer_id) REFERENCES customer (id)"
+                        + pick(ACTIONS) + ")",
                 "CREATE TABLE item (invoice_id INT, line INT, quantity INT,"
-                        + pick(List.of("", " twice INT GENERATED ALWAYS AS (quantity * 2)" + (dialect == Dbms.H2 ? "," : " STORED,")))
-                        + " PRIMARY KEY (invoice_id, line), FOREIGN KEY (invoice_id) REFERENCES invoice (id)" + pick(ACTIONS) + ")",
+                        + pick(List.of(
+                                "",
+                                " twice INT GENERATED ALWAYS AS (quantity * 2)"
+                                        + (dialect == Dbms.H2 ? "," : " STORED,")))
+                        + " PRIMARY KEY (invoice_id, line), FOREIGN KEY (invoice_id) REFERENCES invoice (id)"
+                        + pick(ACTIONS) + ")",
                 "CREATE TABLE visit (customer_id INT NOT NULL, page VARCHAR(4), hits INT,"
                         + " FOREIGN KEY (customer_id) REFERENCES customer (id)" + pick(ACTIONS) + ")",
                 "INSERT INTO customer (id, region) VALUES (1, 1), (2, 2), (3, 3), (4, 1), (6, 2), (7, 3), (9, 1)",
@@ -136,8 +151,8 @@ final class Shop {
         return Pattern.compile("\\{(\\w+)}").matcher(pick(templates)).replaceAll(gap -> switch (gap.group(1)) {
             case "id" -> Integer.toString(1 + random.nextInt(12));
             case "odd" -> Integer.toString(1 + 2 * random.nextInt(6));
- case "even" -> Integer.toString(2 + 2 * random.nextInt(6));
- case "mentor" -> pick(List.of("NULL", "1", "3", "11"));
+            case "even" -> Integer.toString(2 + 2 * random.nextInt(6));
+            case "mentor" -> pick(List.of("NULL", "1", "3", "11"));
             case "region" -> Integer.toString(1 + random.nextInt(3));
             case "amount" -> Integer.toString(random.nextInt(100));
             case "money" -> pick(List.of("5", "2.50", "0.125", "30"));

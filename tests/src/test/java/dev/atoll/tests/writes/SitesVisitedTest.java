@@ -43,7 +43,8 @@ final class SitesVisitedTest {
                     int answered = 0;
                     for (int id = 1; id <= 30; id++) {
                         try {
-                            assertThat(cluster.rows("SELECT id, name FROM member WHERE email = ?", "m" + id)).containsExactly(id + "|new");
+                            assertThat(cluster.rows("SELECT id, name FROM member WHERE email = ?", "m" + id))
+                                    .containsExactly(id + "|new");
                             answered++;
                         } catch (SQLException claimIsAtTheLostSite) {
                             assertThat(claimIsAtTheLostSite.getSQLState()).matches("(08|57).*");
@@ -71,12 +72,16 @@ final class SitesVisitedTest {
                 Jdbc.rows(throughB, "SELECT COUNT(*) FROM note");
                 relay.cut();
                 try {
-                    Jdbc.execute(throughB, "INSERT INTO note (n) VALUES " + String.join(", ", Collections.nCopies(100, "(2)")));
+                    Jdbc.execute(
+                            throughB,
+                            "INSERT INTO note (n) VALUES " + String.join(", ", Collections.nCopies(100, "(2)")));
                 } finally {
                     relay.restore();
                 }
-                Jdbc.execute(throughB, "INSERT INTO note (n) VALUES " + String.join(", ", Collections.nCopies(100, "(3)")));
-                assertThat(Jdbc.rows(throughB, "SELECT COUNT(DISTINCT id), SUM(twice) FROM note")).containsExactly("201|1002");
+                Jdbc.execute(
+                        throughB, "INSERT INTO note (n) VALUES " + String.join(", ", Collections.nCopies(100, "(3)")));
+                assertThat(Jdbc.rows(throughB, "SELECT COUNT(DISTINCT id), SUM(twice) FROM note"))
+                        .containsExactly("201|1002");
             }
         }
     }

@@ -92,7 +92,8 @@ final class Specimens {
                 own("SET('a', 'b')", "'a,b'", "''"),
                 own("YEAR", "0", "2155"),
                 any("BIT(1)", "b'1'", "b'0'"),
-                own("BIT(3)", "5", "2"), own("BIT(64)", "18446744073709551615", "49"),
+                own("BIT(3)", "5", "2"),
+                own("BIT(64)", "18446744073709551615", "49"),
                 own("GEOMETRY", "ST_GeomFromText('POINT(1 2)', 4326)", "ST_GeomFromText('LINESTRING(0 0, 1 1)')"));
     }
 
@@ -114,7 +115,8 @@ final class Specimens {
                 own("NUMERIC", "1.500", "1e-40"),
                 own("INTERVAL", "'1 month -2 days 03:00'"),
                 own("TEXT[]", "ARRAY['a\"b', NULL, 'c\\d']", "'{}'"),
-                own("INTEGER[]", "'[0:1]={1,2}'"), own("BIT(3)", "B'101'"),
+                own("INTEGER[]", "'[0:1]={1,2}'"),
+                own("BIT(3)", "B'101'"),
                 own("INET", "'10.0.0.1/8'"),
                 own("TIMETZ", "'12:00:00-03'"));
     }

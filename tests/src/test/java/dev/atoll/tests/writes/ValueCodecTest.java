@@ -56,7 +56,8 @@ final class ValueCodecTest {
                 ValueCodec codec = Dialect.of(dbms).values();
                 List<Integer> kept = new ArrayList<>();
                 for (int i : all) {
-                    Reach reach = dbms == dialect ? Reach.ANY_SITE : specimens.get(i).reach();
+                    Reach reach =
+                            dbms == dialect ? Reach.ANY_SITE : specimens.get(i).reach();
                     softly.assertThat(codec.storage(types.get(i), dialect).isEmpty())
                             .as("%s at %s", types.get(i).sql(), dbms)
                             .isEqualTo(reach == Reach.OWN_DBMS_TYPE);
@@ -76,8 +77,10 @@ final class ValueCodecTest {
                         }
                         if (dbms == dialect) {
                             for (int i : kept) {
- String query = "SELECT c" + i + " FROM %s ORDER BY n"; softly.assertThat(Jdbc.rows(site, query.formatted(table)))
-                                    .isEqualTo(Jdbc.rows(origin, query.formatted("origin")));}
+                                String query = "SELECT c" + i + " FROM %s ORDER BY n";
+                                softly.assertThat(Jdbc.rows(site, query.formatted(table)))
+                                        .isEqualTo(Jdbc.rows(origin, query.formatted("origin")));
+                            }
                         }
                     }
                 }
@@ -96,7 +99,11 @@ final class ValueCodecTest {
                 List<@Nullable Object[]> values = new ArrayList<>();
                 IntStream.range(0, size).forEach(i -> values.add(new Object[] {(long) i}));
                 Sql relation = codec.relation(new Rows(List.of("x"), List.of(codec.type("integer", null)), values));
-                Sql query = new Sql.Builder().add("SELECT COUNT(*) FROM ").add(relation).add(" r").build();
+                Sql query = new Sql.Builder()
+                        .add("SELECT COUNT(*) FROM ")
+                        .add(relation)
+                        .add(" r")
+                        .build();
                 try (PreparedStatement statement = site.prepareStatement(query.text())) {
                     codec.bind(statement, query, Arguments.NONE);
                     ResultSet count = statement.executeQuery();
@@ -125,26 +132,35 @@ final class ValueCodecTest {
             store(site, dbms, dbms, all, types, read(site, dbms, "origin", all, types));
             for (int i : all) {
                 String query = "SELECT c" + i + " FROM %s ORDER BY n";
-                assertThat(Jdbc.rows(site, query.formatted("related"))).as(types.get(i).sql()).isEqualTo(Jdbc.rows(site, query.formatted("origin")));
+                assertThat(Jdbc.rows(site, query.formatted("related")))
+                        .as(types.get(i).sql())
+                        .isEqualTo(Jdbc.rows(site, query.formatted("origin")));
             }
-            assertThat(types).extracting(ColumnType::collation).containsAll(
-                    declared.stream().filter(ColumnType::isText).map(ColumnType::collation).toList());
+            assertThat(types)
+                    .extracting(ColumnType::collation)
+                    .containsAll(declared.stream()
+                            .filter(ColumnType::isText)
+                            .map(ColumnType::collation)
+                            .toList());
         }
     }
 
     private static List<ColumnType> create(Connection site, Dbms dbms, List<Specimen> specimens) throws SQLException {
         StringJoiner columns = new StringJoiner(", ", "CREATE TABLE origin (", ", n INT)");
-        IntStream.range(0, specimens.size()).forEach(i -> columns.add("c" + i + " " + specimens.get(i).type()));
+        IntStream.range(0, specimens.size())
+                .forEach(i -> columns.add("c" + i + " " + specimens.get(i).type()));
         Jdbc.execute(site, columns.toString());
         for (int row = 0; row < ROWS; row++) {
             StringJoiner values = new StringJoiner(", ", "INSERT INTO origin VALUES (", ", " + row + ")");
             for (Specimen specimen : specimens) {
-                values.add(row < specimen.literals().size() ? specimen.literals().get(row) : "NULL");
+                values.add(
+                        row < specimen.literals().size() ? specimen.literals().get(row) : "NULL");
             }
             Dictionary.execute(site, values.toString());
         }
         SchemaReader reader = Dialect.of(dbms).schema().reader();
-        TableName name = new TableName(reader.currentSchema(site), Dialect.of(dbms).fold("origin"));
+        TableName name =
+                new TableName(reader.currentSchema(site), Dialect.of(dbms).fold("origin"));
         return Objects.requireNonNull(reader.describe(site, name)).columns().stream()
                 .limit(specimens.size())
                 .map(Column::type)
@@ -153,12 +169,18 @@ final class ValueCodecTest {
 
     /** Fills one table by parameters, and another from an inline relation. */
     private static void store(
-            Connection site, Dbms dbms, Dbms dialect, List<Integer> kept, List<ColumnType> types, List<@Nullable Object[]> rows)
+            Connection site,
+            Dbms dbms,
+            Dbms dialect,
+            List<Integer> kept,
+            List<ColumnType> types,
+            List<@Nullable Object[]> rows)
             throws SQLException {
         ValueCodec codec = Dialect.of(dbms).values();
         List<String> names = new ArrayList<>(kept.stream().map(i -> "c" + i).toList());
-        List<ColumnType> stored = new ArrayList<>(
-                kept.stream().map(i -> codec.storage(types.get(i), dialect).orElseThrow()).toList());
+        List<ColumnType> stored = new ArrayList<>(kept.stream()
+                .map(i -> codec.storage(types.get(i), dialect).orElseThrow())
+                .toList());
         names.add("n");
         stored.add(codec.type("integer", null));
         String columns = IntStream.range(0, names.size())
@@ -172,11 +194,19 @@ final class ValueCodecTest {
             picked[kept.size()] = (long) values.size();
             values.add(picked);
             Sql.Builder insert = new Sql.Builder().add("INSERT INTO bound VALUES (");
-            IntStream.range(0, picked.length).forEach(i -> insert.add(i == 0 ? "" : ", ").add(new Sql.Value(stored.get(i), picked[i])));
+            IntStream.range(0, picked.length)
+                    .forEach(i -> insert.add(i == 0 ? "" : ", ").add(new Sql.Value(stored.get(i), picked[i])));
             run(site, codec, insert.add(")").build());
         }
         Sql relation = codec.relation(new Rows(names, stored, values));
-        run(site, codec, new Sql.Builder().add("INSERT INTO related SELECT * FROM ").add(relation).add(" r").build());
+        run(
+                site,
+                codec,
+                new Sql.Builder()
+                        .add("INSERT INTO related SELECT * FROM ")
+                        .add(relation)
+                        .add(" r")
+                        .build());
     }
 
     private static void run(Connection site, ValueCodec codec, Sql sql) throws SQLException {
@@ -187,11 +217,14 @@ final class ValueCodecTest {
     }
 
     private static List<@Nullable Object[]> read(
-            Connection site, Dbms dbms, String table, List<Integer> columns, List<ColumnType> types) throws SQLException {
+            Connection site, Dbms dbms, String table, List<Integer> columns, List<ColumnType> types)
+            throws SQLException {
         ValueCodec codec = Dialect.of(dbms).values();
-        String items = columns.stream().map(i -> codec.exact("c" + i, types.get(i))).collect(Collectors.joining(", "));
+        String items =
+                columns.stream().map(i -> codec.exact("c" + i, types.get(i))).collect(Collectors.joining(", "));
         List<@Nullable Object[]> first = new ArrayList<>();
-        try (PreparedStatement statement = site.prepareStatement("SELECT " + items + " FROM " + table + " ORDER BY n")) {
+        try (PreparedStatement statement =
+                site.prepareStatement("SELECT " + items + " FROM " + table + " ORDER BY n")) {
             for (int time = 0; time < READS; time++) {
                 ResultSet result = statement.executeQuery();
                 for (int number = 0; result.next(); number++) {
@@ -202,7 +235,9 @@ final class ValueCodecTest {
                     if (time == 0) {
                         first.add(row);
                     }
-                    for (int i : columns) { assertThat(row[i]).as(types.get(i).sql()).isEqualTo(first.get(number)[i]); }
+                    for (int i : columns) {
+                        assertThat(row[i]).as(types.get(i).sql()).isEqualTo(first.get(number)[i]);
+                    }
                 }
             }
         }

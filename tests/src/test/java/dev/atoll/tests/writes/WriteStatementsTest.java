@@ -64,7 +64,9 @@ final class WriteStatementsTest {
     }
 
     private static List<String> labels(Outcome outcome) {
-        return outcome.columns().stream().map(column -> column.substring(0, column.indexOf(':'))).toList();
+        return outcome.columns().stream()
+                .map(column -> column.substring(0, column.indexOf(':')))
+                .toList();
     }
 
     @Test
@@ -75,7 +77,8 @@ final class WriteStatementsTest {
                 "DISTRIBUTE TABLE ticket BY HASH (id) " + COPIED);
         alike(connection -> {
             try (Statement statement = connection.createStatement()) {
-                statement.executeUpdate("INSERT INTO ticket (seat) VALUES (3), (2 + 2), (5)", Statement.RETURN_GENERATED_KEYS);
+                statement.executeUpdate(
+                        "INSERT INTO ticket (seat) VALUES (3), (2 + 2), (5)", Statement.RETURN_GENERATED_KEYS);
                 return Outcome.of(statement.getGeneratedKeys());
             }
         });
@@ -98,26 +101,37 @@ final class WriteStatementsTest {
             }
         });
         both.run("SELECT id + 0 AS id, seat, earlier FROM ticket");
-        both.cluster().execute("INSERT INTO ticket (id, seat) VALUES (5000, 7)", "INSERT INTO ticket (seat) VALUES (8)");
-        assertThat(both.cluster().rows("SELECT seat FROM ticket WHERE id > 5000")).containsExactly("8");
+        both.cluster()
+                .execute("INSERT INTO ticket (id, seat) VALUES (5000, 7)", "INSERT INTO ticket (seat) VALUES (8)");
+        assertThat(both.cluster().rows("SELECT seat FROM ticket WHERE id > 5000"))
+                .containsExactly("8");
     }
 
     @Test
     void anIdentityThatIsAlwaysGeneratedRefusesValues() throws SQLException {
-        String column = dialect == Dbms.MYSQL ? "BIGINT UNSIGNED AUTO_INCREMENT" : "BIGINT GENERATED ALWAYS AS IDENTITY (START WITH 10 INCREMENT BY 5)";
-        both.run("CREATE TABLE stub (id " + column + " PRIMARY KEY, n INT DEFAULT 4)", "DISTRIBUTE TABLE stub BY HASH (id) " + HASHED);
+        String column = dialect == Dbms.MYSQL
+                ? "BIGINT UNSIGNED AUTO_INCREMENT"
+                : "BIGINT GENERATED ALWAYS AS IDENTITY (START WITH 10 INCREMENT BY 5)";
+        both.run(
+                "CREATE TABLE stub (id " + column + " PRIMARY KEY, n INT DEFAULT 4)",
+                "DISTRIBUTE TABLE stub BY HASH (id) " + HASHED);
         both.same("INSERT INTO stub VALUES (DEFAULT, 1), (DEFAULT, DEFAULT)");
         both.same("INSERT INTO stub VALUES (0, 2)");
-        both.same("INSERT INTO stub OVERRIDING SYSTEM VALUE VALUES (3, 3)".replace(dialect == Dbms.MYSQL ? "OVERRIDING SYSTEM VALUE VALUES (3" : "?", "VALUES (NULL"));
+        both.same("INSERT INTO stub OVERRIDING SYSTEM VALUE VALUES (3, 3)"
+                .replace(dialect == Dbms.MYSQL ? "OVERRIDING SYSTEM VALUE VALUES (3" : "?", "VALUES (NULL"));
         both.same("UPDATE stub SET id = 99 WHERE n = 1");
-        both.run(dialect == Dbms.MYSQL ? "INSERT INTO stub () VALUES ()" : "INSERT INTO stub DEFAULT VALUES", "SELECT id + 0 AS id, n FROM stub");
+        both.run(
+                dialect == Dbms.MYSQL ? "INSERT INTO stub () VALUES ()" : "INSERT INTO stub DEFAULT VALUES",
+                "SELECT id + 0 AS id, n FROM stub");
         both.run(dialect == Dbms.MYSQL ? "TRUNCATE TABLE stub" : "TRUNCATE TABLE stub RESTART IDENTITY");
         both.run("INSERT INTO stub (n) VALUES (9)", "SELECT id + 0 AS id, n FROM stub");
     }
 
     @Test
     void batchesGiveACountForEachEntry() throws SQLException {
-        both.run("CREATE TABLE bin (id INT PRIMARY KEY, zone INT, n INT)", "DISTRIBUTE TABLE bin BY HASH (id) " + COPIED);
+        both.run(
+                "CREATE TABLE bin (id INT PRIMARY KEY, zone INT, n INT)",
+                "DISTRIBUTE TABLE bin BY HASH (id) " + COPIED);
         batch("INSERT INTO bin VALUES (?, 1, 0), (? + 100, 2, 0)", 1, 2, 3, 4, 5, 6);
         batch("UPDATE bin SET n = n + ? WHERE id = ?", 1, 2, 2, 77, 3);
         batch("UPDATE bin SET id = ?, n = 9 WHERE id = ?", 4, 5, 77);
@@ -149,14 +163,18 @@ final class WriteStatementsTest {
     void volatileValuesAreTheSameAtEveryCopyAndInEveryRow() throws SQLException {
         String random = dialect == Dbms.POSTGRESQL ? "RANDOM()" : "RAND()";
         String stamp = dialect == Dbms.POSTGRESQL ? "" : " ON UPDATE CURRENT_TIMESTAMP(6)";
-        both.cluster().execute(
-                "CREATE TABLE draw (id INT PRIMARY KEY, luck DOUBLE PRECISION DEFAULT (" + random + "), n INT,"
-                        + " stamp TIMESTAMP(6) DEFAULT CURRENT_TIMESTAMP(6)" + stamp + ")",
-                "DISTRIBUTE TABLE draw BY HASH (id) " + COPIED,
-                "INSERT INTO draw (id) VALUES (1), (2), (3), (4), (5), (6)");
-        assertThat(both.cluster().rows("SELECT COUNT(DISTINCT luck), COUNT(DISTINCT stamp) FROM draw")).containsExactly("6|1");
-        both.cluster().execute("UPDATE draw SET n = 1 WHERE id = 2", "UPDATE draw SET luck = " + random + " WHERE id > 4");
-        assertThat(both.cluster().rows("SELECT COUNT(DISTINCT stamp) FROM draw")).containsExactly(stamp.isEmpty() ? "1" : "3");
+        both.cluster()
+                .execute(
+                        "CREATE TABLE draw (id INT PRIMARY KEY, luck DOUBLE PRECISION DEFAULT (" + random + "), n INT,"
+                                + " stamp TIMESTAMP(6) DEFAULT CURRENT_TIMESTAMP(6)" + stamp + ")",
+                        "DISTRIBUTE TABLE draw BY HASH (id) " + COPIED,
+                        "INSERT INTO draw (id) VALUES (1), (2), (3), (4), (5), (6)");
+        assertThat(both.cluster().rows("SELECT COUNT(DISTINCT luck), COUNT(DISTINCT stamp) FROM draw"))
+                .containsExactly("6|1");
+        both.cluster()
+                .execute("UPDATE draw SET n = 1 WHERE id = 2", "UPDATE draw SET luck = " + random + " WHERE id > 4");
+        assertThat(both.cluster().rows("SELECT COUNT(DISTINCT stamp) FROM draw"))
+                .containsExactly(stamp.isEmpty() ? "1" : "3");
         both.assertCopiesAgree();
     }
 
@@ -181,9 +199,12 @@ final class WriteStatementsTest {
                 "TRUNCATE TABLE team", "team");
         for (Map.Entry<String, String> entry : named.entrySet()) {
             SQLException error = both.fails(entry.getKey());
-            SQLException expected = Objects.requireNonNull(Outcome.of(both.oracle(), entry.getKey()).error());
+            SQLException expected = Objects.requireNonNull(
+                    Outcome.of(both.oracle(), entry.getKey()).error());
             assertThat(error.getErrorCode()).as(entry.getKey()).isEqualTo(expected.getErrorCode());
-            assertThat(error.getMessage()).containsIgnoringCase(entry.getValue()).doesNotContainIgnoringCase("atoll_scratch");
+            assertThat(error.getMessage())
+                    .containsIgnoringCase(entry.getValue())
+                    .doesNotContainIgnoringCase("atoll_scratch");
         }
         both.run("TRUNCATE TABLE player", "SELECT * FROM player", "SELECT * FROM team");
     }
@@ -207,9 +228,12 @@ final class WriteStatementsTest {
                 "INSERT INTO hive VALUES (5, 2), (6, NULL)")) {
             assertThatThrownBy(() -> cluster.execute(sql))
                     .as(sql)
-                    .isInstanceOfSatisfying(SQLException.class, error -> assertThat(error.getSQLState()).startsWith("23"));
+                    .isInstanceOfSatisfying(
+                            SQLException.class,
+                            error -> assertThat(error.getSQLState()).startsWith("23"));
         }
-        assertThat(cluster.rows("SELECT * FROM hive h LEFT JOIN bee b ON b.hive = h.id")).containsExactly("1|1|1|1");
+        assertThat(cluster.rows("SELECT * FROM hive h LEFT JOIN bee b ON b.hive = h.id"))
+                .containsExactly("1|1|1|1");
     }
 
     @Test
@@ -238,7 +262,8 @@ final class WriteStatementsTest {
 
     @Test
     void rowsOfEveryTypeSurviveAMove() throws SQLException {
-        boolean mixed = both.cluster().siteNames().stream().anyMatch(site -> both.cluster().site(site).dbms() != dialect);
+        boolean mixed = both.cluster().siteNames().stream()
+                .anyMatch(site -> both.cluster().site(site).dbms() != dialect);
         List<Specimens.Specimen> specimens = Specimens.of(dialect).stream()
                 .filter(specimen -> !mixed || specimen.reach() == Specimens.Reach.ANY_SITE)
                 .toList();
@@ -249,12 +274,19 @@ final class WriteStatementsTest {
         for (int row = 0; row < 3; row++) {
             int index = row;
             both.run(specimens.stream()
-                    .map(specimen -> index < specimen.literals().size() ? specimen.literals().get(index) : "NULL")
+                    .map(specimen -> index < specimen.literals().size()
+                            ? specimen.literals().get(index)
+                            : "NULL")
                     .collect(Collectors.joining(", ", "INSERT INTO museum VALUES (" + row + ", ", ")")));
         }
-        both.run("UPDATE museum SET id = id + 3", "INSERT INTO museum SELECT * FROM museum", "DELETE FROM museum WHERE id = 5");
+        both.run(
+                "UPDATE museum SET id = id + 3",
+                "INSERT INTO museum SELECT * FROM museum",
+                "DELETE FROM museum WHERE id = 5");
         String query = "SELECT * FROM museum ORDER BY id";
-        assertThat(Jdbc.rows(both.atoll(), query).stream().flatMap(row -> Stream.of(row.split("\\|"))).map(WriteStatementsTest::brief))
+        assertThat(Jdbc.rows(both.atoll(), query).stream()
+                        .flatMap(row -> Stream.of(row.split("\\|")))
+                        .map(WriteStatementsTest::brief))
                 .containsExactlyElementsOf(Jdbc.rows(both.oracle(), query).stream()
                         .flatMap(row -> Stream.of(row.split("\\|")))
                         .map(WriteStatementsTest::brief)

@@ -110,9 +110,18 @@ public final class Applier implements AutoCloseable {
         for (UniqueKey key : table.keys()) {
             int[] columns = Columns.of(table, key.columns());
             boolean known = Inserts.areKnown(List.of(Row.of(rows.get(0).pick(columns))));
-            if (known && !new Lookup(context, table, key.columns(), Lookup.Lock.NONE).unique(rows, columns, false).isEmpty()) {
-                throw context.dialect().writes().error(
-                        WriteRules.Violation.DUPLICATE_KEY, table.name().name(), key.name(), rows.get(0).show(columns), null);
+            if (known
+                    && !new Lookup(context, table, key.columns(), Lookup.Lock.NONE)
+                            .unique(rows, columns, false)
+                            .isEmpty()) {
+                throw context.dialect()
+                        .writes()
+                        .error(
+                                WriteRules.Violation.DUPLICATE_KEY,
+                                table.name().name(),
+                                key.name(),
+                                rows.get(0).show(columns),
+                                null);
             }
         }
     }
@@ -141,7 +150,9 @@ public final class Applier implements AutoCloseable {
 
         Reuse(Ties ties, long rows) {
             this.ties = ties;
-            keys = rows > 1 && ties.table().state() != Table.State.PLAIN ? ties.table().keys() : List.of();
+            keys = rows > 1 && ties.table().state() != Table.State.PLAIN
+                    ? ties.table().keys()
+                    : List.of();
         }
 
         void note(List<Change> changes) {
@@ -159,7 +170,8 @@ public final class Applier implements AutoCloseable {
                 List<Change> rekeyed = rekeyed(key, changes);
                 List<Key> taken = digests(key, Change.after(rekeyed));
                 for (int i = 0; i < taken.size(); i++) {
-                    if (Arrays.binarySearch(released, taken.get(i).high()) >= 0 && hasNoChildrenAtSite(rekeyed.get(i))) {
+                    if (Arrays.binarySearch(released, taken.get(i).high()) >= 0
+                            && hasNoChildrenAtSite(rekeyed.get(i))) {
                         replaced.add(rekeyed.get(i));
                     }
                 }
@@ -181,7 +193,8 @@ public final class Applier implements AutoCloseable {
 
         private List<Key> digests(UniqueKey key, List<Row> rows) {
             Table table = ties.table();
-            return Key.of(context.placement(), Columns.types(table, key.columns()), Columns.of(table, key.columns()), rows);
+            return Key.of(
+                    context.placement(), Columns.types(table, key.columns()), Columns.of(table, key.columns()), rows);
         }
     }
 }

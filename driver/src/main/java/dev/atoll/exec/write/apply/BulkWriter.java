@@ -31,7 +31,8 @@ public final class BulkWriter {
      *
      * @return the position of the first row that belongs in another fragment, or -1
      */
-    public static int adopt(Context context, Table table, Fragment fragment, List<@Nullable Object[]> rows) throws SQLException {
+    public static int adopt(Context context, Table table, Fragment fragment, List<@Nullable Object[]> rows)
+            throws SQLException {
         Ties ties = Ties.of(context.catalog(), table);
         List<Row> placed = place(context, ties, rows);
         for (int i = 0; i < placed.size(); i++) {
@@ -42,7 +43,8 @@ public final class BulkWriter {
         FragmentWrites writes = new FragmentWrites(context);
         int wave = 0;
         for (UniqueKey key : ties.claimed()) {
-            new Claims(context, table, key).change(Change.inserting(placed), EnumSet.of(FragmentWrites.Phase.ADD), writes, wave++);
+            new Claims(context, table, key)
+                    .change(Change.inserting(placed), EnumSet.of(FragmentWrites.Phase.ADD), writes, wave++);
         }
         writes.run();
         return -1;

@@ -45,7 +45,6 @@ public final class Claims {
     private static final ColumnType DIGEST = new ColumnType(ColumnType.Kind.BINARY, "binary(16)", Key.BYTES, 0, null);
     private static final ColumnType POSITION = new ColumnType(ColumnType.Kind.INTEGER, "integer", 0, 0, null);
     private static final int[] DIGEST_COLUMN = {0};
-    
 
     private final Context context;
     private final Table table;
@@ -82,8 +81,10 @@ public final class Claims {
         List<Change> relevant = changes.stream()
                 .filter(change -> change.affects(columns) || change.moves())
                 .toList();
-        Iterator<@Nullable Row> before = claimsOf(Change.before(relevant), columns).iterator();
-        Iterator<@Nullable Row> after = claimsOf(Change.after(relevant), columns).iterator();
+        Iterator<@Nullable Row> before =
+                claimsOf(Change.before(relevant), columns).iterator();
+        Iterator<@Nullable Row> after =
+                claimsOf(Change.after(relevant), columns).iterator();
         List<Change> claimed = new ArrayList<>();
         for (Change change : relevant) {
             Row old = change.before() == null ? null : before.next();
@@ -97,9 +98,14 @@ public final class Claims {
         }
         List<Row> rows = Change.after(relevant);
         String value = rows.size() == 1 ? rows.get(0).show(columns) : "";
-        writes.addClaims(claims, claimed, phases, wave, cause -> context.dialect()
-                .writes()
-                .error(WriteRules.Violation.DUPLICATE_KEY, table.name().name(), key.name(), value, cause));
+        writes.addClaims(
+                claims,
+                claimed,
+                phases,
+                wave,
+                cause -> context.dialect()
+                        .writes()
+                        .error(WriteRules.Violation.DUPLICATE_KEY, table.name().name(), key.name(), value, cause));
     }
 
     /** A key with a null claims nothing. */
@@ -110,7 +116,10 @@ public final class Claims {
         List<@Nullable Row> result = new ArrayList<>(rows.size());
         for (int i = 0; i < rows.size(); i++) {
             List<Fragment> place = rows.get(i).fragments();
-            @Nullable Object[] claim = {keys.get(i).bytes(), positions.get(place.get(place.size() - 1).name())};
+            @Nullable
+            Object[] claim = {
+                keys.get(i).bytes(), positions.get(place.get(place.size() - 1).name())
+            };
             result.add(rows.get(i).hasNull(columns) ? null : new Row(claim, List.of(fragmentOf(keys.get(i)))));
         }
         return result;
@@ -133,9 +142,12 @@ public final class Claims {
                         .add("SELECT " + target.columns(Columns.all(claims)) + " FROM " + target.name() + " WHERE ")
                         .add(target.matching(DIGEST_COLUMN, digests))
                         .build();
-                target.query(sql, List.of(DIGEST, POSITION), claim -> found.put(
-                        Key.of((byte[]) Objects.requireNonNull(claim[0])),
-                        fragments.get(Math.toIntExact((Long) Objects.requireNonNull(claim[1])))));
+                target.query(
+                        sql,
+                        List.of(DIGEST, POSITION),
+                        claim -> found.put(
+                                Key.of((byte[]) Objects.requireNonNull(claim[0])),
+                                fragments.get(Math.toIntExact((Long) Objects.requireNonNull(claim[1])))));
             }
         });
         return found;
@@ -147,12 +159,11 @@ public final class Claims {
      *
      * @return null unless the condition fixes one value of a claimed key
      */
-    public static @Nullable Set<Fragment> narrow(Context context, Table table, Condition condition, Set<Fragment> pruned)
-            throws SQLException {
+    public static @Nullable Set<Fragment> narrow(
+            Context context, Table table, Condition condition, Set<Fragment> pruned) throws SQLException {
         for (UniqueKey key : table.keys()) {
-            List<Row> values = key.claims().isEmpty()
-                    ? null
-                    : FixedKeys.of(condition, table, key.columns(), context.dialect(), 1);
+            List<Row> values =
+                    key.claims().isEmpty() ? null : FixedKeys.of(condition, table, key.columns(), context.dialect(), 1);
             if (values != null) {
                 int[] all = IntStream.range(0, key.columns().size()).toArray();
                 List<Key> keys = Key.of(context.placement(), Columns.types(table, key.columns()), all, values);

@@ -74,7 +74,10 @@ final class CopyWriter {
         while (true) {
             long[] counts = target.updateAll(statements);
             List<Sql> sent = statements;
-            statements = IntStream.range(0, counts.length).filter(i -> counts[i] == 0).mapToObj(sent::get).toList();
+            statements = IntStream.range(0, counts.length)
+                    .filter(i -> counts[i] == 0)
+                    .mapToObj(sent::get)
+                    .toList();
             if (statements.isEmpty()) {
                 return;
             }

@@ -53,7 +53,12 @@ final class FragmentWrites {
         final List<Row> added = new ArrayList<>();
     }
 
-    private record Task(Table table, Copy copy, int[] columns, Edits edits, @Nullable UnaryOperator<SQLException> duplicate) {}
+    private record Task(
+            Table table,
+            Copy copy,
+            int[] columns,
+            Edits edits,
+            @Nullable UnaryOperator<SQLException> duplicate) {}
 
     private final Context context;
     private final Map<Integer, Map<String, List<Task>>> waves = new TreeMap<>();
@@ -67,7 +72,8 @@ final class FragmentWrites {
         add(table, changes, phases, replaced, 0, fragment -> Columns.of(table, fragment.columns()), null);
     }
 
-    void addClaims(Table claims, List<Change> changes, Set<Phase> phases, int wave, UnaryOperator<SQLException> duplicate) {
+    void addClaims(
+            Table claims, List<Change> changes, Set<Phase> phases, int wave, UnaryOperator<SQLException> duplicate) {
         add(claims, changes, phases, change -> false, wave, fragment -> Columns.all(claims), duplicate);
     }
 
@@ -89,7 +95,8 @@ final class FragmentWrites {
         for (Change change : changes) {
             Row before = change.before();
             Row after = change.after();
-            List<Fragment> kept = before == null || after == null || replaced.test(change) ? List.of() : after.fragments();
+            List<Fragment> kept =
+                    before == null || after == null || replaced.test(change) ? List.of() : after.fragments();
             for (int part = 0; before != null && part < before.fragments().size(); part++) {
                 boolean stays = kept.contains(before.fragments().get(part));
                 if (stays && phases.contains(Phase.CHANGE)) {
@@ -98,8 +105,14 @@ final class FragmentWrites {
                     editsOf.apply(before, part).removed.add(before);
                 }
             }
-            for (int part = 0; after != null && phases.contains(Phase.ADD) && part < after.fragments().size(); part++) {
-                if (before == null || kept.isEmpty() || !before.fragments().contains(after.fragments().get(part))) {
+            for (int part = 0;
+                    after != null
+                            && phases.contains(Phase.ADD)
+                            && part < after.fragments().size();
+                    part++) {
+                if (before == null
+                        || kept.isEmpty()
+                        || !before.fragments().contains(after.fragments().get(part))) {
                     editsOf.apply(after, part).added.add(after);
                 }
             }
@@ -110,7 +123,9 @@ final class FragmentWrites {
             inFragment.changed.removeIf(change -> !change.affects(own));
             if (inFragment.removed.size() + inFragment.changed.size() + inFragment.added.size() > 0) {
                 for (Copy copy : Ties.written(slot.fragment())) {
-                    waves.computeIfAbsent(copy.equals(slot.fragment().primary()) ? slot.wave() : LAST_WAVE, wave -> new TreeMap<>())
+                    waves.computeIfAbsent(
+                                    copy.equals(slot.fragment().primary()) ? slot.wave() : LAST_WAVE,
+                                    wave -> new TreeMap<>())
                             .computeIfAbsent(copy.site(), site -> new ArrayList<>())
                             .add(new Task(table, copy, own, inFragment, duplicate));
                 }
@@ -152,12 +167,11 @@ final class FragmentWrites {
         }
         Table table = task.table();
         Ties ties = Ties.of(context.catalog(), table);
-        List<String> candidates =
-                switch (violation) {
-                    case DUPLICATE_KEY -> table.keys().stream().map(UniqueKey::name).toList();
-                    case MISSING_PARENT -> ties.parents().stream().map(Link::name).toList();
-                    default -> ties.children().stream().map(Link::name).toList();
-                };
+        List<String> candidates = switch (violation) {
+            case DUPLICATE_KEY -> table.keys().stream().map(UniqueKey::name).toList();
+            case MISSING_PARENT -> ties.parents().stream().map(Link::name).toList();
+            default -> ties.children().stream().map(Link::name).toList();
+        };
         String message = String.valueOf(error.getMessage()).toLowerCase(Locale.ROOT);
         String name = candidates.stream()
                 .filter(candidate -> message.contains(candidate.toLowerCase(Locale.ROOT) + "_atoll_"))

@@ -64,7 +64,8 @@ final class KeylessRows {
                         .build());
             }
         }
-        for (List<String> group : Columns.groups(whole, target.site().writes().hasRowIds() ? Lookup.GROUP : MAX_FILTER_VALUES)) {
+        for (List<String> group :
+                Columns.groups(whole, target.site().writes().hasRowIds() ? Lookup.GROUP : MAX_FILTER_VALUES)) {
             count += target.update(among(new Sql.Builder().add(delete), group).build());
         }
         expect(count, rows.size());
@@ -80,7 +81,8 @@ final class KeylessRows {
         List<String> ids = identify(Change.before(changes), new HashMap<>());
         List<Row> rows = Change.after(changes);
         List<Sql> statements = IntStream.range(0, rows.size())
-                .mapToObj(i -> among(CopyWriter.update(target, assigned, rows.get(i)), List.of(ids.get(i))).build())
+                .mapToObj(i -> among(CopyWriter.update(target, assigned, rows.get(i)), List.of(ids.get(i)))
+                        .build())
                 .toList();
         expect(Arrays.stream(target.updateAll(statements)).sum(), rows.size());
     }
@@ -100,7 +102,9 @@ final class KeylessRows {
 
     /** An identity for each row, in order. Also counts the copy's rows that have each of those. */
     private List<String> identify(List<Row> rows, Map<String, Integer> present) throws SQLException {
-        List<Verbatim> keys = rows.stream().map(row -> new Verbatim(Row.of(row.pick(columns)))).toList();
+        List<Verbatim> keys = rows.stream()
+                .map(row -> new Verbatim(Row.of(row.pick(columns))))
+                .toList();
         Map<Verbatim, Integer> needed = new HashMap<>();
         keys.forEach(key -> needed.merge(key, 1, Integer::sum));
         List<ColumnType> types = new ArrayList<>(target.types(columns));
@@ -127,7 +131,9 @@ final class KeylessRows {
                 }
             });
             if (found.values().stream().mapToInt(Deque::size).sum() == keys.size()) {
-                return keys.stream().map(key -> Objects.requireNonNull(found.get(key)).remove()).toList();
+                return keys.stream()
+                        .map(key -> Objects.requireNonNull(found.get(key)).remove())
+                        .toList();
             }
             patience.pause();
         }
@@ -140,7 +146,8 @@ final class KeylessRows {
         for (int column : columns) {
             int[] only = {column};
             ColumnType type = target.type(column);
-            boolean comparable = Placement.hashes(type) && (type.precision() > 0 || !(type.isText() || type.kind() == ColumnType.Kind.BINARY));
+            boolean comparable = Placement.hashes(type)
+                    && (type.precision() > 0 || !(type.isText() || type.kind() == ColumnType.Kind.BINARY));
             if (comparable && rows.stream().noneMatch(row -> row.hasNull(only))) {
                 List<Row> values = rows.stream()
                         .map(row -> new Verbatim(Row.of(row.pick(only))))
@@ -155,6 +162,9 @@ final class KeylessRows {
         }
         return best < 0 || bestValues.size() > Lookup.GROUP
                 ? Sql.of("")
-                : new Sql.Builder().add(" WHERE ").add(target.matching(new int[] {best}, Row.values(bestValues))).build();
+                : new Sql.Builder()
+                        .add(" WHERE ")
+                        .add(target.matching(new int[] {best}, Row.values(bestValues)))
+                        .build();
     }
 }

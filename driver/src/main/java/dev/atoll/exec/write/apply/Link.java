@@ -32,7 +32,14 @@ public record Link(
     static Link of(Catalog catalog, Table child, ForeignKey key) {
         Table parent = key.parent().equals(child.name()) ? child : catalog.table(key.parent());
         return new Link(
-                key.name(), child, key.columns(), parent, key.parentColumns(), key.onDelete(), key.onUpdate(), key.local());
+                key.name(),
+                child,
+                key.columns(),
+                parent,
+                key.parentColumns(),
+                key.onDelete(),
+                key.onUpdate(),
+                key.local());
     }
 
     static Link of(Catalog catalog, Table child, Layout.With with) {

@@ -83,7 +83,8 @@ public final class Locator {
             if (row.fragments().isEmpty()) {
                 List<String> columns = Placement.placingColumns(table);
                 throw WriteErrors.noFragment(
-                        table.name(), "(" + String.join(", ", columns) + ") = (" + row.show(Columns.of(table, columns)) + ")");
+                        table.name(),
+                        "(" + String.join(", ", columns) + ") = (" + row.show(Columns.of(table, columns)) + ")");
             }
         }
         return placed;
@@ -92,15 +93,21 @@ public final class Locator {
     /** Of the derived layout's fragments, leaves each row only the one beside its parent. */
     private void follow(Layout.With with, List<Row> rows, boolean lockParents) throws SQLException {
         Link implied = Link.of(context.catalog(), table, with);
-        Link link = ties.parents().stream().filter(implied::joinsLike).findFirst().orElse(implied);
+        Link link =
+                ties.parents().stream().filter(implied::joinsLike).findFirst().orElse(implied);
         int[] key = implied.childKey();
         Set<Fragment> derived = Set.copyOf(with.fragments());
         List<Integer> concerned = new ArrayList<>();
         for (int i = 0; i < rows.size(); i++) {
             List<Fragment> candidates = rows.get(i).fragments();
-            if (candidates.isEmpty() ? table.layout() instanceof Layout.With : candidates.stream().anyMatch(derived::contains)) {
+            if (candidates.isEmpty()
+                    ? table.layout() instanceof Layout.With
+                    : candidates.stream().anyMatch(derived::contains)) {
                 if (candidates.isEmpty() || rows.get(i).hasNull(key)) {
-                    throw link.violated(context.dialect(), WriteRules.Violation.MISSING_PARENT, rows.get(i).show(key));
+                    throw link.violated(
+                            context.dialect(),
+                            WriteRules.Violation.MISSING_PARENT,
+                            rows.get(i).show(key));
                 }
                 concerned.add(i);
             }
@@ -113,7 +120,8 @@ public final class Locator {
         List<Key> keys = locking.keysOf(children, key);
         Map<Key, Row> parents = lockParents
                 ? Map.of()
-                : new Lookup(context, implied.parent(), implied.parentColumns(), Lookup.Lock.NONE).unique(children, key, false);
+                : new Lookup(context, implied.parent(), implied.parentColumns(), Lookup.Lock.NONE)
+                        .unique(children, key, false);
         if (!parents.keySet().containsAll(keys)) {
             parents = locking.unique(children, key, false);
         }
@@ -123,7 +131,8 @@ public final class Locator {
             if (parent == null) {
                 throw link.violated(context.dialect(), WriteRules.Violation.MISSING_PARENT, child.show(key));
             }
-            Fragment beside = context.placement().follow(with, parent.fragments().get(parent.fragments().size() - 1));
+            Fragment beside = context.placement()
+                    .follow(with, parent.fragments().get(parent.fragments().size() - 1));
             List<Fragment> place = child.fragments().stream()
                     .filter(fragment -> fragment.equals(beside) || !derived.contains(fragment))
                     .toList();

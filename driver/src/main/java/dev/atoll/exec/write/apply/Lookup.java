@@ -86,11 +86,14 @@ public final class Lookup {
         columns = Columns.of(table, names);
         types = Columns.types(table, names);
         unique = table.keys().stream()
-                .filter(key -> key.columns().size() == names.size() && key.columns().containsAll(names))
+                .filter(key ->
+                        key.columns().size() == names.size() && key.columns().containsAll(names))
                 .findFirst()
                 .orElse(null);
         List<Fragment> holders = holders(table.layout(), names);
-        searchedBy = holders == null ? new int[] {0} : IntStream.range(0, names.size()).toArray();
+        searchedBy = holders == null
+                ? new int[] {0}
+                : IntStream.range(0, names.size()).toArray();
         searched = new LinkedHashSet<>(
                 holders == null ? Objects.requireNonNull(holders(table.layout(), names.subList(0, 1))) : holders);
     }
@@ -203,12 +206,16 @@ public final class Lookup {
 
     /** A transaction that reads from a snapshot misses rows that were committed since, though it holds their parent. */
     private void refuseLateRows(Map<Fragment, List<Row>> routed) throws SQLException {
-        if (lock != Lock.ROW || SiteTable.isUncommitted(context, table) || context.coordinator().isolation() <= Connection.TRANSACTION_READ_COMMITTED) {
+        if (lock != Lock.ROW
+                || SiteTable.isUncommitted(context, table)
+                || context.coordinator().isolation() <= Connection.TRANSACTION_READ_COMMITTED) {
             return;
         }
         for (Map.Entry<Fragment, List<Row>> entry : routed.entrySet()) {
             Copy primary = entry.getKey().primary();
-            String clause = Dialect.of(context.catalog().site(primary.site()).dbms()).writes().lateRowsLock();
+            String clause = Dialect.of(context.catalog().site(primary.site()).dbms())
+                    .writes()
+                    .lateRowsLock();
             if (clause != null) {
                 SiteTable.aside(context, table, primary, target -> {
                     select(target, entry.getKey(), entry.getValue(), true, false, clause, row -> {
@@ -221,8 +228,11 @@ public final class Lookup {
     }
 
     /** Repeats a read until it has seen all or none of every transaction. Locks that it took on the way do no harm. */
-    private <T> T consistently(Set<Fragment> fragments, Set<String> alsoAt, Coordinator.Work<T> read) throws SQLException {
-        Set<Site> sites = Stream.concat(alsoAt.stream(), fragments.stream().map(fragment -> fragment.primary().site()))
+    private <T> T consistently(Set<Fragment> fragments, Set<String> alsoAt, Coordinator.Work<T> read)
+            throws SQLException {
+        Set<Site> sites = Stream.concat(
+                        alsoAt.stream(),
+                        fragments.stream().map(fragment -> fragment.primary().site()))
                 .map(context.catalog()::site)
                 .collect(Collectors.toSet());
         if (sites.size() < 2 || fragments.isEmpty()) {
@@ -241,7 +251,8 @@ public final class Lookup {
 
     /** Each key once, as a row of just its values. A key with a null matches nothing. */
     private Map<Key, Row> wanted(List<Row> holders, int[] positions) {
-        List<Row> complete = holders.stream().filter(row -> !row.hasNull(positions)).toList();
+        List<Row> complete =
+                holders.stream().filter(row -> !row.hasNull(positions)).toList();
         List<Key> keys = keysOf(complete, positions);
         Map<Key, Row> wanted = new LinkedHashMap<>();
         for (int i = 0; i < keys.size(); i++) {
@@ -252,12 +263,14 @@ public final class Lookup {
 
     /** Where the claims put the keys; null if there are none to ask, or they could not narrow the search. */
     private @Nullable Map<Key, Fragment> claimed(Map<Key, Row> wanted) throws SQLException {
-        if (unique == null || unique.claims().isEmpty() || !searched.containsAll(table.layout().rowFragments())) {
+        if (unique == null
+                || unique.claims().isEmpty()
+                || !searched.containsAll(table.layout().rowFragments())) {
             return null;
         }
         int[] order = unique.columns().stream().mapToInt(names::indexOf).toArray();
-        List<Key> digests =
-                Key.of(context.placement(), Columns.types(table, unique.columns()), order, List.copyOf(wanted.values()));
+        List<Key> digests = Key.of(
+                context.placement(), Columns.types(table, unique.columns()), order, List.copyOf(wanted.values()));
         Map<Key, Fragment> places = new Claims(context, table, unique).find(digests);
         Map<Key, Fragment> hints = new HashMap<>();
         Iterator<Key> digest = digests.iterator();
@@ -276,7 +289,8 @@ public final class Lookup {
             Fragment hint = hints == null ? null : hints.get(digest);
             for (Fragment fragment : hint == null ? prune(names, key) : Set.of(hint)) {
                 if (searched.contains(fragment)) {
-                    routed.computeIfAbsent(fragment, unseen -> new ArrayList<>()).add(key);
+                    routed.computeIfAbsent(fragment, unseen -> new ArrayList<>())
+                            .add(key);
                 }
             }
         });
@@ -286,8 +300,8 @@ public final class Lookup {
     private Set<Fragment> prune(List<String> keyColumns, Row key) {
         List<Condition> equalities = new ArrayList<>();
         for (int i = 0; i < keyColumns.size(); i++) {
-            equalities.add(
-                    new Condition.Compare(Condition.Term.of(keyColumns.get(i)), Condition.Operator.EQUAL, key.values()[i]));
+            equalities.add(new Condition.Compare(
+                    Condition.Term.of(keyColumns.get(i)), Condition.Operator.EQUAL, key.values()[i]));
         }
         return context.placement().prune(table, new Condition.And(equalities));
     }
@@ -312,10 +326,17 @@ public final class Lookup {
     }
 
     private void select(
-            SiteTable target, Fragment fragment, List<Row> keys, boolean respell, boolean whole, String clause, Sink sink)
+            SiteTable target,
+            Fragment fragment,
+            List<Row> keys,
+            boolean respell,
+            boolean whole,
+            String clause,
+            Sink sink)
             throws SQLException {
         int[] by = Arrays.stream(searchedBy).map(i -> columns[i]).toArray();
-        List<Row> values = keys.stream().map(key -> Row.of(key.pick(searchedBy))).toList();
+        List<Row> values =
+                keys.stream().map(key -> Row.of(key.pick(searchedBy))).toList();
         boolean partial = by.length < columns.length;
         if (partial || (respell && respells(fragment))) {
             values = spellings(target, by, values, respell && respells(fragment));
@@ -325,7 +346,14 @@ public final class Lookup {
     }
 
     private void select(
-            SiteTable target, Fragment fragment, int[] by, List<Row> keys, int[] read, String clause, boolean many, Sink sink)
+            SiteTable target,
+            Fragment fragment,
+            int[] by,
+            List<Row> keys,
+            int[] read,
+            String clause,
+            boolean many,
+            Sink sink)
             throws SQLException {
         List<Fragment> place = List.of(fragment);
         SiteTable.RowSink rows = values -> {
@@ -352,7 +380,9 @@ public final class Lookup {
     /** Whether the fragment's site tells apart texts that the dialect calls equal. */
     private boolean respells(Fragment fragment) {
         return !context.catalog().speaksDialect(fragment.primary().site())
-                && types.stream().anyMatch(type -> type.isText() && !context.dialect().queries().comparesTextExactly(type));
+                && types.stream()
+                        .anyMatch(type ->
+                                type.isText() && !context.dialect().queries().comparesTextExactly(type));
     }
 
     /** The keys once each; with {@code stored}, in every spelling that the fragment has of them. */
@@ -361,7 +391,9 @@ public final class Lookup {
         Set<Key> wanted = new HashSet<>(digests);
         List<Row> result = new ArrayList<>();
         if (!stored) {
-            IntStream.range(0, keys.size()).filter(i -> wanted.remove(digests.get(i))).forEach(i -> result.add(keys.get(i)));
+            IntStream.range(0, keys.size())
+                    .filter(i -> wanted.remove(digests.get(i)))
+                    .forEach(i -> result.add(keys.get(i)));
             return result;
         }
         try (Backlog present = new Backlog()) {
@@ -369,7 +401,9 @@ public final class Lookup {
             target.stream(distinct, target.types(by), values -> present.add(Row.of(values)));
             present.forEachRows(chunk -> {
                 List<Key> found = Key.of(context.placement(), target.types(by), searchedBy, chunk);
-                IntStream.range(0, chunk.size()).filter(i -> wanted.contains(found.get(i))).forEach(i -> result.add(chunk.get(i)));
+                IntStream.range(0, chunk.size())
+                        .filter(i -> wanted.contains(found.get(i)))
+                        .forEach(i -> result.add(chunk.get(i)));
             });
         }
         return result;
@@ -389,7 +423,8 @@ public final class Lookup {
             parts.put(new Verbatim(values), Collections.synchronizedList(new ArrayList<>(List.of(piece))));
             prune(table.primaryKey(), values).stream()
                     .filter(fragment -> !searched.contains(fragment))
-                    .forEach(fragment -> routed.computeIfAbsent(fragment, unseen -> new ArrayList<>()).add(values));
+                    .forEach(fragment -> routed.computeIfAbsent(fragment, unseen -> new ArrayList<>())
+                            .add(values));
         }
         atPrimaries(context, table, routed.keySet(), access(), (fragment, target) -> {
             List<Row> keys = Objects.requireNonNull(routed.get(fragment));
@@ -410,7 +445,8 @@ public final class Lookup {
                 Arrays.stream(Columns.of(table, own)).forEach(column -> values[column] = part.values()[column]);
             }
             if (covered.size() == values.length) {
-                List<Fragment> place = ofRow.stream().map(part -> part.fragments().get(0)).toList();
+                List<Fragment> place =
+                        ofRow.stream().map(part -> part.fragments().get(0)).toList();
                 rows.add(new Row(values, order.stream().filter(place::contains).toList()));
             } else if (lock != Lock.NONE) {
                 throw WriteErrors.concurrentChange(table.name());
@@ -420,10 +456,11 @@ public final class Lookup {
     }
 
     /** Visits the fragments' primary copies, the sites in parallel. */
-    public static void atPrimaries(Context context, Table table, Collection<Fragment> fragments, Access access, Visit visit)
+    public static void atPrimaries(
+            Context context, Table table, Collection<Fragment> fragments, Access access, Visit visit)
             throws SQLException {
-        Map<String, List<Fragment>> bySite =
-                fragments.stream().collect(Collectors.groupingBy(fragment -> fragment.primary().site()));
+        Map<String, List<Fragment>> bySite = fragments.stream()
+                .collect(Collectors.groupingBy(fragment -> fragment.primary().site()));
         Parallel.forEach(List.copyOf(bySite.values()), atSite -> {
             for (Fragment fragment : atSite) {
                 SiteTable.at(context, table, fragment.primary(), access, target -> {

@@ -64,7 +64,11 @@ final class References implements AutoCloseable {
                     .toList();
             if (link.local()) {
                 // The site would take a row that leaves its fragment for one that is deleted.
-                refuseChildren(link, concerned.stream().filter(change -> change.after() != null).toList());
+                refuseChildren(
+                        link,
+                        concerned.stream()
+                                .filter(change -> change.after() != null)
+                                .toList());
             } else if (!concerned.isEmpty()) {
                 upheavals.computeIfAbsent(link, unseen -> new Backlog()).addAll(concerned);
             }
@@ -74,7 +78,8 @@ final class References implements AutoCloseable {
     /** A missing parent is reported last, since one database would report a duplicate key first. */
     private void lockParents(Link link, List<Change> changes) throws SQLException {
         int[] key = link.childKey();
-        List<Row> children = Change.after(changes.stream().filter(change -> change.affects(key)).toList());
+        List<Row> children = Change.after(
+                changes.stream().filter(change -> change.affects(key)).toList());
         if (link.isRecursive()) {
             // The statement may bring the parents itself.
             for (Row child : children) {
@@ -86,7 +91,8 @@ final class References implements AutoCloseable {
     }
 
     /** Locks the rows' parents, and gives the error for the first row that has none. */
-    static @Nullable SQLException findOrphan(Context context, Link link, List<Row> rows, int[] key) throws SQLException {
+    static @Nullable SQLException findOrphan(Context context, Link link, List<Row> rows, int[] key)
+            throws SQLException {
         List<Row> children = rows.stream().filter(row -> !row.hasNull(key)).toList();
         if (children.isEmpty()) {
             return null;
@@ -96,7 +102,10 @@ final class References implements AutoCloseable {
         List<Key> keys = lookup.keysOf(children, key);
         for (int i = 0; i < keys.size(); i++) {
             if (!parents.contains(keys.get(i))) {
-                return link.violated(context.dialect(), Violation.MISSING_PARENT, children.get(i).show(key));
+                return link.violated(
+                        context.dialect(),
+                        Violation.MISSING_PARENT,
+                        children.get(i).show(key));
             }
         }
         return null;
@@ -139,7 +148,8 @@ final class References implements AutoCloseable {
     private void refuseChildren(Link link, List<Change> parents) throws SQLException {
         try (Backlog children = childrenOf(link, parents)) {
             children.forEachRows(rows -> {
-                throw link.violated(context.dialect(), Violation.EXISTING_CHILD, rows.get(0).show(link.childKey()));
+                throw link.violated(
+                        context.dialect(), Violation.EXISTING_CHILD, rows.get(0).show(link.childKey()));
             });
         }
     }
@@ -152,7 +162,8 @@ final class References implements AutoCloseable {
                 .collect(Collectors.toSet());
         Backlog children = new Backlog();
         try {
-            new Lookup(context, link.child(), link.columns(), Lookup.Lock.ROW).all(rows, link.parentKey(), locked, children);
+            new Lookup(context, link.child(), link.columns(), Lookup.Lock.ROW)
+                    .all(rows, link.parentKey(), locked, children);
             return children;
         } catch (SQLException | RuntimeException e) {
             children.close();
@@ -178,7 +189,8 @@ final class References implements AutoCloseable {
                 Map<Key, Change> byKey = new HashMap<>();
                 List<ColumnType> types = Columns.types(link.child(), link.columns());
                 Iterator<Change> parent = acting.iterator();
-                Key.of(context.placement(), types, key, Change.before(acting)).forEach(digest -> byKey.put(digest, parent.next()));
+                Key.of(context.placement(), types, key, Change.before(acting))
+                        .forEach(digest -> byKey.put(digest, parent.next()));
                 try (Backlog children = childrenOf(link, acting)) {
                     children.forEachRows(rows -> {
                         List<Change> ofRows = Key.of(context.placement(), types, link.childKey(), rows).stream()
@@ -240,7 +252,9 @@ final class References implements AutoCloseable {
             sql.add(dialect.quote(link.columns().get(i)) + " = " + (given ? scratch.extra(i) : "DEFAULT"));
         }
         for (Column column : link.child().columns()) {
-            if (column.onUpdate() != null && !dialect.writes().cascadeStampsRows() && !link.columns().contains(column.name())) {
+            if (column.onUpdate() != null
+                    && !dialect.writes().cascadeStampsRows()
+                    && !link.columns().contains(column.name())) {
                 sql.add(dialect.quote(column.name()) + " = " + dialect.quote(column.name()));
             }
         }

@@ -45,7 +45,8 @@ public record Ties(
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
     public static Ties of(Catalog catalog, Table table) {
-        return KNOWN.get(catalog, unseen -> new ConcurrentHashMap<>()).computeIfAbsent(table, unseen -> find(catalog, table));
+        return KNOWN.get(catalog, unseen -> new ConcurrentHashMap<>())
+                .computeIfAbsent(table, unseen -> find(catalog, table));
     }
 
     private static Ties find(Catalog catalog, Table table) {

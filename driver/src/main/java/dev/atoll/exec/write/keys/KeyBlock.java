@@ -67,7 +67,8 @@ public final class KeyBlock {
         Site home = context.catalog().sites().get(Site.HOME);
         if (generator == null && home != null && context.pools().isUp(home)) {
             try {
-                generator = atHome(context, connection -> context.dialect().writes().generator(connection, table, column));
+                generator =
+                        atHome(context, connection -> context.dialect().writes().generator(connection, table, column));
             } catch (SiteDownException down) {
                 return null;
             }
@@ -86,7 +87,9 @@ public final class KeyBlock {
             // The sequence alone keeps the values unique, and a block must not outlast a rollback.
             return draw(context, floor.get(), count);
         }
-        lock.lock(); try { Generator known = generator(context);
+        lock.lock();
+        try {
+            Generator known = generator(context);
             while (position < values.length && values[position] < floor.get() && (known == null || known.step() > 0)) {
                 position++;
             }
@@ -102,7 +105,9 @@ public final class KeyBlock {
 
     /** Whether a stored row has one of these values, given by hand elsewhere. If so, goes on above all stored ones. */
     public boolean skipIfTaken(Context context, long first, long last) throws SQLException {
-        OptionalLong taken = SiteTable.isUncommitted(context, table) ? OptionalLong.empty() : highestStored(context, " WHERE %s BETWEEN " + first + " AND " + last);
+        OptionalLong taken = SiteTable.isUncommitted(context, table)
+                ? OptionalLong.empty()
+                : highestStored(context, " WHERE %s BETWEEN " + first + " AND " + last);
         if (taken.isPresent()) {
             observe(highestStored(context, "").orElse(last));
         }
@@ -111,14 +116,19 @@ public final class KeyBlock {
 
     private void refill(Context context, int count) throws SQLException {
         long[] rest = Arrays.copyOfRange(values, position, values.length);
-        if (!hasSeenTable || table.keys().stream().anyMatch(key -> key.columns().get(0).equals(column.name()))) {
+        if (!hasSeenTable
+                || table.keys().stream().anyMatch(key -> key.columns().get(0).equals(column.name()))) {
             highestStored(context, "").ifPresent(this::observe);
             hasSeenTable = true;
         }
         long[] block = reserve(context, count);
-        boolean adjoins = rest.length > 0 && rest[0] >= floor.get() && block.length > 1
+        boolean adjoins = rest.length > 0
+                && rest[0] >= floor.get()
+                && block.length > 1
                 && block[0] - rest[rest.length - 1] == block[1] - block[0];
-        values = adjoins ? LongStream.concat(Arrays.stream(rest), Arrays.stream(block)).toArray() : block;
+        values = adjoins
+                ? LongStream.concat(Arrays.stream(rest), Arrays.stream(block)).toArray()
+                : block;
         position = 0;
         size = Math.min(LAST_SIZE, 2 * size);
     }
@@ -132,9 +142,12 @@ public final class KeyBlock {
         }
         for (int attempt = 1; ; attempt++) {
             Optional<KeyCounter.Mark> mark = counter.read();
-            long step = known != null ? known.step() : mark.map(KeyCounter.Mark::step).orElse(1L);
-            long limit = Math.min(known == null ? Long.MAX_VALUE : known.limit(), typeLimit(context)) ;
-            long start = mark.map(free -> Steps.atLeast(free.next(), step, floor.get())).orElse(floor.get());
+            long step = known != null
+                    ? known.step()
+                    : mark.map(KeyCounter.Mark::step).orElse(1L);
+            long limit = Math.min(known == null ? Long.MAX_VALUE : known.limit(), typeLimit(context));
+            long start = mark.map(free -> Steps.atLeast(free.next(), step, floor.get()))
+                    .orElse(floor.get());
             long left = (limit - Math.max(start, 0)) / step;
             int wanted = (int) Math.max(count, Math.min(size, left / SHARE));
             long[] block = known == null ? new long[0] : drawIfUp(context, start, wanted);
@@ -144,7 +157,9 @@ public final class KeyBlock {
             }
             long last = block[block.length - 1];
             if (block[count - 1] > limit || last < block[0] || last > Long.MAX_VALUE - step) {
-                throw context.dialect().writes().error(WriteRules.Violation.KEYS_EXHAUSTED, table.name().name(), column.name(), "", null);
+                throw context.dialect()
+                        .writes()
+                        .error(WriteRules.Violation.KEYS_EXHAUSTED, table.name().name(), column.name(), "", null);
             }
             if (counter.reserve(block[0], new KeyCounter.Mark(last + step, step))) {
                 return Arrays.stream(block).filter(value -> value <= limit).toArray();
@@ -193,7 +208,8 @@ public final class KeyBlock {
         List<Copy> copies = table.layout().fragments().stream()
                 .filter(fragment -> fragment.columns().contains(column.name()))
                 .flatMap(fragment -> fragment.copies().stream()
-                        .filter(copy -> copy.current() && context.pools().isUp(context.catalog().site(copy.site())))
+                        .filter(copy -> copy.current()
+                                && context.pools().isUp(context.catalog().site(copy.site())))
                         .limit(1))
                 .toList();
         LongStream.Builder highest = LongStream.builder();
@@ -202,7 +218,10 @@ public final class KeyBlock {
                 SiteTable.aside(context, table, copy, target -> {
                     String name = target.column(index);
                     Sql query = Sql.of("SELECT MAX(" + name + ") FROM " + target.name() + filter.formatted(name));
-                    target.query(query, List.of(column.type()), row -> KeyBlocks.number(row[0]).ifPresent(highest));
+                    target.query(
+                            query,
+                            List.of(column.type()),
+                            row -> KeyBlocks.number(row[0]).ifPresent(highest));
                     return true;
                 });
             } catch (SiteDownException down) {

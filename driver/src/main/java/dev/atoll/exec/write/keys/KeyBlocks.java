@@ -30,7 +30,8 @@ public final class KeyBlocks {
         if (block != null && block.epoch() == table.epoch()) {
             return block;
         }
-        return blocks.compute(name, (same, old) -> old != null && old.epoch() == table.epoch() ? old : new KeyBlock(table, column));
+        return blocks.compute(
+                name, (same, old) -> old != null && old.epoch() == table.epoch() ? old : new KeyBlock(table, column));
     }
 
     /** Starts an emptied table's column from the beginning. */
@@ -43,10 +44,10 @@ public final class KeyBlocks {
     }
 
     /** No value above this has been handed out for the column. */
-    public static OptionalLong highest(SitePools pools, Catalog catalog, Table table, Column column) throws SQLException {
-        return new KeyCounter(pools, catalog, table, column).read().stream()
-                .mapToLong(mark -> mark.next() - mark.step())
-                .findAny();
+    public static OptionalLong highest(SitePools pools, Catalog catalog, Table table, Column column)
+            throws SQLException {
+        return new KeyCounter(pools, catalog, table, column)
+                .read().stream().mapToLong(mark -> mark.next() - mark.step()).findAny();
     }
 
     /** Lets the column's own generator alone say where its values go on. */
@@ -67,7 +68,9 @@ public final class KeyBlocks {
     /** A counted column's value, as far as it fits. */
     public static OptionalLong number(@Nullable Object value) {
         if (value instanceof BigDecimal decimal) {
-            return OptionalLong.of(decimal.min(BigDecimal.valueOf(Long.MAX_VALUE)).max(BigDecimal.valueOf(Long.MIN_VALUE)).longValue());
+            return OptionalLong.of(decimal.min(BigDecimal.valueOf(Long.MAX_VALUE))
+                    .max(BigDecimal.valueOf(Long.MIN_VALUE))
+                    .longValue());
         }
         return value instanceof Number number ? OptionalLong.of(number.longValue()) : OptionalLong.empty();
     }

@@ -44,7 +44,8 @@ final class KeyCounter {
         this.pools = pools;
         this.table = table;
         voters = catalog.sites().values().stream().filter(Site::voting).toList();
-        name = HexFormat.of().formatHex(Key.of(table.shell() + " " + column.name()).bytes());
+        name = HexFormat.of()
+                .formatHex(Key.of(table.shell() + " " + column.name()).bytes());
     }
 
     static void createTable(Connection site, Dialect dialect) throws SQLException {
@@ -69,7 +70,8 @@ final class KeyCounter {
     boolean reserve(long first, Mark mark) throws SQLException {
         String update = "UPDATE " + TABLE + " SET next_value = ?, step = ? WHERE name = ? AND next_value <= " + first;
         String insert = "INSERT INTO " + TABLE + " (next_value, step, name) VALUES (?, ?, ?)";
-        List<Boolean> votes = atMajority(site -> write(site, update, mark) || (readAt(site).isEmpty() && write(site, insert, mark)));
+        List<Boolean> votes =
+                atMajority(site -> write(site, update, mark) || (readAt(site).isEmpty() && write(site, insert, mark)));
         return Collections.frequency(votes, true) > voters.size() / 2;
     }
 
@@ -100,14 +102,15 @@ final class KeyCounter {
     /** The answers of all voters that answer, which must be most of them. */
     private <T> List<T> atMajority(Call<T> call) throws SQLException {
         List<SQLException> failures = new CopyOnWriteArrayList<>();
-        List<Optional<T>> answers = Parallel.map(voters.stream().filter(pools::isUp).toList(), site -> {
-            try (Connection connection = pools.borrow(site)) {
-                return Optional.of(withTable(connection, pools.dialect(site), call));
-            } catch (SQLException error) {
-                failures.add(error);
-                return Optional.empty();
-            }
-        });
+        List<Optional<T>> answers =
+                Parallel.map(voters.stream().filter(pools::isUp).toList(), site -> {
+                    try (Connection connection = pools.borrow(site)) {
+                        return Optional.of(withTable(connection, pools.dialect(site), call));
+                    } catch (SQLException error) {
+                        failures.add(error);
+                        return Optional.empty();
+                    }
+                });
         List<T> given = answers.stream().flatMap(Optional::stream).toList();
         if (given.size() <= voters.size() / 2) {
             throw WriteErrors.noKeyMajority(table.name(), failures.isEmpty() ? null : failures.get(0));

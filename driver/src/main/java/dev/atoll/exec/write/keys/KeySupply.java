@@ -45,7 +45,8 @@ public final class KeySupply {
     }
 
     private WriteRules.@Nullable Generator generator(Table table, Column column) throws SQLException {
-        boolean asks = column.fill() == Column.Fill.IDENTITY && !context.dialect().writes().hasAutoIncrement();
+        boolean asks = column.fill() == Column.Fill.IDENTITY
+                && !context.dialect().writes().hasAutoIncrement();
         return asks ? blocks.of(table, column).generator(context) : null;
     }
 
@@ -79,10 +80,12 @@ public final class KeySupply {
 
     /** Treats the identity that a row has as the one that the statement generated. */
     public void remember(Table table, List<Row> rows) {
-        for (int column : rows.isEmpty() ? new int[0] : Columns.where(table, own -> own.fill() == Column.Fill.IDENTITY)) {
+        for (int column :
+                rows.isEmpty() ? new int[0] : Columns.where(table, own -> own.fill() == Column.Fill.IDENTITY)) {
             Column definition = table.columns().get(column);
             KeyBlocks.number(rows.get(0).values()[column])
-                    .ifPresent(value -> generated.put(nameOf(table, definition), new GeneratedKey(table, definition, value, value)));
+                    .ifPresent(value -> generated.put(
+                            nameOf(table, definition), new GeneratedKey(table, definition, value, value)));
         }
     }
 

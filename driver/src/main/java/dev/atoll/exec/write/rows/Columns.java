@@ -43,7 +43,8 @@ public final class Columns {
         return table.keys().stream()
                 .sorted(Comparator.comparing(key -> !key.primary()))
                 .map(UniqueKey::columns)
-                .filter(names -> names.stream().noneMatch(name -> table.column(name).nullable()))
+                .filter(names ->
+                        names.stream().noneMatch(name -> table.column(name).nullable()))
                 .findFirst()
                 .orElse(List.of());
     }

@@ -22,11 +22,16 @@ public final class Inserts {
     public static void insert(SiteTable target, int[] columns, List<Row> rows) throws SQLException {
         String head = "INSERT INTO " + target.name() + " (" + target.columns(columns) + ") ";
         if (rows.size() >= MIN_RELATION_ROWS && target.site().writes().insertsFromRelation() && areKnown(rows)) {
-            List<String> names = Arrays.stream(columns).mapToObj(column -> "c" + column).toList();
+            List<String> names =
+                    Arrays.stream(columns).mapToObj(column -> "c" + column).toList();
             List<@Nullable Object[]> values = new ArrayList<>(rows.size());
             rows.forEach(row -> values.add(row.pick(columns)));
             Sql relation = target.site().values().relation(new Rows(names, target.storage(columns), values));
-            target.update(new Sql.Builder().add(head + "SELECT * FROM ").add(relation).add(" r").build());
+            target.update(new Sql.Builder()
+                    .add(head + "SELECT * FROM ")
+                    .add(relation)
+                    .add(" r")
+                    .build());
             return;
         }
         for (Sql values : values(target, columns, rows, MAX_ROWS)) {

@@ -63,14 +63,15 @@ public final class SiteTable {
     public static <T> T at(Context context, Table table, Copy copy, Access access, Work<T> work) throws SQLException {
         Site site = context.catalog().site(copy.site());
         try (Agent agent = context.coordinator().acquire(site, access)) {
-            return work.run(
-                    new SiteTable(context, table, copy.fencedName(), Dialect.of(site.dbms()), agent.connection(), agent));
+            return work.run(new SiteTable(
+                    context, table, copy.fencedName(), Dialect.of(site.dbms()), agent.connection(), agent));
         }
     }
 
     /** Whether the open transaction has changed the table's definition, so that no other connection can use it. */
     public static boolean isUncommitted(Context context, Table table) {
-        return table.state() != Table.State.PLAIN && table.epoch() > context.catalog().version();
+        return table.state() != Table.State.PLAIN
+                && table.epoch() > context.catalog().version();
     }
 
     /** Works on a copy outside the statement's transaction. */
@@ -98,7 +99,8 @@ public final class SiteTable {
     }
 
     public String column(int index) {
-        return site.columnAt(table.columns().get(index).name(), context.catalog().dialect());
+        return site.columnAt(
+                table.columns().get(index).name(), context.catalog().dialect());
     }
 
     public String columns(int[] indexes) {
@@ -123,7 +125,8 @@ public final class SiteTable {
     /** The types that this site keeps the columns in. */
     public List<ColumnType> storage(int[] indexes) {
         return types(indexes).stream()
-                .map(type -> site.values().storage(type, context.catalog().dialect()).orElseThrow())
+                .map(type ->
+                        site.values().storage(type, context.catalog().dialect()).orElseThrow())
                 .toList();
     }
 

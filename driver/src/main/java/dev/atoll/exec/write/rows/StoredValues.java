@@ -46,7 +46,8 @@ public final class StoredValues {
     private @Nullable Object convert(Object value) {
         return switch (type.kind()) {
             case BOOLEAN -> value instanceof Boolean ? value : null;
-            case INTEGER -> value instanceof Long number && number >> (bits - 1) == number >> (Long.SIZE - 1) ? value : null;
+            case INTEGER ->
+                value instanceof Long number && number >> (bits - 1) == number >> (Long.SIZE - 1) ? value : null;
             case DECIMAL -> decimal(value instanceof Long number ? BigDecimal.valueOf(number) : value);
             case REAL -> value instanceof Float number && isOrdinary(number) ? value : null;
             case DOUBLE -> value instanceof Double number && isOrdinary(number) ? value : null;
@@ -55,8 +56,10 @@ public final class StoredValues {
             case BINARY -> value instanceof byte[] bytes && fits(bytes.length) ? value : null;
             case DATE -> value instanceof LocalDate date && fits(date.getYear(), 0) ? value : null;
             case TIME -> value instanceof LocalTime time && fits(FIRST_YEAR, time.getNano()) ? value : null;
-            case TIMESTAMP -> value instanceof LocalDateTime time && fits(time.getYear(), time.getNano()) ? value : null;
-            case INSTANT -> value instanceof OffsetDateTime time && fits(time.getYear(), time.getNano()) ? instant(time) : null;
+            case TIMESTAMP ->
+                value instanceof LocalDateTime time && fits(time.getYear(), time.getNano()) ? value : null;
+            case INSTANT ->
+                value instanceof OffsetDateTime time && fits(time.getYear(), time.getNano()) ? instant(time) : null;
             case UUID -> value instanceof UUID ? value : null;
             case JSON, OTHER -> null;
         };
@@ -82,7 +85,8 @@ public final class StoredValues {
     private boolean fits(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (Character.isSurrogate(text.charAt(i))) {
-                return fits(text.length()) && StandardCharsets.UTF_8.newEncoder().canEncode(text);
+                return fits(text.length())
+                        && StandardCharsets.UTF_8.newEncoder().canEncode(text);
             }
         }
         return fits(text.length());

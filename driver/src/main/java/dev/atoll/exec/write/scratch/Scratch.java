@@ -54,7 +54,8 @@ public final class Scratch {
         }
         width = columns.size();
         columns.add(hidden(dialect.fold(NUMBER), NUMBER_TYPE));
-        target = new SiteTable(context, definition.table().withColumns(columns), definition.name(), dialect, workbench.connection());
+        target = new SiteTable(
+                context, definition.table().withColumns(columns), definition.name(), dialect, workbench.connection());
     }
 
     private static Column hidden(String name, ColumnType type) {
@@ -109,7 +110,8 @@ public final class Scratch {
         int[] all = Columns.all(target.table());
         @Nullable Row[] now = new Row[loaded.size()];
         List<Row> inserted = new ArrayList<>();
-        Sql query = Sql.of("SELECT " + String.join(", ", target.items(all)) + " FROM " + name() + " ORDER BY " + NUMBER);
+        Sql query =
+                Sql.of("SELECT " + String.join(", ", target.items(all)) + " FROM " + name() + " ORDER BY " + NUMBER);
         target.query(query, target.types(all), values -> {
             long number = (Long) Objects.requireNonNull(values[width]);
             Row row = Row.of(values);

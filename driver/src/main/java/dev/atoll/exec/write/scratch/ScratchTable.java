@@ -40,17 +40,20 @@ record ScratchTable(Table table, Scratch.Rules rules, List<ColumnType> extras, l
         }
         elements.add(dialect.writes().serialColumn(Scratch.NUMBER));
         for (int i = 0; rules != Scratch.Rules.DRAFT && i < table.keys().size(); i++) {
-            String columns = table.keys().get(i).columns().stream().map(dialect::quote).collect(Collectors.joining(", "));
+            String columns =
+                    table.keys().get(i).columns().stream().map(dialect::quote).collect(Collectors.joining(", "));
             elements.add("CONSTRAINT " + keyName(i) + " UNIQUE (" + columns + ")");
         }
         for (int i = 0; rules != Scratch.Rules.DRAFT && i < table.checks().size(); i++) {
-            elements.add("CONSTRAINT " + name() + CHECK + i + " CHECK (" + table.checks().get(i).expression() + ")");
+            elements.add("CONSTRAINT " + name() + CHECK + i + " CHECK ("
+                    + table.checks().get(i).expression() + ")");
         }
         return dialect.writes().createScratch(name(), elements.toString());
     }
 
     private String define(Column column, Dialect dialect) {
-        StringBuilder sql = new StringBuilder(dialect.quote(column.name()) + " " + dialect.values().declare(column.type()));
+        StringBuilder sql = new StringBuilder(
+                dialect.quote(column.name()) + " " + dialect.values().declare(column.type()));
         boolean counted = Columns.isCounted(column, dialect);
         String expression = column.expression();
         if (expression != null && column.fill() == Column.Fill.GENERATED) {
@@ -74,8 +77,10 @@ record ScratchTable(Table table, Scratch.Rules rules, List<ColumnType> extras, l
                         .map(Column::expression)
                         .filter(Objects::nonNull),
                 table.checks().stream().map(Check::expression));
-        return types.anyMatch(type -> type.kind() == ColumnType.Kind.OTHER && !dialect.values().isEnumeration(type))
-                || expressions.anyMatch(text -> Volatility.needsHome(Contents.of(Columns.calls(text, dialect)), dialect, true));
+        return types.anyMatch(type -> type.kind() == ColumnType.Kind.OTHER
+                        && !dialect.values().isEnumeration(type))
+                || expressions.anyMatch(
+                        text -> Volatility.needsHome(Contents.of(Columns.calls(text, dialect)), dialect, true));
     }
 
     /** The error with the names of the user's table and constraints in place of this table's. */
@@ -91,7 +96,10 @@ record ScratchTable(Table table, Scratch.Rules rules, List<ColumnType> extras, l
             }
             int index = Integer.parseInt(name.group(2));
             boolean key = name.group(1).equalsIgnoreCase(KEY);
-            return Matcher.quoteReplacement(key ? table.keys().get(index).name() : table.checks().get(index).name());
+            return Matcher.quoteReplacement(
+                    key
+                            ? table.keys().get(index).name()
+                            : table.checks().get(index).name());
         });
         return Errors.of(error.getSQLState(), error.getErrorCode(), message, error);
     }

@@ -48,8 +48,10 @@ public final class Scratches implements AutoCloseable {
         if (bench == null) {
             Catalog catalog = context.catalog();
             Site site = catalog.sites().values().stream()
-                    .filter(candidate -> catalog.speaksDialect(candidate.name()) && context.pools().isUp(candidate))
-                    .min(Comparator.comparing((Site candidate) -> !candidate.name().equals(Site.HOME))
+                    .filter(candidate -> catalog.speaksDialect(candidate.name())
+                            && context.pools().isUp(candidate))
+                    .min(Comparator.comparing(
+                                    (Site candidate) -> !candidate.name().equals(Site.HOME))
                             .thenComparing(context.pools()::latency))
                     .orElseThrow(() -> WriteErrors.noDialectSite(table.name()));
             bench = workbenches.take(site);

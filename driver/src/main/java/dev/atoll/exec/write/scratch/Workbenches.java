@@ -32,7 +32,9 @@ public final class Workbenches implements AutoCloseable {
 
     Workbench take(Site site) throws SQLException {
         Workbench bench = poll(site);
-        while (bench != null && bench.idleTime().compareTo(TRUSTED_IDLE_TIME) > 0 && !bench.connection().isValid(PING_SECONDS)) {
+        while (bench != null
+                && bench.idleTime().compareTo(TRUSTED_IDLE_TIME) > 0
+                && !bench.connection().isValid(PING_SECONDS)) {
             bench.close();
             bench = poll(site);
         }
@@ -50,7 +52,10 @@ public final class Workbenches implements AutoCloseable {
     }
 
     private synchronized @Nullable Workbench poll(Site site) {
-        Workbench bench = idle.stream().filter(candidate -> candidate.site().equals(site)).findFirst().orElse(null);
+        Workbench bench = idle.stream()
+                .filter(candidate -> candidate.site().equals(site))
+                .findFirst()
+                .orElse(null);
         idle.remove(bench);
         return bench;
     }
@@ -87,7 +92,9 @@ public final class Workbenches implements AutoCloseable {
     private void closeIdle(Duration limit) {
         List<Workbench> stale;
         synchronized (this) {
-            stale = idle.stream().filter(bench -> bench.idleTime().compareTo(limit) >= 0).toList();
+            stale = idle.stream()
+                    .filter(bench -> bench.idleTime().compareTo(limit) >= 0)
+                    .toList();
             idle.removeAll(stale);
         }
         stale.forEach(Workbench::close);
