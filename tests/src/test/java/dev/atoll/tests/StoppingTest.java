@@ -70,11 +70,11 @@ class StoppingTest {
         awaitWork(cluster, expected, System.nanoTime());
     }
 
-    /** Waits until some site runs a query on the table, or none does. */
+    /** Waits until some site runs a part of one of the long queries, or none does. */
     private static void awaitWork(Cluster cluster, boolean expected, long since) throws SQLException {
         String busy = cluster.dialect() == Dbms.MYSQL
-                ? "SELECT db FROM performance_schema.processlist WHERE info LIKE '%item%' AND id <> CONNECTION_ID()"
-                : "SELECT datname FROM pg_stat_activity WHERE state = 'active' AND query LIKE '%item%' AND pid <> pg_backend_pid()";
+                ? "SELECT db FROM performance_schema.processlist WHERE LOWER(info) REGEXP 'sum|repeat' AND id <> CONNECTION_ID()"
+                : "SELECT datname FROM pg_stat_activity WHERE state = 'active' AND query ~* 'sum|repeat' AND pid <> pg_backend_pid()";
         List<String> databases = cluster.siteNames().stream()
                 .map(site -> cluster.site(site).name())
                 .toList();
