@@ -142,3 +142,7 @@ INSERT INTO harvest VALUES (1, DATE '2024-02-28'), (2, DATE '2024-02-29'), (3, D
 SELECT id FROM harvest WHERE picked = DATE '2024-01-28' + INTERVAL '1' MONTH;
 SELECT id FROM harvest WHERE picked = DATE '2024-03-01' - INTERVAL '1' DAY;
 SELECT id FROM harvest WHERE picked <= DATE '2023-02-28' + INTERVAL '1' YEAR + INTERVAL '1' DAY;
+
+-- case: extremes-keep-their-type
+SELECT hired, MAX(dept_id), MIN(id) FROM staff GROUP BY hired;
+SELECT MAX(s.dept_id), MIN(h.hours) FROM staff s CROSS JOIN shift h GROUP BY h.code;

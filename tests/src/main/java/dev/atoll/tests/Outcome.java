@@ -1,5 +1,6 @@
 package dev.atoll.tests;
 
+import dev.atoll.catalog.Dbms;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.opentest4j.AssertionFailedError;
@@ -79,6 +81,29 @@ public record Outcome(
             return Arrays.deepToString(new Object[] {array.getArray()});
         }
         return value instanceof Clob ? result.getString(column) : value;
+    }
+
+    /** This outcome with each value replaced. */
+    public Outcome map(UnaryOperator<@Nullable Object> replacement) {
+        List<List<@Nullable Object>> replaced = new ArrayList<>();
+        for (List<@Nullable Object> row : rows) {
+            List<@Nullable Object> copy = new ArrayList<>(row);
+            copy.replaceAll(replacement);
+            replaced.add(copy);
+        }
+        return new Outcome(columns, replaced, updateCount, error);
+    }
+
+    /**
+     * This outcome without what depends on the plan even in one database: MySQL calls a computed integer INT if it has
+     * passed through a temporary table, and otherwise BIGINT.
+     */
+    public Outcome whateverThePlan(Dbms dialect) {
+        if (dialect != Dbms.MYSQL) {
+            return this;
+        }
+        List<String> widened = columns.stream().map(column -> column.replaceAll(":INT$", ":BIGINT")).toList();
+        return new Outcome(widened, rows, updateCount, error).map(value -> value instanceof Integer number ? (Object) number.longValue() : value);
     }
 
     /** Fails, naming the statement, unless this is the expected outcome. */

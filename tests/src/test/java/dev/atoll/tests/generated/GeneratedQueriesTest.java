@@ -83,10 +83,8 @@ class GeneratedQueriesTest {
             // Half of all random queries find nothing, which proves less.
             if (expected.error() == null && (!expected.rows().isEmpty() || dice.percent(15))) {
                 compared++;
-                UnaryOperator<Outcome> view =
-                        schema.isLoose() && CHOOSES.matcher(sql).find()
-                                ? GeneratedQueriesTest::folded
-                                : outcome -> outcome;
+                boolean folds = schema.isLoose() && CHOOSES.matcher(sql).find();
+                UnaryOperator<Outcome> view = outcome -> outcome.whateverThePlan(topology.dialect()).map(value -> folds && value instanceof String text ? fold(text) : value);
                 failures.check(
                         "seed " + seed,
                         () -> view.apply(Outcome.of(both.atoll(), sql, parameters))
@@ -106,16 +104,7 @@ class GeneratedQueriesTest {
                 .collect(Collectors.joining());
     }
 
-    /** The outcome without case, accents and trailing spaces. */
-    private static Outcome folded(Outcome outcome) {
-        List<List<Object>> rows = outcome.rows().stream()
-                .map(row -> row.stream()
-                        .map(value -> value instanceof String text ? fold(text) : value)
-                        .toList())
-                .toList();
-        return new Outcome(outcome.columns(), rows, outcome.updateCount(), outcome.error());
-    }
-
+    /** The text without case, accents and trailing spaces. */
     private static String fold(String text) {
         return Normalizer.normalize(text, Normalizer.Form.NFD)
                 .replaceAll("\\p{M}", "")

@@ -99,7 +99,7 @@ class SqlLogicTest {
                     failures.check(
                             name,
                             () -> Outcome.within(ATOLL_SECONDS, both.atoll(), sql)
-                                    .assertSameAs(expected, entry.ordered(), sql));
+                                    .whateverThePlan(topology.dialect()).assertSameAs(expected.whateverThePlan(topology.dialect()), entry.ordered(), sql));
                     if (++compared == QUERIES_PER_FILE) {
                         break;
                     }
