@@ -64,6 +64,16 @@ public interface SessionRules {
         return false;
     }
 
+    /** Whether the driver gives a result column's alias also as its name. */
+    default boolean reportsLabelAsName() {
+        return false;
+    }
+
+    /** Whether a result set's metadata can still be read after the result set has been closed. */
+    default boolean describesClosedResults() {
+        return true;
+    }
+
     default boolean acceptsFetchSize(int size) {
         return size >= 0;
     }

@@ -89,9 +89,7 @@ final class AtollPreparedStatement extends ParameterSetters {
     public @Nullable ResultSetMetaData getMetaData() throws SQLException {
         checkOpen();
         ResultSetMetaData columns = runner.describe(request, PreparedStatement::getMetaData);
-        return columns == null
-                ? null
-                : new SiteColumns(columns, null, runner.session().names());
+        return columns == null ? null : new SiteColumns(columns, runner.session().names());
     }
 
     @Override

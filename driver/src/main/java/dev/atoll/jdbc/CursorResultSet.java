@@ -14,7 +14,9 @@ final class CursorResultSet extends ForwardingResultSet {
     private final Answer.Streamed answer;
     private final Cursor cursor;
     private final int width;
+    private final boolean endsEarly;
     private @Nullable ResultSet current;
+    private @Nullable SiteColumns description;
     private long row;
     private boolean finished;
 
@@ -26,6 +28,7 @@ final class CursorResultSet extends ForwardingResultSet {
         this.answer = answer;
         this.cursor = answer.cursor();
         this.width = cursor.labels().size();
+        endsEarly = statement != null && statement.runner.session().dialect().sessions().describesClosedResults();
     }
 
     @Override
@@ -55,6 +58,10 @@ final class CursorResultSet extends ForwardingResultSet {
         if (!finished) {
             row++;
             current = cursor.current();
+        } else if (endsEarly && description == null) {
+            // Else a result that is read but never closed would keep its snapshots, and their locks, at the sites.
+            description = new SiteColumns(answer);
+            cursor.close();
         }
         return !finished;
     }
@@ -77,7 +84,7 @@ final class CursorResultSet extends ForwardingResultSet {
     @Override
     public ResultSetMetaData getMetaData() throws SQLException {
         checkOpen();
-        return new SiteColumns(cursor.current().getMetaData(), cursor.labels(), answer.names());
+        return description != null ? description : new SiteColumns(answer);
     }
 
     @Override

@@ -1,23 +1,35 @@
 package dev.atoll.jdbc;
 
 import dev.atoll.error.JdbcErrors;
+import dev.atoll.session.Answer;
 import dev.atoll.session.GlobalNames;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A site's description of a result, with global names in place of those of fragments and shells. */
 final class SiteColumns implements ResultSetMetaData {
     private final ResultSetMetaData site;
     private final @Nullable List<String> labels;
+    private final Map<Integer, Answer.Origin> origins;
     private final GlobalNames names;
 
-    /** The labels, if given, replace the site's, and leave out the columns after them. */
-    SiteColumns(ResultSetMetaData site, @Nullable List<String> labels, GlobalNames names) {
+    /** For the user's own text. */
+    SiteColumns(ResultSetMetaData site, GlobalNames names) {
         this.site = site;
-        this.labels = labels;
+        this.labels = null;
+        this.origins = Map.of();
         this.names = names;
+    }
+
+    /** For the last step of a plan, whose columns have other names and may be more. */
+    SiteColumns(Answer.Streamed answer) throws SQLException {
+        site = answer.cursor().current().getMetaData();
+        labels = answer.cursor().labels();
+        origins = answer.origins();
+        names = answer.names();
     }
 
     private int checked(int column) throws SQLException {
@@ -34,17 +46,25 @@ final class SiteColumns implements ResultSetMetaData {
 
     @Override
     public String getColumnLabel(int column) throws SQLException {
-        return names.translate(labels == null ? site.getColumnLabel(column) : labels.get(checked(column) - 1));
+        return names.label(labels == null ? site.getColumnLabel(column) : labels.get(checked(column) - 1));
     }
 
     @Override
     public String getColumnName(int column) throws SQLException {
-        return labels == null ? names.translate(site.getColumnName(column)) : getColumnLabel(column);
+        if (labels == null) {
+            return names.label(site.getColumnName(column));
+        }
+        Answer.Origin origin = origins.get(column);
+        return origin == null || origin.name() == null ? getColumnLabel(column) : origin.name();
     }
 
     @Override
     public String getTableName(int column) throws SQLException {
-        return names.translate(site.getTableName(checked(column)));
+        if (labels == null) {
+            return names.translate(site.getTableName(column));
+        }
+        Answer.Origin origin = origins.get(checked(column));
+        return origin == null ? "" : origin.table();
     }
 
     @Override

@@ -51,7 +51,7 @@ class SiteResultSet extends ForwardingResultSet {
     public ResultSetMetaData getMetaData() throws SQLException {
         return answer.names().isEmpty()
                 ? rows.getMetaData()
-                : new SiteColumns(rows.getMetaData(), null, answer.names());
+                : new SiteColumns(rows.getMetaData(), answer.names());
     }
 
     @Override

@@ -45,8 +45,10 @@ abstract class BoundPath implements Path {
 
     @Override
     public final @Nullable Outcome runShaped(Execution execution, Shape shape) throws SQLException {
-        if (traits.readsLastKey() || shape.slots().stream().anyMatch(Shape.Own.class::isInstance)) {
-            return null;
+        for (Shape.Slot slot : shape.slots()) {
+            if (slot instanceof Shape.Own || traits.readsLastKey()) {
+                return null;
+            }
         }
         begin(execution);
         return direct(execution, shape.arguments(Arguments.NONE), shape);

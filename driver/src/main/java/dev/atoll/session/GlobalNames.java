@@ -25,6 +25,7 @@ public final class GlobalNames {
 
     private static final Pattern OWN = Pattern.compile("(?i)^atoll_|_atoll_\\d+_\\d+$");
     private static final Pattern PHYSICAL = Pattern.compile("(?i)_atoll_\\d+_\\d+|(?<![\\w$])atoll_[\\w$]+");
+    private static final Pattern ADDED_ALIAS = Pattern.compile("(?<=\\.)([\\w$]+) \\1(?![\\w$])");
     private static final Pattern LAST_PART = Pattern.compile("([\"`]?)([^.\"`]+)\\1$");
 
     /** By physical name in lower case. */
@@ -95,6 +96,12 @@ public final class GlobalNames {
             return text;
         }
         return PHYSICAL.matcher(text).replaceAll(found -> Matcher.quoteReplacement(global(found.group())));
+    }
+
+    /** A column's label. One made from a subquery's text also shows the alias that its table was given. */
+    public String label(String label) {
+        String translated = translate(label);
+        return translated.equals(label) ? label : ADDED_ALIAS.matcher(translated).replaceAll("$1");
     }
 
     /** A DBMS names a constraint after its table, so only the start of the name may be known. */

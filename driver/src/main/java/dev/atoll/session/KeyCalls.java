@@ -38,7 +38,7 @@ public final class KeyCalls {
                     ? site.createStatement(type, concurrency)
                     : site.createStatement(type, concurrency, holdability);
         }
-        if (keys.equals(KeyRequest.NONE)) {
+        if (!keys.wanted()) {
             return holdability == 0
                     ? site.prepareStatement(text, type, concurrency)
                     : site.prepareStatement(text, type, concurrency, holdability);
@@ -52,7 +52,7 @@ public final class KeyCalls {
     }
 
     static boolean execute(Statement site, String text, KeyRequest keys) throws SQLException {
-        if (keys.equals(KeyRequest.NONE)) {
+        if (!keys.wanted()) {
             return site.execute(text);
         }
         if (keys.equals(KeyRequest.DEFAULT)) {
@@ -62,7 +62,7 @@ public final class KeyCalls {
     }
 
     static long update(Statement site, String text, KeyRequest keys) throws SQLException {
-        if (keys.equals(KeyRequest.NONE)) {
+        if (!keys.wanted()) {
             return site.executeLargeUpdate(text);
         }
         if (keys.equals(KeyRequest.DEFAULT)) {

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,7 @@ final class Outcomes {
         }
         return result instanceof Result.Listed listed
                 ? listed(listed.rows())
-                : of(execution, ((Result.Streamed) result).cursor(), null);
+                : of(execution, ((Result.Streamed) result).cursor(), Map.of(), null);
     }
 
     static Outcome counted(long count, @Nullable Rows keys) {
@@ -61,7 +62,7 @@ final class Outcomes {
     }
 
     /** Streams a cursor, unless the application wants to scroll. Without types, those of the site's result serve. */
-    static Outcome of(Execution execution, Cursor cursor, @Nullable Types types) throws SQLException {
+    static Outcome of(Execution execution, Cursor cursor, Map<Integer, Answer.Origin> origins, @Nullable Types types) throws SQLException {
         if (execution.options().scrolls()) {
             return throughSite(execution, collect(execution, cursor, types));
         }
@@ -69,10 +70,7 @@ final class Outcomes {
 
             @Override
             public Answer rows() {
-                return new Answer.Streamed(
-                        cursor,
-                        execution.snapshot().names(),
-                        execution.options().maxRows());
+                return new Answer.Streamed(cursor, origins, execution.snapshot().names(), execution.options().maxRows());
             }
 
             @Override

@@ -1,6 +1,7 @@
 package dev.atoll.session;
 
 import dev.atoll.catalog.Catalog;
+import dev.atoll.dialect.Dialect;
 import dev.atoll.error.SiteDownException;
 import dev.atoll.exec.Context;
 import dev.atoll.exec.Cursor;
@@ -9,10 +10,14 @@ import dev.atoll.plan.Arguments;
 import dev.atoll.planner.Route;
 import dev.atoll.planner.Router;
 import dev.atoll.sql.Command;
+import dev.atoll.sql.Expr;
 import dev.atoll.sql.Parsed;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Shape;
+import dev.atoll.sql.Trees;
 import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A query on distributed tables. */
@@ -20,12 +25,28 @@ final class QueryPath extends BoundPath {
     private final Router router;
     private final OneSite oneSite;
     private final PreparedQuery plans;
+    private final Map<Integer, Answer.Origin> origins = new HashMap<>();
 
     QueryPath(Parsed parsed, Traits traits, Query query, Catalog catalog) {
         super(parsed, traits);
         router = Router.of(query, catalog);
         oneSite = new OneSite(parsed, router.scans());
         plans = new PreparedQuery(query, parsed.template().overShells().sql());
+        findOrigins(query instanceof Query.With with ? with.body() : query, Dialect.of(catalog.dialect()));
+    }
+
+    private void findOrigins(Query query, Dialect dialect) {
+        if (!(query instanceof Query.Select select)) {
+            return;
+        }
+        Map<String, String> tables = new HashMap<>();
+        Trees.scans(query).forEach(scan -> tables.put(scan.alias(), scan.table().name().name()));
+        for (int i = 0; i < select.items().size(); i++) {
+            if (select.items().get(i).expr() instanceof Expr.ColumnRef column && tables.get(column.source()) != null) {
+                String name = dialect.sessions().reportsLabelAsName() ? null : column.name();
+                origins.put(i + 1, new Answer.Origin(tables.get(column.source()), name));
+            }
+        }
     }
 
     @Override
@@ -53,9 +74,8 @@ final class QueryPath extends BoundPath {
     @Override
     Outcome planned(Execution execution) throws SQLException {
         Context context = execution.context();
-        Cursor cursor =
-                plans.open(context, execution.parameters(), execution.options().fetchSize());
-        return Outcomes.of(execution, cursor, () -> plans.types(context, execution.parameters()));
+        Cursor cursor = plans.open(context, execution.parameters(), execution.options().fetchSize());
+        return Outcomes.of(execution, cursor, origins, () -> plans.types(context, execution.parameters()));
     }
 
     @Override

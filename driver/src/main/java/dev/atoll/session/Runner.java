@@ -27,6 +27,7 @@ public final class Runner implements AutoCloseable {
     private final Session session;
     private Options options;
     private volatile @Nullable Cancellation cancellation;
+    private volatile boolean executing;
     private @Nullable Statement running;
 
     /** The statement at {@code home} that passes through, with the text that it was prepared from and its options. */
@@ -89,6 +90,9 @@ public final class Runner implements AutoCloseable {
                 }
             }
         } finally {
+            if (executing) {
+                executing = false;
+            }
             transactions.afterStatement();
         }
     }
@@ -164,6 +168,7 @@ public final class Runner implements AutoCloseable {
         if (current == null) {
             current = new Cancellation(options.timeoutSeconds());
             cancellation = current;
+            executing = true;
         }
         return current;
     }
@@ -177,6 +182,10 @@ public final class Runner implements AutoCloseable {
         Cancellation current = cancellation;
         if (current != null) {
             current.cancel();
+            if (executing) {
+                // Also ends waits between the sites' statements, and the statements of a script.
+                session.coordinator().cancel();
+            }
         }
         if (running != null && !running.isClosed()) {
             running.cancel();

@@ -63,7 +63,9 @@ final class SystemQuery implements Path {
                         ? in.name()
                         : name.size() > 1 ? name.get(name.size() - 2) : null;
                 String shell = execution.session().shellName(schema, last.name(dialect));
-                rewritten = text.substring(0, last.start()) + dialect.quote(shell) + text.substring(last.end());
+                if (!shell.equals(last.name(dialect))) {
+                    rewritten = text.substring(0, last.start()) + dialect.quote(shell) + text.substring(last.end());
+                }
                 break;
             }
         }

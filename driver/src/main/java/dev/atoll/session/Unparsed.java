@@ -13,6 +13,7 @@ import dev.atoll.sql.Template;
 import dev.atoll.transaction.Access;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -67,7 +68,7 @@ final class Unparsed implements Path {
         execution.parameters().require(traits.summary().parameters());
         Cursor cursor = UnparsedQuery.open(
                 execution.context(), tables, relations -> splice(template, relations), execution.parameters());
-        return Outcomes.of(execution, cursor, null);
+        return Outcomes.of(execution, cursor, Map.of(), null);
     }
 
     /** A distributed table that the tokens did not give away is missing at {@code home}, so the statement fails. */

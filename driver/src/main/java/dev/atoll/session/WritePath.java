@@ -5,7 +5,6 @@ import dev.atoll.catalog.Table;
 import dev.atoll.error.Errors;
 import dev.atoll.exec.Result;
 import dev.atoll.exec.write.BatchResult;
-import dev.atoll.exec.write.KeyRequest;
 import dev.atoll.exec.write.PreparedWrite;
 import dev.atoll.plan.Arguments;
 import dev.atoll.planner.Route;
@@ -44,7 +43,7 @@ final class WritePath extends BoundPath {
 
     @Override
     void begin(Execution execution) throws SQLException {
-        if (execution.request().keys().equals(KeyRequest.NONE)) {
+        if (!execution.request().keys().wanted()) {
             execution.require(returns);
         }
         if (frozen != null) {
@@ -56,9 +55,7 @@ final class WritePath extends BoundPath {
     @Override
     @Nullable
     Outcome direct(Execution execution, Arguments arguments, @Nullable Shape shape) throws SQLException {
-        List<Route> routes = execution.request().keys().equals(KeyRequest.NONE)
-                ? write.direct(execution.snapshot().placement(), arguments)
-                : null;
+        List<Route> routes = execution.request().keys().wanted() ? null : write.direct(execution.snapshot().placement(), arguments);
         if (routes == null || (routes.size() > 1 && returns)) {
             return null;
         }

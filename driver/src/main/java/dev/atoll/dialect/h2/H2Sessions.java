@@ -85,4 +85,9 @@ final class H2Sessions implements SessionRules {
                     "distributed tables under H2's " + found.get(0), "leave that setting out of the URL");
         }
     }
+
+    @Override
+    public boolean describesClosedResults() {
+        return false;
+    }
 }

@@ -19,13 +19,17 @@ final class PostgreSqlSessions implements SessionRules {
     private static final Set<String> SYSTEM_TABLES = Set.of(
             "pg_class", "pg_tables", "pg_views", "pg_indexes", "pg_sequences", "pg_type", "pg_proc", "pg_trigger");
 
+    /** {@code SET} takes no snapshot, so a transaction can still choose its isolation after it. */
     @Override
     public Map<String, String> state(Connection connection, Set<String> names) throws SQLException {
         Map<String, String> state = new TreeMap<>();
         try (PreparedStatement statement = connection.prepareStatement("""
-                SELECT name, format('SELECT pg_catalog.set_config(%L, %L, false)', name, current_setting(name, true))
+                SELECT name, format('SET %I TO %s', name, CASE name
+                    WHEN 'search_path' THEN (SELECT coalesce(string_agg(quote_ident(s), ', '), '''''')
+                                             FROM unnest(current_schemas(false)) s)
+                    ELSE quote_literal(current_setting(name, true)) END)
                 FROM (SELECT name FROM pg_catalog.pg_settings
-                      WHERE source = 'session' AND name NOT LIKE '%transaction\\_%' OR name = 'idle_in_transaction_session_timeout'
+                      WHERE source = 'session' AND name !~ '^(default_)?transaction_'
                       UNION SELECT 'role' UNION SELECT unnest(?::text[])) names
                 WHERE current_setting(name, true) IS NOT NULL""")) {
             statement.setObject(1, names.toArray(String[]::new));
@@ -40,7 +44,7 @@ final class PostgreSqlSessions implements SessionRules {
 
     @Override
     public String reset(String name) {
-        return "SELECT pg_catalog.set_config(" + nameLiteral(name) + ", NULL, false)";
+        return "RESET " + PostgreSqlDialect.INSTANCE.quote(name);
     }
 
     @Override
@@ -92,5 +96,10 @@ final class PostgreSqlSessions implements SessionRules {
         }
         return Optional.of("(SELECT CASE s%s ELSE currval(s) END AS currval FROM CAST(%s AS regclass) s)"
                 .formatted(cases, argument));
+    }
+
+    @Override
+    public boolean reportsLabelAsName() {
+        return true;
     }
 }

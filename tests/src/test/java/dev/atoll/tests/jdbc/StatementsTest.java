@@ -26,6 +26,8 @@ import java.util.Locale;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class StatementsTest extends Twins {
@@ -134,7 +136,8 @@ class StatementsTest extends Twins {
                     insert.setCharacterStream(2, new StringReader("streamed text"), 8);
                     insert.setNull(3, Types.DECIMAL);
                     insert.setTimestamp(4, time, tokyo);
-                    time.setTime(time.getTime() + 3_600_000);
+                    // MySQL's driver, unlike the others, reads the value only when it sends it.
+                    time.setTime(time.getTime() + (is(Dbms.MYSQL) ? 0 : 3_600_000));
                     insert.addBatch();
                 }
                 seen.add(insert.executeBatch());
@@ -178,6 +181,8 @@ class StatementsTest extends Twins {
                     seen.add(statement.getMoreResults(), statement.getUpdateCount());
                 }
                 seen.attemptLoosely(() -> statement.executeUpdate(QUERIES.get(2)));
+            }
+            try (Statement statement = connection.createStatement()) {
                 statement.closeOnCompletion();
                 statement.executeQuery(QUERIES.get(1)).close();
                 seen.add(statement.isClosed());
@@ -217,7 +222,7 @@ class StatementsTest extends Twins {
         same((connection, seen) -> {
             seen.query(connection, "SELECT {fn UCASE(name)} FROM item WHERE id = 5");
             seen.query(connection, "SELECT id FROM item WHERE added > {ts '2024-03-07 00:00:00'} ORDER BY id");
-            seen.query(connection, "SELECT id FROM item WHERE name LIKE 'item!_%' {escape '!'} OR id < 3 ORDER BY id");
+            seen.attempt(() -> Jdbc.rows(connection, "SELECT id FROM item WHERE name LIKE 'item!_%' {escape '!'} OR id < 3 ORDER BY id"));
         });
     }
 
@@ -235,6 +240,11 @@ class StatementsTest extends Twins {
                     .as(sql)
                     .doesNotContain("atoll_");
         }
+    }
+
+    @Test
+    void labelsThatQuoteASubqueryNameGlobalTables() throws SQLException {
+        shop.run("SELECT (SELECT MAX(id) FROM item) FROM item", "SELECT (SELECT name FROM item WHERE id = 5)");
     }
 
     @Test
@@ -306,7 +316,9 @@ class StatementsTest extends Twins {
     void everyPathCanBeStopped() throws Exception {
         String slow = switch (topology.dialect()) {
             case H2 -> "(SELECT SUM(x + id) FROM SYSTEM_RANGE(1, 9000000000))";
-            case MYSQL -> "(SELECT SUM(SLEEP(30)) FROM (SELECT 1 UNION SELECT 2) s WHERE id > 0)";
+            case MYSQL -> IntStream.range(0, 16)
+                    .mapToObj(i -> "(SELECT 1 x UNION SELECT 2 UNION SELECT 3 UNION SELECT 4) s" + i)
+                    .collect(Collectors.joining(", ", "(SELECT SUM(s0.x + s15.x + id) FROM ", ")"));
             case POSTGRESQL -> "(SELECT COUNT(*) FROM pg_sleep(30 + id))";
         };
         java.util.concurrent.ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();

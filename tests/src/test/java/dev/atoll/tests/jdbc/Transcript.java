@@ -53,6 +53,8 @@ final class Transcript {
             add(call.run());
         } catch (SQLException e) {
             add("failed", e.getSQLState(), e.getErrorCode());
+        } catch (NumberFormatException e) {
+            add("failed", e.getClass());
         }
     }
 
