@@ -23,6 +23,7 @@
     <module>cli</module>
     <module>examples</module>
     <module>tests</module>
+    <module>compatibility</module>
     <module>benchmarks</module>
   </modules>
 
