@@ -11,6 +11,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Optional;
 
 /** Callable statements. Routines live at {@code home}, and run there inside the current transaction. */
 final class Callables {
@@ -32,7 +33,7 @@ final class Callables {
                 connection.forget(self[0]);
             }
             Object result = method.getName().startsWith("execute")
-                    ? session.call(() -> Proxies.forward(site, method, arguments))
+                    ? session.call(() -> Optional.ofNullable(Proxies.forward(site, method, arguments))).orElse(null)
                     : Proxies.forward(site, method, arguments);
             return result instanceof ResultSet rows && method.getReturnType() == ResultSet.class
                     ? owned(rows, self[0])

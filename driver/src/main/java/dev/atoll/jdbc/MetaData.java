@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -64,7 +65,7 @@ final class MetaData implements Proxies.Handler {
         }
         Home home = connection.session().home();
         if (method.getReturnType() != ResultSet.class) {
-            return home.ask(site -> Proxies.forward(site.getMetaData(), method, arguments));
+            return home.ask(site -> Optional.ofNullable(Proxies.forward(site.getMetaData(), method, arguments))).orElse(null);
         }
         GlobalNames names = session.refreshedNames();
         if (names.isEmpty()) {

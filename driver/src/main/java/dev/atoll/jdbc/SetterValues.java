@@ -28,6 +28,7 @@ final class SetterValues {
     private static final long FIRST_UNDISPUTED_MILLI =
             Instant.parse("1900-01-02T00:00:00Z").toEpochMilli();
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Bytes(byte @Nullable [] content) {}
 
     private record Characters(@Nullable String content) {}
@@ -63,7 +64,7 @@ final class SetterValues {
         return wallClock ? seenTime(value) : Arguments.OPAQUE;
     }
 
-    @SuppressWarnings("JavaUtilDate") // JDBC's own classes
+    @SuppressWarnings({"JavaUtilDate", "JavaLocalDateTimeGetNano"}) // JDBC's own classes, and their fractions.
     private static Object seenTime(Object value) {
         if (value instanceof java.util.Date date && date.getTime() < FIRST_UNDISPUTED_MILLI) {
             return Arguments.OPAQUE;
@@ -103,7 +104,7 @@ final class SetterValues {
     }
 
     /** A copy of a value that the application could change before it is sent. */
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings({"unchecked", "JavaUtilDate"})
     static <T> @Nullable T copy(@Nullable T value) {
         if (value instanceof byte[] bytes) {
             return (T) bytes.clone();

@@ -20,6 +20,7 @@ public final class Description {
     private static final Set<String> SUBJECTS =
             Set.of("TABLE_NAME", "PKTABLE_NAME", "FKTABLE_NAME", "FUNCTION_NAME", "PROCEDURE_NAME", "TYPE_NAME");
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Row(@Nullable Object[] values, boolean ofShell) {}
 
     private final GlobalNames names;
@@ -83,7 +84,7 @@ public final class Description {
 
     /** Sorts by these columns; rows that tie keep their order. */
     public void sort(List<String> columns) {
-        Comparator<Row> order = (left, right) -> 0;
+        Comparator<Row> order = (unusedLeft, unusedRight) -> 0;
         for (String column : columns) {
             for (int i = 0; i < labels.size(); i++) {
                 if (labels.get(i).equalsIgnoreCase(column)) {

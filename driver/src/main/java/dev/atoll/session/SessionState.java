@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,7 @@ final class SessionState {
     private @Nullable Map<Connection, Given> given;
     private @Nullable WriteSession writes;
     private volatile Map<String, String> state = Map.of();
-    private volatile long epoch;
+    private final AtomicLong epoch = new AtomicLong();
     private int networkTimeout;
 
     SessionState(Session session) {
@@ -84,7 +85,7 @@ final class SessionState {
 
     void afterRollback() {
         if (rules.rollsBackState() && (given != null || changedInTransaction)) {
-            epoch++;
+            epoch.incrementAndGet();
             stale |= changedInTransaction;
             pathStale |= changedInTransaction;
         }
@@ -182,7 +183,7 @@ final class SessionState {
             has.networkTimeout = networkTimeout;
         }
         Map<String, String> wanted = state;
-        boolean certain = has.epoch < 0 || has.epoch == epoch;
+        boolean certain = has.epoch < 0 || has.epoch == epoch.get();
         if (!lacksState || site.dbms() != session.dialect().dbms() || (certain && has.statements.equals(wanted))) {
             return;
         }
@@ -206,6 +207,6 @@ final class SessionState {
         }
         has.statements.putAll(wanted);
         // A transaction that Atoll began for one statement may be rolled back without notice.
-        has.epoch = lasts ? -1 : session.transactions().isExplicit() ? epoch : Long.MAX_VALUE;
+        has.epoch = lasts ? -1 : session.transactions().isExplicit() ? epoch.get() : Long.MAX_VALUE;
     }
 }

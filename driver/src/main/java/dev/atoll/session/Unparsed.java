@@ -98,7 +98,7 @@ final class Unparsed implements Path {
         if (distributed(template(execution)).isEmpty()) {
             return new PassThrough(traits).explain(execution, command);
         }
-        throw Errors.unsupported("EXPLAIN of a statement that it cannot parse", reason.getMessage());
+        throw Errors.unsupported("EXPLAIN of a statement that it cannot parse", String.valueOf(reason.getMessage()));
     }
 
     @Override
