@@ -62,7 +62,9 @@ final class Applications {
             List<?> actual = application.run(new Target(cluster.url(), cluster.properties(), true));
             assertThat(actual).isNotEmpty().isEqualTo(expected);
             for (String rule : rules) {
-                assertThat(cluster.rows("SHOW FRAGMENTS FOR " + rule.split(" ", 2)[0])).as(rule).hasSizeGreaterThan(1);
+                assertThat(cluster.rows("SHOW FRAGMENTS FOR " + rule.split(" ", 2)[0]))
+                        .as(rule)
+                        .hasSizeGreaterThan(1);
             }
             cluster.assertCopiesAgree();
         }

@@ -126,8 +126,8 @@ class HibernateTest {
         });
         Writer twin = new Writer();
         twin.name = "writer 2";
-        for (Consumer<Session> conflict : List.<Consumer<Session>>of(
-                session -> session.merge(outdated), session -> session.persist(twin))) {
+        for (Consumer<Session> conflict :
+                List.<Consumer<Session>>of(session -> session.merge(outdated), session -> session.persist(twin))) {
             try {
                 factory.inTransaction(conflict);
                 seen.add("no conflict");
@@ -144,8 +144,7 @@ class HibernateTest {
         session.remove(book(session, "book 2.0").writer);
         for (String statement : List.of(
                 "update versioned Book set price = price * 2 where title like 'book 4%'",
-                "update Writer set born = null where size(books) > 3",
-                "delete from Book where title = 'book 3.1'")) {
+                "update Writer set born = null where size(books) > 3", "delete from Book where title = 'book 3.1'")) {
             seen.add(session.createMutationQuery(statement).executeUpdate());
         }
         session.clear();

@@ -72,7 +72,8 @@ class MappersTest {
         Configuration configuration = new Configuration(new Environment("test", new JdbcTransactionFactory(), pool));
         configuration.addMapper(Trips.class);
         for (ExecutorType type : ExecutorType.values()) {
-            try (SqlSession session = new SqlSessionFactoryBuilder().build(configuration).openSession(type)) {
+            try (SqlSession session =
+                    new SqlSessionFactoryBuilder().build(configuration).openSession(type)) {
                 Trips trips = session.getMapper(Trips.class);
                 List<Trip> added = new ArrayList<>();
                 for (int i = 0; i < 4; i++) {

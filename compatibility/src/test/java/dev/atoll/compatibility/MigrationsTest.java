@@ -55,7 +55,8 @@ class MigrationsTest {
             // Flyway's lock on H2 ends with the first DDL, which commits.
             int instances = topology.dialect() == Dbms.H2 ? 1 : 2;
             List<CompletableFuture<Integer>> runs = IntStream.range(0, instances)
-                    .mapToObj(instance -> CompletableFuture.supplyAsync(() -> migrate(target, instance), task -> new Thread(task).start()))
+                    .mapToObj(instance -> CompletableFuture.supplyAsync(
+                            () -> migrate(target, instance), task -> new Thread(task).start()))
                     .toList();
             int applied = runs.stream().mapToInt(CompletableFuture::join).sum();
             return List.of(applied, migrate(target, 0), accounts(target));
@@ -73,7 +74,10 @@ class MigrationsTest {
     }
 
     private Flyway flyway(DataSource pool) {
-        return Flyway.configure().dataSource(pool).locations("filesystem:" + directory).load();
+        return Flyway.configure()
+                .dataSource(pool)
+                .locations("filesystem:" + directory)
+                .load();
     }
 
     @ParameterizedTest
@@ -83,13 +87,18 @@ class MigrationsTest {
         Applications.assertSame(topology, List.of("account"), target -> {
             StringBuilder log = new StringBuilder("--liquibase formatted sql\n");
             for (String step : steps(target)) {
-                log.append("--changeset test:").append(log.length()).append('\n').append(step).append('\n');
+                log.append("--changeset test:")
+                        .append(log.length())
+                        .append('\n')
+                        .append(step)
+                        .append('\n');
             }
             String name = "changes-" + topology + target.distributed() + ".sql";
             Files.writeString(directory.resolve(name), log);
             for (int run = 0; run < 2; run++) {
                 try (Connection connection = target.connect();
-                        Liquibase liquibase = new Liquibase(name, new DirectoryResourceAccessor(directory), new JdbcConnection(connection))) {
+                        Liquibase liquibase = new Liquibase(
+                                name, new DirectoryResourceAccessor(directory), new JdbcConnection(connection))) {
                     liquibase.update("");
                 }
             }

@@ -23,11 +23,15 @@ class SpringBootTest {
             settings.put("spring.datasource.url", target.url());
             settings.put("spring.datasource.username", target.properties().getProperty("user"));
             settings.put("spring.datasource.hikari.maximum-pool-size", 2);
-            target.properties().forEach((name, value) -> settings.put("spring.datasource.hikari.data-source-properties[" + name + "]", value));
+            target.properties()
+                    .forEach((name, value) ->
+                            settings.put("spring.datasource.hikari.data-source-properties[" + name + "]", value));
             if (target.distributed()) {
                 settings.put("spring.datasource.driver-class-name", "dev.atoll.jdbc.AtollDriver");
             }
-            try (ConfigurableApplicationContext context = new SpringApplicationBuilder(Bank.class).properties(settings).run()) {
+            try (ConfigurableApplicationContext context = new SpringApplicationBuilder(Bank.class)
+                    .properties(settings)
+                    .run()) {
                 Bank.Teller teller = context.getBean(Bank.Teller.class);
                 List.of("ann", "bo", "cy", "di").forEach(teller::open);
                 teller.transfer("ann", "bo", 30);

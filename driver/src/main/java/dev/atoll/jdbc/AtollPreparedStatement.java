@@ -89,7 +89,9 @@ final class AtollPreparedStatement extends ParameterSetters {
     public @Nullable ResultSetMetaData getMetaData() throws SQLException {
         checkOpen();
         ResultSetMetaData columns = runner.describe(request, PreparedStatement::getMetaData);
-        return columns == null ? null : new SiteColumns(columns, runner.session().names());
+        return columns == null
+                ? null
+                : new SiteColumns(columns, runner.session().names());
     }
 
     @Override

@@ -33,7 +33,8 @@ final class Callables {
                 connection.forget(self[0]);
             }
             Object result = method.getName().startsWith("execute")
-                    ? session.call(() -> Optional.ofNullable(Proxies.forward(site, method, arguments))).orElse(null)
+                    ? session.call(() -> Optional.ofNullable(Proxies.forward(site, method, arguments)))
+                            .orElse(null)
                     : Proxies.forward(site, method, arguments);
             return result instanceof ResultSet rows && method.getReturnType() == ResultSet.class
                     ? owned(rows, self[0])

@@ -28,7 +28,8 @@ final class CursorResultSet extends ForwardingResultSet {
         this.answer = answer;
         this.cursor = answer.cursor();
         this.width = cursor.labels().size();
-        endsEarly = statement != null && statement.runner.session().dialect().sessions().describesClosedResults();
+        endsEarly = statement != null
+                && statement.runner.session().dialect().sessions().describesClosedResults();
     }
 
     @Override

@@ -65,7 +65,8 @@ final class MetaData implements Proxies.Handler {
         }
         Home home = connection.session().home();
         if (method.getReturnType() != ResultSet.class) {
-            return home.ask(site -> Optional.ofNullable(Proxies.forward(site.getMetaData(), method, arguments))).orElse(null);
+            return home.ask(site -> Optional.ofNullable(Proxies.forward(site.getMetaData(), method, arguments)))
+                    .orElse(null);
         }
         GlobalNames names = session.refreshedNames();
         if (names.isEmpty()) {

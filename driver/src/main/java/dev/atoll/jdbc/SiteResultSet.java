@@ -49,9 +49,7 @@ class SiteResultSet extends ForwardingResultSet {
 
     @Override
     public ResultSetMetaData getMetaData() throws SQLException {
-        return answer.names().isEmpty()
-                ? rows.getMetaData()
-                : new SiteColumns(rows.getMetaData(), answer.names());
+        return answer.names().isEmpty() ? rows.getMetaData() : new SiteColumns(rows.getMetaData(), answer.names());
     }
 
     @Override

@@ -101,7 +101,9 @@ public final class GlobalNames {
     /** A column's label. One made from a subquery's text also shows the alias that its table was given. */
     public String label(String label) {
         String translated = translate(label);
-        return translated.equals(label) ? label : ADDED_ALIAS.matcher(translated).replaceAll("$1");
+        return translated.equals(label)
+                ? label
+                : ADDED_ALIAS.matcher(translated).replaceAll("$1");
     }
 
     /** A DBMS names a constraint after its table, so only the start of the name may be known. */

@@ -62,7 +62,8 @@ final class Outcomes {
     }
 
     /** Streams a cursor, unless the application wants to scroll. Without types, those of the site's result serve. */
-    static Outcome of(Execution execution, Cursor cursor, Map<Integer, Answer.Origin> origins, @Nullable Types types) throws SQLException {
+    static Outcome of(Execution execution, Cursor cursor, Map<Integer, Answer.Origin> origins, @Nullable Types types)
+            throws SQLException {
         if (execution.options().scrolls()) {
             return throughSite(execution, collect(execution, cursor, types));
         }
@@ -70,7 +71,11 @@ final class Outcomes {
 
             @Override
             public Answer rows() {
-                return new Answer.Streamed(cursor, origins, execution.snapshot().names(), execution.options().maxRows());
+                return new Answer.Streamed(
+                        cursor,
+                        origins,
+                        execution.snapshot().names(),
+                        execution.options().maxRows());
             }
 
             @Override

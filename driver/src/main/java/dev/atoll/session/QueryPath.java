@@ -40,7 +40,8 @@ final class QueryPath extends BoundPath {
             return;
         }
         Map<String, String> tables = new HashMap<>();
-        Trees.scans(query).forEach(scan -> tables.put(scan.alias(), scan.table().name().name()));
+        Trees.scans(query)
+                .forEach(scan -> tables.put(scan.alias(), scan.table().name().name()));
         for (int i = 0; i < select.items().size(); i++) {
             if (select.items().get(i).expr() instanceof Expr.ColumnRef column && tables.get(column.source()) != null) {
                 String name = dialect.sessions().reportsLabelAsName() ? null : column.name();
@@ -74,7 +75,8 @@ final class QueryPath extends BoundPath {
     @Override
     Outcome planned(Execution execution) throws SQLException {
         Context context = execution.context();
-        Cursor cursor = plans.open(context, execution.parameters(), execution.options().fetchSize());
+        Cursor cursor =
+                plans.open(context, execution.parameters(), execution.options().fetchSize());
         return Outcomes.of(execution, cursor, origins, () -> plans.types(context, execution.parameters()));
     }
 

@@ -55,7 +55,9 @@ final class WritePath extends BoundPath {
     @Override
     @Nullable
     Outcome direct(Execution execution, Arguments arguments, @Nullable Shape shape) throws SQLException {
-        List<Route> routes = execution.request().keys().wanted() ? null : write.direct(execution.snapshot().placement(), arguments);
+        List<Route> routes = execution.request().keys().wanted()
+                ? null
+                : write.direct(execution.snapshot().placement(), arguments);
         if (routes == null || (routes.size() > 1 && returns)) {
             return null;
         }

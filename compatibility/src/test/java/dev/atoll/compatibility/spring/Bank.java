@@ -60,7 +60,8 @@ public class Bank {
 
         @Transactional(readOnly = true)
         public List<String> richest() {
-            return accounts.findAll(PageRequest.of(0, 3, Sort.by("balance", "owner").descending()))
+            return accounts.findAll(
+                            PageRequest.of(0, 3, Sort.by("balance", "owner").descending()))
                     .map(account -> account.owner + " " + account.balance)
                     .toList();
         }

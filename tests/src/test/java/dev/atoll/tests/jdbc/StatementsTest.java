@@ -222,7 +222,8 @@ class StatementsTest extends Twins {
         same((connection, seen) -> {
             seen.query(connection, "SELECT {fn UCASE(name)} FROM item WHERE id = 5");
             seen.query(connection, "SELECT id FROM item WHERE added > {ts '2024-03-07 00:00:00'} ORDER BY id");
-            seen.attempt(() -> Jdbc.rows(connection, "SELECT id FROM item WHERE name LIKE 'item!_%' {escape '!'} OR id < 3 ORDER BY id"));
+            seen.attempt(() -> Jdbc.rows(
+                    connection, "SELECT id FROM item WHERE name LIKE 'item!_%' {escape '!'} OR id < 3 ORDER BY id"));
         });
     }
 
@@ -316,9 +317,10 @@ class StatementsTest extends Twins {
     void everyPathCanBeStopped() throws Exception {
         String slow = switch (topology.dialect()) {
             case H2 -> "(SELECT SUM(x + id) FROM SYSTEM_RANGE(1, 9000000000))";
-            case MYSQL -> IntStream.range(0, 16)
-                    .mapToObj(i -> "(SELECT 1 x UNION SELECT 2 UNION SELECT 3 UNION SELECT 4) s" + i)
-                    .collect(Collectors.joining(", ", "(SELECT SUM(s0.x + s15.x + id) FROM ", ")"));
+            case MYSQL ->
+                IntStream.range(0, 16)
+                        .mapToObj(i -> "(SELECT 1 x UNION SELECT 2 UNION SELECT 3 UNION SELECT 4) s" + i)
+                        .collect(Collectors.joining(", ", "(SELECT SUM(s0.x + s15.x + id) FROM ", ")"));
             case POSTGRESQL -> "(SELECT COUNT(*) FROM pg_sleep(30 + id))";
         };
         java.util.concurrent.ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
