@@ -45,4 +45,9 @@ public final class WriteErrors {
     public static SQLException noSuchKeyColumn(TableName table, Object column) {
         return Errors.of("42S22", "Table %s has no column %s to return as a generated key".formatted(table, column));
     }
+
+    /** Ends one attempt at a statement. It is not 40001, for which the whole transaction would be rolled back. */
+    public static SQLException overtaken() {
+        return Errors.of("40000", "The rows were not where the statement expected them");
+    }
 }

@@ -341,7 +341,7 @@ final class Forwarding {
             if (!scope.validate()) {
                 // It may have met a row twice or not at all, as the row moved. The next attempt locks the rows first.
                 run.noteOvertaken();
-                throw WriteErrors.concurrentChange(table.name());
+                throw WriteErrors.overtaken();
             }
         }
         run.count(count.sum());
@@ -408,7 +408,7 @@ final class Forwarding {
         });
         if (doubtful.get()) {
             run.noteOvertaken();
-            throw WriteErrors.concurrentChange(table.name());
+            throw WriteErrors.overtaken();
         }
     }
 

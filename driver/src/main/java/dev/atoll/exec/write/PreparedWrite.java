@@ -8,6 +8,7 @@ import dev.atoll.catalog.Table;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.WriteRules;
 import dev.atoll.error.StaleCatalogException;
+import dev.atoll.error.WriteErrors;
 import dev.atoll.exec.Context;
 import dev.atoll.exec.Result;
 import dev.atoll.exec.write.apply.Ties;
@@ -246,7 +247,7 @@ public final class PreparedWrite {
                 if (!avoidable
                         || attempt == MAX_ATTEMPTS - 1
                         || !context.coordinator().retryable()) {
-                    throw error;
+                    throw run.wasOvertaken() ? WriteErrors.concurrentChange(table.name()) : error;
                 }
             }
         }
