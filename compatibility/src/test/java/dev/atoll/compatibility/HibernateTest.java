@@ -59,11 +59,11 @@ class HibernateTest {
                 .setProperty("hibernate.hbm2ddl.halt_on_error", true)
                 .setProperty("hibernate.jdbc.batch_size", 20)
                 .setProperty("hibernate.order_inserts", true);
-        if (topology.dialect() == Dbms.POSTGRESQL) {
-            // By default, bulk HQL on an entity of several tables writes inside a WITH clause, which Atoll refuses.
+        if (topology.dialect() != Dbms.H2) {
+            // For bulk HQL on an entity of several tables; docs/jdbc.md says why.
             configuration.setProperty(
                     "hibernate.query.mutation_strategy",
-                    "org.hibernate.query.sqm.mutation.internal.inline.InlineMutationStrategy");
+                    "org.hibernate.query.sqm.mutation.internal.temptable.PersistentTableMutationStrategy");
         }
         configuration.getProperties().put("jakarta.persistence.nonJtaDataSource", pool);
         return configuration.buildSessionFactory();
