@@ -59,6 +59,11 @@ public interface WriteRules {
         return false;
     }
 
+    /** How many rows go into one {@code VALUES} clause, when many such statements are sent as a batch. */
+    default int rowsPerInsert() {
+        return 200;
+    }
+
     /** Whether {@code SET a = 1, b = a} gives {@code b} the new value of {@code a}. */
     default boolean assignsInOrder() {
         return false;

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * which it can do only by finding the one row that has the key; or if there was no claim, and nothing else to read.
  */
 final class ClaimedKey {
-    /** @param absent whether no row had the key */
+    /** Where to look, and whether no row had the key. */
     record Hint(QueryPlanner.Pruner pruner, boolean absent) {}
 
     interface Opener {

@@ -33,8 +33,9 @@ abstract class BoundPath implements Path {
     @Override
     public final Outcome run(Execution execution) throws SQLException {
         execution.parameters().require(parsed.parameters());
-        Execution replaced =
-                traits.readsLastKey() ? execution.session().history().withLastKeyAtHome(execution) : execution;
+        Execution replaced = traits.readsLastKey()
+                ? execution.session().history().withLastKeyAtHome(execution, parsed.statement())
+                : execution;
         if (!replaced.request().equals(execution.request())) {
             return Paths.run(replaced);
         }

@@ -4,12 +4,19 @@ import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Dictionary;
+import dev.atoll.dialect.SchemaReader;
 import dev.atoll.dialect.SessionRules;
 import dev.atoll.error.Errors;
 import dev.atoll.exec.write.WriteSession;
 import dev.atoll.exec.write.keys.GeneratedKey;
+import dev.atoll.exec.write.rows.Columns;
+import dev.atoll.sql.BoundStatement;
+import dev.atoll.sql.Contents;
+import dev.atoll.sql.Expr;
 import dev.atoll.sql.Token;
 import dev.atoll.sql.TokenCursor;
+import dev.atoll.sql.Trees;
+import dev.atoll.sql.Write;
 import dev.atoll.transaction.Access;
 import dev.atoll.transaction.Agent;
 import java.sql.Connection;
@@ -19,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps {@code home}'s functions about earlier statements truthful, when those statements did not run there. */
@@ -85,7 +93,12 @@ final class History {
      * Readies a statement on distributed tables that asks for the last key. Such a call is evaluated at {@code home},
      * unless it has been replaced by its value; the statement is then another one.
      */
-    Execution withLastKeyAtHome(Execution execution) throws SQLException {
+    Execution withLastKeyAtHome(Execution execution, BoundStatement statement) throws SQLException {
+        if (statement instanceof Write.Insert insert && readsOwnKey(insert)) {
+            throw Errors.unsupported(
+                    "lastval or currval in an insert that itself draws from that sequence",
+                    "read the value first and pass it as a parameter");
+        }
         try (Agent home = execution.session().home().acquire(Access.READ)) {
             tell(home.connection());
             return replaceCalls(execution, call -> {
@@ -93,6 +106,31 @@ final class History {
                 return "CAST(" + values.get(0) + " AS bigint)";
             });
         }
+    }
+
+    /** Whether the call would see the key of its own row, or not, depending on the order of the columns. */
+    private boolean readsOwnKey(Write.Insert insert) {
+        List<String> defaults = insert.target().table().columns().stream()
+                .filter(column -> Columns.isCounted(column, dialect))
+                .map(column -> String.valueOf(column.expression()))
+                .toList();
+        for (Expr expr :
+                defaults.isEmpty() ? List.<Expr>of() : Contents.of(insert).exprs()) {
+            if (expr instanceof Expr.Node call
+                    && (call.name().equals("LASTVAL") || call.name().equals("CURRVAL"))) {
+                Optional<String> sequence = Trees.parts(call).stream()
+                        .flatMap(part -> part instanceof Expr.Literal name
+                                ? Stream.of(String.valueOf(name.value()))
+                                : Stream.empty())
+                        .map(name -> name.substring(name.lastIndexOf('.') + 1).replace("\"", ""))
+                        .findFirst();
+                if (sequence.isEmpty()
+                        || defaults.stream().anyMatch(text -> SchemaReader.mentions(text, sequence.get()))) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** Where a connection's last key cannot be set, the calls that ask for it are replaced. */

@@ -65,7 +65,9 @@ final class Outcomes {
     static Outcome of(Execution execution, Cursor cursor, Map<Integer, Answer.Origin> origins, @Nullable Types types)
             throws SQLException {
         if (execution.options().scrolls()) {
-            return throughSite(execution, collect(execution, cursor, types));
+            return throughSite(
+                    execution,
+                    collect(execution, cursor, types, execution.options().maxRows()));
         }
         return new Outcome() {
 
@@ -85,14 +87,14 @@ final class Outcomes {
         };
     }
 
-    private static Rows collect(Execution execution, Cursor cursor, @Nullable Types known) throws SQLException {
+    /** Reads and closes a cursor. A limit of 0 is none. */
+    static Rows collect(Execution execution, Cursor cursor, @Nullable Types known, long limit) throws SQLException {
         try (cursor) {
             ValueCodec codec = execution.dialect().values();
             List<ColumnType> types = new ArrayList<>(known == null ? List.of() : known.get());
             while (types.size() < cursor.labels().size()) {
                 types.add(codec.type(cursor.current().getMetaData(), types.size() + 1));
             }
-            long limit = execution.options().maxRows();
             List<@Nullable Object[]> values = new ArrayList<>();
             while ((limit == 0 || values.size() < limit) && cursor.next()) {
                 @Nullable Object[] row = new Object[types.size()];

@@ -90,7 +90,8 @@ final class Paths {
         try {
             parsed = Parser.parse(text, execution.dialect(), execution.session().schema(execution));
         } catch (UnparsedException reason) {
-            return new Unparsed(text, traits, reason);
+            Path writeInQuery = WriteInQuery.of(execution, text, traits);
+            return writeInQuery != null ? writeInQuery : new Unparsed(text, traits, reason);
         }
         if (parsed.tables().stream().allMatch(table -> table.state() == Table.State.PLAIN)) {
             return new PassThrough(traits);

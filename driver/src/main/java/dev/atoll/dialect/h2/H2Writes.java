@@ -89,6 +89,12 @@ final class H2Writes implements WriteRules {
         return "_ROWID_";
     }
 
+    /** H2 runs a batch in one round trip, and parsing costs it more than executing. */
+    @Override
+    public int rowsPerInsert() {
+        return 1;
+    }
+
     @Override
     public boolean truncateCountsRows() {
         return true;

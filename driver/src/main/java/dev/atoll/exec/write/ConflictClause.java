@@ -93,7 +93,7 @@ final class ConflictClause {
         return Source.evaluate(insert.with(), hoister.hoisted(), context, arguments);
     }
 
-    /** @param alsoAssigned goes after the user's assignments */
+    /** Statements that hold the rows between them. {@code alsoAssigned} goes after the user's assignments. */
     List<Sql> statements(
             SiteTable target,
             int[] columns,
@@ -125,9 +125,8 @@ final class ConflictClause {
             }
         }
         Sql bound = Pending.bind(tail.build(), arguments);
-        return Inserts.values(target, columns, rows, Integer.MAX_VALUE).stream()
-                .map(values ->
-                        new Sql.Builder().add(head).add(values).add(bound).build())
+        return Inserts.statements(head, target, columns, rows).stream()
+                .map(start -> new Sql.Builder().add(start).add(bound).build())
                 .toList();
     }
 }

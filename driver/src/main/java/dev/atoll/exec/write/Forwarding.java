@@ -10,12 +10,12 @@ import dev.atoll.dialect.Dialect;
 import dev.atoll.error.WriteErrors;
 import dev.atoll.exec.Context;
 import dev.atoll.exec.write.apply.Claims;
+import dev.atoll.exec.write.apply.ForeignErrors;
 import dev.atoll.exec.write.apply.Lookup;
 import dev.atoll.exec.write.apply.Patience;
 import dev.atoll.exec.write.apply.Ties;
 import dev.atoll.exec.write.rows.Pending;
 import dev.atoll.exec.write.rows.Row;
-import dev.atoll.exec.write.rows.SiteTable;
 import dev.atoll.plan.Arguments;
 import dev.atoll.plan.Sql;
 import dev.atoll.planner.Route;
@@ -204,9 +204,10 @@ final class Forwarding {
     /** Runs the statement if it can be sent on. If not, or if it found nothing and cannot be sure, it changed nothing. */
     boolean run(Run run, Arguments arguments) throws SQLException {
         boolean reports = run.reports(write instanceof Write.Insert);
+        Ties ties = Ties.of(catalog, table);
         if (!reach.isPossible()
                 || !write.returning().isEmpty()
-                || (reports && Ties.of(catalog, table).vertical())) {
+                || (reports && (ties.vertical() || !ties.allOfDialect()))) {
             return false;
         }
         Context context = run.context();
@@ -216,18 +217,17 @@ final class Forwarding {
         }
         List<Copy> copies = Ties.written(send.fragment());
         List<Row> stored = new ArrayList<>();
-        long count = SiteTable.at(
+        long count = ForeignErrors.translating(
                 context,
                 table,
                 copies.get(0),
-                Access.WRITE,
                 target -> reports
                         ? target.update(send.at(copies.get(0)), row -> stored.add(Row.of(row)))
                         : target.update(send.at(copies.get(0))));
         if (count > 0) {
             Parallel.forEach(
                     copies.subList(1, copies.size()),
-                    copy -> SiteTable.at(context, table, copy, Access.WRITE, target -> {
+                    copy -> ForeignErrors.translating(context, table, copy, target -> {
                         Patience patience = new Patience(context, table, copy.site());
                         long there = target.update(send.at(copy));
                         for (; there == 0; there = target.update(send.at(copy))) {
@@ -284,8 +284,19 @@ final class Forwarding {
         Fragment fragment = fragments.iterator().next();
         List<Copy> copies = Ties.written(fragment);
         boolean needsKey = reach.isGuarded() || (copies.size() > 1 && !plainInsert);
-        if (!canRun(copies, arguments) || (needsKey && !reach.isKeyed(arguments))) {
+        if (needsKey && !reach.isKeyed(arguments)) {
             return null;
+        }
+        if (!canRun(copies, arguments)) {
+            PlainComparisons plain = tail().equals(Query.Tail.NONE) ? reach.asPlainComparisons(arguments) : null;
+            return plain == null
+                    ? null
+                    : new Send(
+                            fragment,
+                            copy -> plain.at(
+                                    copy, Dialect.of(catalog.site(copy.site()).dbms())),
+                            arguments,
+                            !hinted && !reach.isGuarded());
         }
         if (!reach.isGuarded()) {
             return new Send(fragment, this::textAt, arguments, !hinted);
@@ -392,8 +403,8 @@ final class Forwarding {
                 List<Sql> statements = positions.stream()
                         .map(i -> sends.get(i).at(batch.getKey()))
                         .toList();
-                long[] there = SiteTable.at(
-                        run.context(), table, batch.getKey(), Access.WRITE, target -> target.updateAll(statements));
+                long[] there = ForeignErrors.translating(
+                        run.context(), table, batch.getKey(), target -> target.updateAll(statements));
                 for (int i = 0; i < there.length; i++) {
                     int position = positions.get(i);
                     if (primaries) {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class InsertStep implements Step {
     /** Stores a chunk of proposed rows, and counts them. */
     interface Store {
-        /** @param alone whether each row is a statement of its own */
+        /** {@code alone} says that each row is a statement of its own. */
         Backlog.Sink<Row> begin(Run run, Arguments arguments, boolean alone) throws SQLException;
     }
 

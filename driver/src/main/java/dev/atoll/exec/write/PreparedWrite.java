@@ -103,7 +103,7 @@ public final class PreparedWrite {
     private Result execute(Run run, Arguments arguments, @Nullable KeyColumns keys) throws SQLException {
         Context context = run.context();
         boolean tried = forwarding != null && forwarding.isOneStatement(context, arguments);
-        if (tried && forwarding.run(run, arguments)) {
+        if (forwarding != null && tried && forwarding.run(run, arguments)) {
             return result(run, arguments, keys);
         }
         Coordinator.Work<Result> work = () -> {
@@ -247,7 +247,7 @@ public final class PreparedWrite {
                 if (!avoidable
                         || attempt == MAX_ATTEMPTS - 1
                         || !context.coordinator().retryable()) {
-                    throw run.wasOvertaken() ? WriteErrors.concurrentChange(table.name()) : error;
+                    throw run.wasOvertaken() && !duplicate ? WriteErrors.concurrentChange(table.name()) : error;
                 }
             }
         }

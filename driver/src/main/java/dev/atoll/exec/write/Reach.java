@@ -118,6 +118,7 @@ final class Reach {
                 || (conflict.key().isEmpty() ? table.primaryKey() : conflict.key())
                         .containsAll(Placement.placingColumns(table));
         return ties.insertsAlone()
+                && (conflict == null || conflict.constraint() == null)
                 && guarded.isEmpty()
                 && CountedColumns.of(table, dialect).length == 0
                 && (!overwrites || ties.deletesAlone())
@@ -196,6 +197,16 @@ final class Reach {
         return where;
     }
 
+    /** The statement in a form for sites of any DBMS, if it has one. */
+    @Nullable
+    PlainComparisons asPlainComparisons(Arguments arguments) {
+        boolean eligible = write instanceof Write.Update update
+                ? !update.ignore() && !stampsRows()
+                : write instanceof Write.Delete delete && !delete.ignore();
+        List<Expr> where = eligible ? guardedWhere(arguments) : null;
+        return where == null ? null : PlainComparisons.of(table, assignments(), where, arguments, dialect);
+    }
+
     Condition condition(Arguments arguments) {
         return restriction == null ? Condition.TRUE : restriction.bind(arguments);
     }
@@ -203,17 +214,12 @@ final class Reach {
     /** Whether the statement names one row by a unique key. */
     boolean isKeyed(Arguments arguments) {
         if (write instanceof Write.Insert insert) {
+            Write.Conflict conflict = insert.conflict();
+            List<String> named = conflict == null ? List.of() : conflict.key();
             return insert.source() instanceof Query.Values values
                     && values.rows().size() == 1
-                    && !table.keys().isEmpty()
-                    && Objects.requireNonNullElse(
-                                    insert.conflict() == null
-                                            ? null
-                                            : insert.conflict().key(),
-                                    List.<String>of())
-                            .stream()
-                            .allMatch(table.primaryKey()::contains)
-                    && table.keys().size() == 1;
+                    && table.keys().size() == 1
+                    && (named.isEmpty() || named.containsAll(table.keys().get(0).columns()));
         }
         Condition condition = condition(arguments);
         return table.keys().stream().anyMatch(key -> FixedKeys.of(condition, table, key.columns(), dialect, 1) != null);

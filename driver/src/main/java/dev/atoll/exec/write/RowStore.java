@@ -30,7 +30,7 @@ final class RowStore implements InsertStep.Store {
     private final boolean[] hasHomeDefault;
     private final int[] inserted;
 
-    /** @param usesColumns whether a value refers to another of its row, which only their own order gets right */
+    /** {@code usesColumns}: a value refers to another of its row, which only their own order gets right. */
     RowStore(Ties ties, Cells cells, boolean usesColumns, Dialect dialect) {
         this.ties = ties;
         this.cells = cells;

@@ -43,6 +43,9 @@ final class UpdateStep implements MatchStep {
     private final boolean ignore;
     private final boolean ordered;
 
+    /** Whether the DBMS has accepted the assignments, which it must also when no row matches. */
+    private volatile boolean accepted;
+
     /** The counted columns that get a value from the user, or their default. */
     private final Map<Integer, Boolean> countedByDefault = new LinkedHashMap<>();
 
@@ -97,6 +100,9 @@ final class UpdateStep implements MatchStep {
             return () -> found.rows().forEachRows(rows -> updatePlain(run, arguments, rows, found.extras()));
         }
         return () -> {
+            if (found.rows().size() == 0 && !accepted) {
+                compute(run, arguments, List.of(), found.extras());
+            }
             Backlog changes = run.backlog();
             found.rows().forEachRows(rows -> {
                 List<Change> computed = compute(run, arguments, rows, found.extras());
@@ -119,6 +125,7 @@ final class UpdateStep implements MatchStep {
         Sql.Builder update = update(scratch.name(), index -> Sql.of(scratch.extra(index)));
         run.count(scratch.run(Pending.bind(
                 update.add(ordered ? " ORDER BY " + Scratch.NUMBER : "").build(), arguments)));
+        accepted = true;
         List<Change> changes = scratch.changes();
         return countedByDefault.isEmpty() ? changes : CountedColumns.complete(run, table, changes, extras);
     }

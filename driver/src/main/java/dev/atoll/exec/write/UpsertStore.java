@@ -133,8 +133,8 @@ final class UpsertStore implements InsertStep.Store {
         Scratch scratch = run.scratches().open(table, Scratch.Rules.DRAFT, List.of());
         String head = "INSERT " + (ignore ? "IGNORE " : "") + "INTO " + scratch.name() + " ("
                 + scratch.target().columns(columns) + ") ";
-        for (Sql values : Inserts.values(scratch.target(), columns, rows, Integer.MAX_VALUE)) {
-            scratch.run(new Sql.Builder().add(head).add(values).build());
+        for (Sql insert : Inserts.statements(head, scratch.target(), columns, rows)) {
+            scratch.run(insert);
         }
         List<Row> drafts = Change.after(scratch.changes());
         for (int i = 0; i < rows.size(); i++) {

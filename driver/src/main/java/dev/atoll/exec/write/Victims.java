@@ -52,7 +52,7 @@ final class Victims {
     /** Without a key, a join cannot tell equal rows from one row found twice, so this finds the rows themselves. */
     private final @Nullable Source semijoin;
 
-    /** @param inKeyOrder whether the order matters although the user gave none */
+    /** {@code inKeyOrder} says that the order matters although the user gave none. */
     Victims(Search search, List<Expr> extras, String lock, boolean inKeyOrder, Dialect dialect) throws SQLException {
         From.Scan target = search.target();
         table = target.table();

@@ -28,7 +28,7 @@ final class RandomWritesTest {
                     ? IntStream.rangeClosed(Integer.parseInt(range[0]), Integer.parseInt(range[1]))
                     : topology == Topology.H2
                             ? IntStream.range(0, Shop.LAYOUTS.size())
-                            : IntStream.of(topology.ordinal() + 4);
+                            : IntStream.of(List.of(Topology.values()).indexOf(topology) + 4);
             return seeds.mapToObj(seed -> new Object[] {topology, seed});
         });
     }
@@ -36,7 +36,7 @@ final class RandomWritesTest {
     @ParameterizedTest
     @MethodSource("runs")
     void everyWriteDoesWhatOneDatabaseDoes(Topology topology, int seed) throws SQLException {
-        Random random = new Random(seed * 7919L + topology.ordinal());
+        Random random = new Random(seed * 7919L + topology.name().hashCode());
         Shop shop = new Shop(topology.dialect(), random);
         try (Differential both = Differential.start(topology)) {
             both.run(shop.schema().toArray(String[]::new));

@@ -4,6 +4,7 @@ import static dev.atoll.tests.writes.SharedClusters.COPIED;
 import static dev.atoll.tests.writes.SharedClusters.HASHED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.atoll.catalog.Dbms;
 import dev.atoll.tests.Cluster;
@@ -72,7 +73,7 @@ final class WriteStatementsTest {
     @Test
     void generatedKeysComeBackInOrder() throws SQLException {
         both.run(
-                "CREATE TABLE ticket (id " + identity() + " PRIMARY KEY, seat INT, earlier INT)",
+                "CREATE TABLE ticket (id " + identity() + " PRIMARY KEY, seat INT)",
                 "INSERT INTO ticket (seat) VALUES (1), (2)",
                 "DISTRIBUTE TABLE ticket BY HASH (id) " + COPIED);
         alike(connection -> {
@@ -86,7 +87,10 @@ final class WriteStatementsTest {
             String last = dialect == Dbms.MYSQL ? "LAST_INSERT_ID()" : "currval('ticket_id_seq')";
             both.run(
                     "SELECT seat FROM ticket WHERE id = " + last,
-                    "INSERT INTO ticket (seat, earlier) VALUES (6, " + last + ")",
+                    "CREATE TABLE receipt (id " + identity() + " PRIMARY KEY, ticket INT)",
+                    "DISTRIBUTE TABLE receipt AT b",
+                    "INSERT INTO receipt (ticket) VALUES (" + last + ")",
+                    "SELECT ticket FROM receipt",
                     "SELECT " + last);
         }
         alike(connection -> {
@@ -100,7 +104,7 @@ final class WriteStatementsTest {
                 return Outcome.of(insert.getGeneratedKeys());
             }
         });
-        both.run("SELECT id + 0 AS id, seat, earlier FROM ticket");
+        both.run("SELECT id + 0 AS id, seat FROM ticket");
         both.cluster()
                 .execute("INSERT INTO ticket (id, seat) VALUES (5000, 7)", "INSERT INTO ticket (seat) VALUES (8)");
         assertThat(both.cluster().rows("SELECT seat FROM ticket WHERE id > 5000"))
@@ -117,8 +121,8 @@ final class WriteStatementsTest {
                 "DISTRIBUTE TABLE stub BY HASH (id) " + HASHED);
         both.same("INSERT INTO stub VALUES (DEFAULT, 1), (DEFAULT, DEFAULT)");
         both.same("INSERT INTO stub VALUES (0, 2)");
-        both.same("INSERT INTO stub OVERRIDING SYSTEM VALUE VALUES (3, 3)"
-                .replace(dialect == Dbms.MYSQL ? "OVERRIDING SYSTEM VALUE VALUES (3" : "?", "VALUES (NULL"));
+        both.same("INSERT INTO stub "
+                + (dialect == Dbms.MYSQL ? "VALUES (NULL, 3)" : "OVERRIDING SYSTEM VALUE VALUES (3, 3)"));
         both.same("UPDATE stub SET id = 99 WHERE n = 1");
         both.run(
                 dialect == Dbms.MYSQL ? "INSERT INTO stub () VALUES ()" : "INSERT INTO stub DEFAULT VALUES",
@@ -189,14 +193,29 @@ final class WriteStatementsTest {
                 "INSERT INTO team VALUES (1, 'a', 1, 2), (2, 'b', 1, 2)",
                 "INSERT INTO player VALUES (1, 1)");
         Map<String, String> named = Map.of(
-                "INSERT INTO team VALUES (3, 'a', 1, 2)", "team_tag",
-                "INSERT INTO team VALUES (1, 'c', 1, 2)", "",
-                "UPDATE team SET low = 5 WHERE id = 2", "team_range",
-                "UPDATE team SET low = NULL", "low",
-                "UPDATE team SET tag = 'too long' WHERE id = 1", "",
-                "INSERT INTO player VALUES (2, 9)", "player_team",
-                "DELETE FROM team", "player_team",
-                "TRUNCATE TABLE team", "team");
+                "INSERT INTO team VALUES (3, 'a', 1, 2)",
+                "team_tag",
+                "INSERT INTO team VALUES (1, 'c', 1, 2)",
+                "",
+                "UPDATE team SET low = 5 WHERE id = 2",
+                "team_range",
+                "UPDATE team SET low = NULL",
+                "low",
+                "UPDATE team SET tag = 'too long' WHERE id = 1",
+                "",
+                "INSERT INTO player VALUES (2, 9)",
+                "player_team",
+                "DELETE FROM team",
+                "player_team",
+                switch (dialect) {
+                    case H2 -> "MERGE INTO team VALUES (2, 'a', 1, 2)";
+                    case MYSQL -> "INSERT INTO team VALUES (2, 'b', 1, 2) ON DUPLICATE KEY UPDATE tag = 'a'";
+                    case POSTGRESQL ->
+                        "INSERT INTO team VALUES (2, 'b', 1, 2) ON CONFLICT (id) DO UPDATE SET tag = 'a'";
+                },
+                "team_tag",
+                "TRUNCATE TABLE team",
+                "team");
         for (Map.Entry<String, String> entry : named.entrySet()) {
             SQLException error = both.fails(entry.getKey());
             SQLException expected = Objects.requireNonNull(
@@ -205,6 +224,11 @@ final class WriteStatementsTest {
             assertThat(error.getMessage())
                     .containsIgnoringCase(entry.getValue())
                     .doesNotContainIgnoringCase("atoll_scratch");
+        }
+        both.same("UPDATE team SET high = 'x' WHERE id = 99");
+        if (dialect == Dbms.POSTGRESQL) {
+            both.run("CREATE TABLE cap (id INT CONSTRAINT cap_id PRIMARY KEY)", "DISTRIBUTE TABLE cap AT home");
+            both.run("INSERT INTO cap VALUES (1), (1) ON CONFLICT ON CONSTRAINT cap_id DO NOTHING");
         }
         both.run("TRUNCATE TABLE player", "SELECT * FROM player", "SELECT * FROM team");
     }
@@ -258,6 +282,30 @@ final class WriteStatementsTest {
                     "DELETE sale, r.* FROM sale JOIN refund r USING (id)",
                     "SELECT * FROM sale");
         }
+    }
+
+    @Test
+    void aQueryReadsTheRowsThatItsWriteAffects() throws SQLException {
+        assumeFalse(dialect == Dbms.MYSQL, "MySQL has no such query");
+        both.run(
+                "CREATE TABLE task (id " + identity() + " PRIMARY KEY, n INT)",
+                "DISTRIBUTE TABLE task BY HASH (id) " + COPIED);
+        String ofNewRows = dialect == Dbms.H2
+                ? "SELECT %2$s FROM FINAL TABLE (%1$s) w"
+                : "WITH w AS (%s RETURNING *) SELECT %s FROM w";
+        both.succeeds(
+                ofNewRows.formatted("INSERT INTO task (n) VALUES (?), (?), (3)", "id + 0 AS id, n")
+                        + " WHERE n > ? ORDER BY id",
+                1,
+                2,
+                1);
+        both.succeeds(ofNewRows.formatted("UPDATE task SET id = id + 10", "SUM(id) AS total"));
+        if (dialect == Dbms.POSTGRESQL) {
+            // H2 itself keeps the write when the query around it fails.
+            both.fails(ofNewRows.formatted("UPDATE task SET n = 0", "1 / n"));
+        }
+        both.succeeds(ofNewRows.replace("FINAL", "OLD").formatted("DELETE FROM task WHERE n < 3", "n"));
+        both.run("SELECT n FROM task");
     }
 
     @Test

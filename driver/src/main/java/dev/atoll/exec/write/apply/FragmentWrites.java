@@ -3,7 +3,6 @@ package dev.atoll.exec.write.apply;
 import dev.atoll.catalog.Copy;
 import dev.atoll.catalog.Fragment;
 import dev.atoll.catalog.Table;
-import dev.atoll.catalog.UniqueKey;
 import dev.atoll.dialect.WriteRules;
 import dev.atoll.exec.Context;
 import dev.atoll.exec.write.rows.Change;
@@ -15,12 +14,8 @@ import dev.atoll.site.Parallel;
 import dev.atoll.transaction.Access;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
@@ -44,21 +39,24 @@ final class FragmentWrites {
 
     private static final int LAST_WAVE = Integer.MAX_VALUE;
 
-    private record Slot(int wave, Fragment fragment) {}
-
     /** What happens in one fragment. */
     private static final class Edits {
+        final int wave;
+        final Fragment fragment;
+        final int[] columns;
         final List<Row> removed = new ArrayList<>();
         final List<Change> changed = new ArrayList<>();
         final List<Row> added = new ArrayList<>();
+
+        Edits(int wave, Fragment fragment, int[] columns) {
+            this.wave = wave;
+            this.fragment = fragment;
+            this.columns = columns;
+        }
     }
 
     private record Task(
-            Table table,
-            Copy copy,
-            int[] columns,
-            Edits edits,
-            @Nullable UnaryOperator<SQLException> duplicate) {}
+            Table table, Copy copy, Edits edits, @Nullable UnaryOperator<SQLException> duplicate) {}
 
     private final Context context;
     private final Map<Integer, Map<String, List<Task>>> waves = new TreeMap<>();
@@ -85,12 +83,11 @@ final class FragmentWrites {
             int firstWave,
             Function<Fragment, int[]> columns,
             @Nullable UnaryOperator<SQLException> duplicate) {
-        Map<Fragment, Edits> edits = new IdentityHashMap<>();
-        Map<String, Slot> slots = new LinkedHashMap<>();
+        Map<String, Edits> edits = new TreeMap<>();
         BiFunction<Row, Integer, Edits> editsOf = (row, part) -> {
             Fragment fragment = row.fragments().get(part);
-            Slot slot = slots.computeIfAbsent(fragment.name(), name -> new Slot(firstWave + part, fragment));
-            return edits.computeIfAbsent(slot.fragment(), unseen -> new Edits());
+            return edits.computeIfAbsent(
+                    fragment.name(), name -> new Edits(firstWave + part, fragment, columns.apply(fragment)));
         };
         for (Change change : changes) {
             Row before = change.before();
@@ -117,17 +114,15 @@ final class FragmentWrites {
                 }
             }
         }
-        for (Slot slot : slots.values()) {
-            int[] own = columns.apply(slot.fragment());
-            Edits inFragment = Objects.requireNonNull(edits.get(slot.fragment()));
-            inFragment.changed.removeIf(change -> !change.affects(own));
+        for (Edits inFragment : edits.values()) {
+            inFragment.changed.removeIf(change -> !change.affects(inFragment.columns));
             if (inFragment.removed.size() + inFragment.changed.size() + inFragment.added.size() > 0) {
-                for (Copy copy : Ties.written(slot.fragment())) {
+                for (Copy copy : Ties.written(inFragment.fragment)) {
                     waves.computeIfAbsent(
-                                    copy.equals(slot.fragment().primary()) ? slot.wave() : LAST_WAVE,
+                                    copy.equals(inFragment.fragment.primary()) ? inFragment.wave : LAST_WAVE,
                                     wave -> new TreeMap<>())
                             .computeIfAbsent(copy.site(), site -> new ArrayList<>())
-                            .add(new Task(table, copy, own, inFragment, duplicate));
+                            .add(new Task(table, copy, inFragment, duplicate));
                 }
             }
         }
@@ -145,38 +140,18 @@ final class FragmentWrites {
 
     private boolean run(Task task, SiteTable target) throws SQLException {
         Edits edits = task.edits();
-        CopyWriter writer = new CopyWriter(context, target, task.copy().site(), task.columns());
+        CopyWriter writer = new CopyWriter(context, target, task.copy().site(), edits.columns);
         try {
             writer.remove(edits.removed);
             writer.change(edits.changed);
-            Inserts.insert(target, task.columns(), edits.added);
+            Inserts.insert(target, edits.columns, edits.added);
             return true;
         } catch (SQLException error) {
-            throw inDialect(error, task, target);
+            UnaryOperator<SQLException> duplicate = task.duplicate();
+            if (duplicate != null && target.site().writes().violation(error) == WriteRules.Violation.DUPLICATE_KEY) {
+                throw duplicate.apply(error);
+            }
+            throw ForeignErrors.inDialect(context, target, error);
         }
-    }
-
-    private SQLException inDialect(SQLException error, Task task, SiteTable target) {
-        WriteRules.Violation violation = target.site().writes().violation(error);
-        UnaryOperator<SQLException> duplicate = task.duplicate();
-        if (violation == WriteRules.Violation.DUPLICATE_KEY && duplicate != null) {
-            return duplicate.apply(error);
-        }
-        if (violation == null || !target.isForeign()) {
-            return error;
-        }
-        Table table = task.table();
-        Ties ties = Ties.of(context.catalog(), table);
-        List<String> candidates = switch (violation) {
-            case DUPLICATE_KEY -> table.keys().stream().map(UniqueKey::name).toList();
-            case MISSING_PARENT -> ties.parents().stream().map(Link::name).toList();
-            default -> ties.children().stream().map(Link::name).toList();
-        };
-        String message = String.valueOf(error.getMessage()).toLowerCase(Locale.ROOT);
-        String name = candidates.stream()
-                .filter(candidate -> message.contains(candidate.toLowerCase(Locale.ROOT) + "_atoll_"))
-                .findFirst()
-                .orElse(candidates.isEmpty() ? "" : candidates.get(0));
-        return context.dialect().writes().error(violation, table.name().name(), name, "", error);
     }
 }

@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
  */
 final class KeylessRows {
     private static final ColumnType IDENTITY = new ColumnType(ColumnType.Kind.OTHER, "longtext", 0, 0, null);
-    private static final int MAX_FILTER_VALUES = 20_000;
+    private static final int ROWS_PER_SCAN = 50_000;
 
     private final Context context;
     private final SiteTable target;
@@ -64,11 +64,10 @@ final class KeylessRows {
                         .build());
             }
         }
-        for (List<String> group :
-                Columns.groups(whole, target.site().writes().hasRowIds() ? Lookup.GROUP : MAX_FILTER_VALUES)) {
-            count += target.update(among(new Sql.Builder().add(delete), group).build());
-        }
-        expect(count, rows.size());
+        List<Sql> deletes = Columns.groups(whole, target.site().writes().hasRowIds() ? 1 : ROWS_PER_SCAN).stream()
+                .map(group -> among(new Sql.Builder().add(delete), group).build())
+                .toList();
+        expect(count + Arrays.stream(target.updateAll(deletes)).sum(), rows.size());
     }
 
     /** Without row ids each update would scan the table, and there a waiting writer does see a row that was added. */

@@ -5,6 +5,7 @@ import dev.atoll.catalog.ColumnType;
 import dev.atoll.catalog.Copy;
 import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
+import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Steps;
 import dev.atoll.dialect.WriteRules;
 import dev.atoll.dialect.WriteRules.Generator;
@@ -69,7 +70,8 @@ public final class KeyBlock {
             try {
                 generator =
                         atHome(context, connection -> context.dialect().writes().generator(connection, table, column));
-            } catch (SiteDownException down) {
+            } catch (SQLException error) {
+                requireLost(context, Site.HOME, error);
                 return null;
             }
         }
@@ -172,7 +174,8 @@ public final class KeyBlock {
     private long[] drawIfUp(Context context, long start, int count) throws SQLException {
         try {
             return context.catalog().sites().containsKey(Site.HOME) ? draw(context, start, count) : new long[0];
-        } catch (SiteDownException down) {
+        } catch (SQLException error) {
+            requireLost(context, Site.HOME, error);
             return new long[0];
         }
     }
@@ -191,6 +194,17 @@ public final class KeyBlock {
         try (Connection connection = context.pools().borrow(home)) {
             return call.at(connection);
         }
+    }
+
+    /** Throws the error unless it says that the site is down, or has just gone down. */
+    private void requireLost(Context context, String name, SQLException error) throws SQLException {
+        Site site = context.catalog().site(name);
+        boolean lost = error instanceof SiteDownException
+                || Dialect.of(site.dbms()).connector().isUnreachable(error);
+        if (!lost || SiteTable.isUncommitted(context, table)) {
+            throw error;
+        }
+        context.pools().suspect(site);
     }
 
     private long typeLimit(Context context) {
@@ -224,8 +238,9 @@ public final class KeyBlock {
                             row -> KeyBlocks.number(row[0]).ifPresent(highest));
                     return true;
                 });
-            } catch (SiteDownException down) {
-                // The counter is above every value that was generated for it.
+            } catch (SQLException error) {
+                // The counter is above every value that was generated for a site that is down.
+                requireLost(context, copy.site(), error);
             }
         }
         return highest.build().max();

@@ -13,7 +13,6 @@ public final class Inserts {
     /** Below every DBMS's limit. */
     private static final int MAX_PARAMETERS = 30_000;
 
-    private static final int MAX_ROWS = 1000;
     private static final int MIN_RELATION_ROWS = 16;
 
     private Inserts() {}
@@ -34,9 +33,8 @@ public final class Inserts {
                     .build());
             return;
         }
-        for (Sql values : values(target, columns, rows, MAX_ROWS)) {
-            target.update(new Sql.Builder().add(head).add(values).build());
-        }
+        target.updateAll(
+                statements(head, target, columns, rows, target.site().writes().rowsPerInsert()));
     }
 
     public static boolean areKnown(List<Row> rows) {
@@ -50,12 +48,16 @@ public final class Inserts {
         return true;
     }
 
-    /** {@code VALUES} clauses that hold the rows between them, in order. */
-    public static List<Sql> values(SiteTable target, int[] columns, List<Row> rows, int maxRows) {
+    /** Statements that hold the rows between them, in order: the head, and then a {@code VALUES} clause. */
+    public static List<Sql> statements(String head, SiteTable target, int[] columns, List<Row> rows) {
+        return statements(head, target, columns, rows, Integer.MAX_VALUE);
+    }
+
+    private static List<Sql> statements(String head, SiteTable target, int[] columns, List<Row> rows, int maxRows) {
         List<Sql> clauses = new ArrayList<>();
         int next = 0;
         while (next < rows.size()) {
-            Sql.Builder sql = new Sql.Builder().add("VALUES ");
+            Sql.Builder sql = new Sql.Builder().add(head).add("VALUES ");
             int parameters = 0;
             long weight = 0;
             int start = next;

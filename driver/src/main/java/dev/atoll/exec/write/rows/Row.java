@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fragments where it lives, one fragment for each vertical part; empty until that is known
  */
+@SuppressWarnings("ArrayRecordComponent") // Rows are compared by differs() and Verbatim, and filled in place.
 public record Row(@Nullable Object[] values, List<Fragment> fragments) {
     private static final int OVERHEAD = 32;
 

@@ -54,12 +54,16 @@ public final class StoredValues {
             case CHAR -> value instanceof String text && fits(text) && !text.endsWith(" ") ? value : null;
             case TEXT -> value instanceof String text && fits(text) ? value : null;
             case BINARY -> value instanceof byte[] bytes && fits(bytes.length) ? value : null;
-            case DATE -> value instanceof LocalDate date && fits(date.getYear(), 0) ? value : null;
-            case TIME -> value instanceof LocalTime time && fits(FIRST_YEAR, time.getNano()) ? value : null;
+            case DATE -> value instanceof LocalDate date && fits(date) ? value : null;
+            case TIME -> value instanceof LocalTime time && fits(time) ? value : null;
             case TIMESTAMP ->
-                value instanceof LocalDateTime time && fits(time.getYear(), time.getNano()) ? value : null;
+                value instanceof LocalDateTime time && fits(time.toLocalDate()) && fits(time.toLocalTime())
+                        ? value
+                        : null;
             case INSTANT ->
-                value instanceof OffsetDateTime time && fits(time.getYear(), time.getNano()) ? instant(time) : null;
+                value instanceof OffsetDateTime time && fits(time.toLocalDate()) && fits(time.toLocalTime())
+                        ? instant(time)
+                        : null;
             case UUID -> value instanceof UUID ? value : null;
             case JSON, OTHER -> null;
         };
@@ -96,7 +100,11 @@ public final class StoredValues {
         return type.precision() == 0 || length <= type.precision();
     }
 
-    private boolean fits(int year, int nanos) {
-        return year >= FIRST_YEAR && year <= LAST_YEAR && nanos % (int) Math.pow(10, 9 - type.scale()) == 0;
+    private static boolean fits(LocalDate date) {
+        return date.getYear() >= FIRST_YEAR && date.getYear() <= LAST_YEAR;
+    }
+
+    private boolean fits(LocalTime time) {
+        return time.toNanoOfDay() % (long) Math.pow(10, 9 - type.scale()) == 0;
     }
 }

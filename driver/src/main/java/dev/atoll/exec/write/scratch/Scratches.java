@@ -4,6 +4,7 @@ import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
+import dev.atoll.error.SiteDownException;
 import dev.atoll.error.WriteErrors;
 import dev.atoll.exec.Context;
 import java.sql.Connection;
@@ -45,18 +46,26 @@ public final class Scratches implements AutoCloseable {
 
     /** Only {@code home} is sure to have the sequences and routines that a default may use. */
     private Workbench bench(Table table) throws SQLException {
-        if (bench == null) {
-            Catalog catalog = context.catalog();
-            Site site = catalog.sites().values().stream()
-                    .filter(candidate -> catalog.speaksDialect(candidate.name())
-                            && context.pools().isUp(candidate))
-                    .min(Comparator.comparing(
-                                    (Site candidate) -> !candidate.name().equals(Site.HOME))
-                            .thenComparing(context.pools()::latency))
-                    .orElseThrow(() -> WriteErrors.noDialectSite(table.name()));
-            bench = workbenches.take(site);
+        if (bench != null) {
+            return bench;
         }
-        return bench;
+        Catalog catalog = context.catalog();
+        List<Site> sites = catalog.sites().values().stream()
+                .filter(site ->
+                        catalog.speaksDialect(site.name()) && context.pools().isUp(site))
+                .sorted(Comparator.comparing((Site site) -> !site.name().equals(Site.HOME))
+                        .thenComparing(context.pools()::latency))
+                .toList();
+        SQLException failure = null;
+        for (Site site : sites) {
+            try {
+                bench = workbenches.take(site);
+                return bench;
+            } catch (SiteDownException down) {
+                failure = down;
+            }
+        }
+        throw failure == null ? WriteErrors.noDialectSite(table.name()) : failure;
     }
 
     @Override

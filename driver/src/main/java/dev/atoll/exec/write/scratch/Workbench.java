@@ -11,7 +11,7 @@ import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ final class Workbench {
     private final Connection connection;
     private final Dialect dialect;
     private final Map<Shape, ScratchTable> tables = new LinkedHashMap<>();
-    private final Map<ScratchTable, Long> wear = new IdentityHashMap<>();
+    private final Map<ScratchTable, Long> wear = new HashMap<>();
     private final List<Shape> fleeting = new ArrayList<>();
     private long made;
     private boolean used;
