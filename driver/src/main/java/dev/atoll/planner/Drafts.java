@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -43,6 +44,8 @@ final class Drafts {
     private final Map<Object, String> aliases = new HashMap<>();
     private final List<Draft> drafts = new ArrayList<>();
     private final Map<Key, Integer> ids = new HashMap<>();
+    private final IdentityHashMap<Query, Facts> facts = new IdentityHashMap<>();
+    private final Map<Query, Estimate> estimates = new HashMap<>();
 
     Drafts(Environment environment, Scans scans, Names names) {
         this.environment = environment;
@@ -78,11 +81,16 @@ final class Drafts {
     }
 
     Facts facts(Query query) {
-        return new Facts(query, (step, column) -> output(step, column).type());
+        return facts.computeIfAbsent(
+                query,
+                key -> new Facts(query, (step, column) -> output(step, column).type()));
     }
 
     Estimate estimate(Query query) {
-        return Estimator.estimate(query, scanEstimator, step -> get(step).estimate());
+        return estimates.computeIfAbsent(
+                query,
+                key -> Estimator.estimate(
+                        query, scanEstimator, step -> get(step).estimate()));
     }
 
     /** The columns that the statement reads, of the fragments that it needs. */
@@ -93,6 +101,7 @@ final class Drafts {
     /** From now on these steps cost nothing and their sizes are known. What was drafted from the guesses is forgotten. */
     void finished(Map<Integer, Long> rows) {
         ids.values().retainAll(rows.keySet());
+        estimates.clear();
         rows.forEach((id, count) -> {
             Draft draft = get(id);
             if (draft.waves() == 1 && draft.query() instanceof Query.Select block && Blocks.isRowByRow(block)) {
@@ -164,6 +173,17 @@ final class Drafts {
             }
         }
         return found.values();
+    }
+
+    /** Of the steps whose results a query reads, and all that they need. */
+    double costOfInputs(Facts query) {
+        Map<Integer, Draft> needed = new HashMap<>();
+        for (From.Source source : query.contents().sources()) {
+            if (source instanceof From.Shipped shipped && !needed.containsKey(shipped.step())) {
+                leadingTo(get(shipped.step())).forEach(draft -> needed.put(draft.id(), draft));
+            }
+        }
+        return needed.values().stream().mapToDouble(Draft::cost).sum();
     }
 
     double totalCost(Draft last) {

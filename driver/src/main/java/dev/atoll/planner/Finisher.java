@@ -79,7 +79,7 @@ final class Finisher {
     }
 
     private Draft then(Query rest) {
-        return answer ? planner.candidates(rest, true).get(0).last() : planner.plan(rest);
+        return answer ? planner.choose(rest, true).best().last() : planner.plan(rest);
     }
 
     /** The block with further items for whatever it sorts by but does not show. */

@@ -60,7 +60,7 @@ final class ForeignShares {
 
     private boolean runsAt(String site) {
         return role != Draft.Role.ANSWER
-                && facts.contents().scans().stream()
+                && facts.scans().stream()
                         .allMatch(scan -> spread.aligned().contains(scan.alias())
                                 || drafts.scans().isWholeAt(scan, site))
                 && new Portable(drafts.environment(), facts).accepts(query, role == Draft.Role.PARTIAL);
@@ -69,7 +69,7 @@ final class ForeignShares {
     private Draft.Work relayed(Spread.Share share) {
         Query rest = query;
         Portable portable = new Portable(drafts.environment(), facts);
-        for (From.Scan scan : facts.contents().scans()) {
+        for (From.Scan scan : facts.scans()) {
             if (!spread.aligned().contains(scan.alias())) {
                 continue;
             }

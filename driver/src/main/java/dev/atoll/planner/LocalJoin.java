@@ -34,7 +34,12 @@ final class LocalJoin {
         if (region != null && drafts.environment().allows(Rule.JOIN_IN_PLACE)) {
             for (int i = 0; i < joined.size(); i++) {
                 for (From.Source source : region.sources()) {
-                    if (source instanceof From.Scan scan && !joined.contains(scan) && eligible.test(scan)) {
+                    if (source instanceof From.Scan scan
+                            && !facts.pairs(joined.get(i).alias(), scan.alias())
+                                    .columns()
+                                    .isEmpty()
+                            && !joined.contains(scan)
+                            && eligible.test(scan)) {
                         List<Expr> equalities = equalities(joined.get(i), scan, facts);
                         if (!equalities.isEmpty() && spread.holds(scan, drafts.scans())) {
                             joined.add(scan);
@@ -47,7 +52,8 @@ final class LocalJoin {
         Set<String> aliases = joined.stream().map(From.Scan::alias).collect(Collectors.toSet());
         List<Expr> where = new ArrayList<>();
         for (Expr conjunct : region == null ? List.<Expr>of() : region.conjuncts()) {
-            if (canEvaluate(conjunct, aliases, spread, drafts)) {
+            Set<String> used = facts.sourcesUsed(conjunct);
+            if (!used.isEmpty() && aliases.containsAll(used) && canEvaluate(conjunct, spread, drafts)) {
                 where.add(conjunct);
                 implied.remove(conjunct);
                 if (Trees.is(conjunct, Expr.Kind.COMPARISON)
@@ -74,23 +80,21 @@ final class LocalJoin {
     /** The user may have joined the two only through a third source, which stays behind. */
     private static List<Expr> equalities(From.Scan one, From.Scan other, Facts facts) {
         List<Expr> equalities = new ArrayList<>();
-        for (Expr.ColumnRef column : facts.columns(one.alias())) {
-            for (Expr.ColumnRef partner : facts.partners(column)) {
-                if (partner.source().equals(other.alias())
-                        && facts.partners(partner).contains(column)) {
-                    equalities.add(Trees.compare("=", column, partner));
-                }
+        Facts.Pairs pairs = facts.pairs(one.alias(), other.alias());
+        for (int i = 0; i < pairs.columns().size(); i++) {
+            Expr.ColumnRef column = Trees.column(one.alias(), pairs.columns().get(i));
+            Expr.ColumnRef partner =
+                    Trees.column(other.alias(), pairs.partners().get(i));
+            if (facts.partners(partner).contains(column)) {
+                equalities.add(Trees.compare("=", column, partner));
             }
         }
         return equalities;
     }
 
-    private static boolean canEvaluate(Expr conjunct, Set<String> aliases, Spread spread, Drafts drafts) {
+    private static boolean canEvaluate(Expr conjunct, Spread spread, Drafts drafts) {
         Contents contents = Contents.of(conjunct);
-        Set<String> used = contents.freeSources();
-        return !used.isEmpty()
-                && aliases.containsAll(used)
-                && !contents.isVolatile(drafts.environment().dialect())
+        return !contents.isVolatile(drafts.environment().dialect())
                 && (spread.isWhole() || !Repeatability.breaksTies(contents))
                 && contents.sources().stream().noneMatch(From.CteRef.class::isInstance)
                 && contents.scans().stream().allMatch(scan -> spread.holds(scan, drafts.scans()));

@@ -33,7 +33,7 @@ final class MissingParts {
     }
 
     List<Part> find() {
-        facts.contents().scans().stream()
+        facts.scans().stream()
                 .filter(scan -> !target.holds(scan, drafts.scans()))
                 .forEach(missing::add);
         if (facts.contents().queries().size() > 1) {

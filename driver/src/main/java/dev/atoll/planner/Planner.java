@@ -5,7 +5,6 @@ import dev.atoll.plan.Gather;
 import dev.atoll.plan.Input;
 import dev.atoll.planner.analysis.Blocks;
 import dev.atoll.planner.analysis.Facts;
-import dev.atoll.planner.analysis.Region;
 import dev.atoll.planner.analysis.Volatility;
 import dev.atoll.planner.rewrite.HoistClock;
 import dev.atoll.planner.rewrite.Rule;
@@ -15,11 +14,14 @@ import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Trees;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -27,14 +29,15 @@ import java.util.Set;
  * assembly site. For each it ships what is missing there, finishes the result, and adds up the cost.
  */
 final class Planner {
-    /** Shipping any of the smaller tables is cheap anyway, so only the largest are tried as the anchor. */
-    private static final int MAX_ANCHORS = 3;
 
     /** A last step that shrinks its input by less than this is cheaper done by whoever reads it. */
     private static final double SHRINKAGE_WORTH_A_STEP = 1.5;
 
-    /** A route that was weighed. */
+    /** A route with its last step. */
     record Candidate(Spread spread, Draft last, double cost) {}
+
+    /** The cheapest route, and the others with their costs; infinite for one that was given up half-way. */
+    record Outcome(Candidate best, Map<Spread, Double> losers) {}
 
     private final Drafts drafts;
     private final Environment environment;
@@ -51,41 +54,51 @@ final class Planner {
     Draft plan(Query query) {
         Draft known = planned.get(query);
         if (known == null) {
-            known = candidates(query, false).get(0).last();
+            known = choose(query, false).best().last();
             planned.put(query, known);
         }
         return known;
     }
 
     /**
-     * The routes, cheapest first.
+     * Weighs the routes.
      *
      * @param answer whether the rows go to the application, in which case the driver may merge and limit them
      */
-    List<Candidate> candidates(Query original, boolean answer) {
+    Outcome choose(Query original, boolean answer) {
         Facts facts = drafts.facts(original);
         Spread assembly = assembly(facts);
         String site = assembly.shares().get(0).site();
-        if (facts.contents().scans().stream().allMatch(scan -> scans.isWholeAt(scan, site))) {
-            return List.of(new Candidate(assembly, drafts.draft(original, assembly, Gather.ALL, role(answer)), 0));
+        if (facts.scans().stream().allMatch(scan -> scans.isWholeAt(scan, site))) {
+            return new Outcome(candidate(assembly, original, answer), Map.of());
         }
         Query query = RunCtesFirst.apply(HoistClock.apply(original), this);
         if (!query.equals(original)) {
-            return candidates(query, answer);
+            return choose(query, answer);
         }
+        List<Spread> spreads = new ArrayList<>(anchored(query, facts));
+        spreads.add(assembly);
+        Map<Spread, Double> costs = new LinkedHashMap<>();
         List<Candidate> candidates = new ArrayList<>();
-        for (Spread spread : anchored(query, facts)) {
-            Query local = new Shipper(this, drafts, spread).shipMissing(query);
-            candidates.add(candidate(spread, local, answer));
-            if (local.equals(query)) {
-                return candidates.subList(candidates.size() - 1, candidates.size());
+        double budget = Double.POSITIVE_INFINITY;
+        for (Spread spread : spreads) {
+            costs.put(spread, Double.POSITIVE_INFINITY);
+            Optional<Query> local = new Shipper(this, drafts, spread).shipMissing(query, budget);
+            if (local.isPresent()) {
+                Candidate candidate = candidate(spread, local.get(), answer);
+                if (local.get().equals(query)) {
+                    return new Outcome(candidate, Map.of());
+                }
+                candidates.add(candidate);
+                budget = Math.min(budget, candidate.cost());
             }
         }
-        candidates.add(candidate(assembly, new Shipper(this, drafts, assembly).shipMissing(query), answer));
-        Repartition.of(query, facts, this, drafts)
+        Repartition.of(query, budget, this, drafts)
                 .ifPresent(repartition -> candidates.add(candidate(repartition.spread(), repartition.query(), answer)));
-        candidates.sort(Comparator.comparingDouble(Candidate::cost));
-        return candidates;
+        candidates.forEach(candidate -> costs.put(candidate.spread(), candidate.cost()));
+        Candidate best = Collections.min(candidates, Comparator.comparingDouble(Candidate::cost));
+        costs.remove(best.spread());
+        return new Outcome(best, costs);
     }
 
     /** A step whose shares each run the query as it is, at the fragments of one of its scans. */
@@ -141,7 +154,7 @@ final class Planner {
         if (Volatility.needsHome(facts.contents(), environment.dialect(), true)) {
             return Spread.at(Site.HOME);
         }
-        List<From.Scan> all = facts.contents().scans();
+        List<From.Scan> all = facts.scans();
         Set<String> sites = new LinkedHashSet<>(environment.assemblySites());
         String best = sites.iterator().next();
         all.forEach(scan -> scans.sites(scan, scans.fragments(scan).get(0)).stream()
@@ -168,27 +181,9 @@ final class Planner {
     }
 
     private List<Spread> anchored(Query query, Facts facts) {
-        if (!(query instanceof Query.Select block)
-                || !environment.allows(Rule.RUN_AT_FRAGMENTS)
-                || !canRunAnywhere(query)) {
-            return List.of();
-        }
-        List<From.Scan> anchors = anchors(block);
-        if (anchors.size() > 1) {
-            anchors.sort(Comparator.comparingDouble(
-                            (From.Scan scan) -> drafts.unfiltered(scan).bytes())
-                    .reversed());
-        }
-        List<Spread> spreads = new ArrayList<>();
-        for (From.Scan anchor : anchors) {
-            if (spreads.size() < MAX_ANCHORS && spreads.stream().noneMatch(spread -> spread.holds(anchor, scans))) {
-                Spread spread = Spread.around(anchor, facts, scans, environment);
-                if (spread.isWhole() || staysInShares(block, anchor, spread)) {
-                    spreads.add(spread);
-                }
-            }
-        }
-        return spreads;
+        return query instanceof Query.Select block && environment.allows(Rule.RUN_AT_FRAGMENTS) && canRunAnywhere(query)
+                ? new Anchors(drafts, facts).spreads(block)
+                : List.of();
     }
 
     /** Whether all that only {@code home} can evaluate is in subqueries that can run there beforehand. */
@@ -197,34 +192,5 @@ final class Planner {
                 query,
                 part -> part instanceof Expr.Subquery && MissingParts.isClosed(Contents.of(part)) ? Trees.NULL : null);
         return !Volatility.needsHome(Contents.of(withoutClosed), environment.dialect(), false);
-    }
-
-    /** The scans of which every row of the result comes from exactly one row, or one group. */
-    private static List<From.Scan> anchors(Query.Select block) {
-        List<From.Scan> anchors = new ArrayList<>();
-        for (From.Source source : Region.of(block).sources()) {
-            if (source instanceof From.Scan scan) {
-                anchors.add(scan);
-            } else if (source instanceof From.Derived derived
-                    && !derived.lateral()
-                    && derived.query() instanceof Query.Select inner) {
-                anchors.addAll(anchors(inner));
-            }
-        }
-        return anchors;
-    }
-
-    /** Whether each derived table between the block and the anchor can be computed share by share. */
-    private boolean staysInShares(Query.Select block, From.Scan anchor, Spread spread) {
-        for (From.Source source : Region.of(block).sources()) {
-            if (source instanceof From.Derived derived
-                    && derived.query() instanceof Query.Select inner
-                    && anchors(inner).contains(anchor)) {
-                return inner.tail().orderBy().isEmpty()
-                        && Blocks.staysWithin(inner, spread.confining(drafts.facts(inner), environment.catalog()))
-                        && staysInShares(inner, anchor, spread);
-            }
-        }
-        return true;
     }
 }

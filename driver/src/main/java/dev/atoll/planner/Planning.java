@@ -35,13 +35,13 @@ public final class Planning {
      */
     public Plan plan(Map<Integer, Long> finished) {
         drafts.finished(finished);
-        List<Planner.Candidate> candidates = new Planner(drafts).candidates(query, true);
-        Draft last = candidates.get(0).last();
+        Planner.Outcome outcome = new Planner(drafts).choose(query, true);
+        Draft last = outcome.best().last();
         List<Step> steps = drafts.leadingTo(last).stream()
                 .map(draft -> StepWriter.write(drafts, draft, draft.id() == last.id()))
                 .toList();
         return new Plan(
-                steps, last.gather(), Reasons.of(query, candidates, drafts), wholeTableBytes(), locksSpareRows(last));
+                steps, last.gather(), Reasons.of(query, outcome, drafts), wholeTableBytes(), locksSpareRows(last));
     }
 
     private boolean locksSpareRows(Draft last) {

@@ -56,7 +56,7 @@ public final class QueryPlanner {
         this.query = Normalizer.normalize(TakeLocks.apply(original, locks), dialect, tuning.rules());
         this.limits = Limits.parameters(query);
         Facts facts = new Facts(query);
-        for (From.Scan scan : facts.contents().scans()) {
+        for (From.Scan scan : facts.scans()) {
             Set<String> locating = new HashSet<>(Placement.placingColumns(scan.table()));
             scan.table().keys().forEach(key -> locating.addAll(key.columns()));
             restrictions.put(scan, Restriction.of(scan, facts, dialect, locating));

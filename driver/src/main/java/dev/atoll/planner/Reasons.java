@@ -10,17 +10,18 @@ import dev.atoll.sql.Trees;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /** Says, for {@code EXPLAIN}, what was pruned, why rows have to move, and which routes cost more. */
 final class Reasons {
     private Reasons() {}
 
-    static List<String> of(Query query, List<Planner.Candidate> candidates, Drafts drafts) {
+    static List<String> of(Query query, Planner.Outcome outcome, Drafts drafts) {
         Set<String> notes = new LinkedHashSet<>();
         Scans scans = drafts.scans();
         Facts facts = drafts.facts(query);
-        Planner.Candidate chosen = candidates.get(0);
+        Planner.Candidate chosen = outcome.best();
         Set<String> read = new HashSet<>();
         for (Draft draft : drafts.leadingTo(chosen.last())) {
             for (From.Scan scan : Trees.scans(draft.query())) {
@@ -33,7 +34,7 @@ final class Reasons {
                         .forEach(fragment -> read.add(scan.table().name() + "." + fragment.name()));
             }
         }
-        for (From.Scan scan : facts.contents().scans()) {
+        for (From.Scan scan : facts.scans()) {
             List<Fragment> all = scans.stored(scan).layout().fragments();
             List<String> pruned = all.stream()
                     .map(Fragment::name)
@@ -47,7 +48,7 @@ final class Reasons {
                         .formatted(pruned.size(), all.size(), scan.table().name(), names));
             }
         }
-        for (From.Scan scan : facts.contents().scans()) {
+        for (From.Scan scan : facts.scans()) {
             if (!chosen.spread().holds(scan, scans)) {
                 notes.add(label(scan.table(), scan.alias()) + " is not read in place: "
                         + whyShipped(scan, chosen.spread(), facts));
@@ -57,10 +58,12 @@ final class Reasons {
             notes.add(
                     "The query calls a function that is not known to be the same at every site, so home evaluates that");
         }
-        for (Planner.Candidate lost : candidates.subList(1, candidates.size())) {
-            notes.add("Not chosen: %s, at %.1f times the cost"
-                    .formatted(route(lost.spread()), lost.cost() / Math.max(1, chosen.cost())));
-        }
+        outcome.losers()
+                .forEach((spread, cost) -> notes.add("Not chosen: " + route(spread)
+                        + (cost.isInfinite()
+                                ? ", whose first steps alone cost more"
+                                : String.format(
+                                        Locale.ROOT, ", at %.1f times the cost", cost / Math.max(1, chosen.cost())))));
         return List.copyOf(notes);
     }
 

@@ -31,7 +31,7 @@ record Repartition(Spread spread, Query query) {
     /** Below this, broadcasting the smaller table or assembling both is never much worse. */
     private static final double LARGE_BYTES = 4 << 20;
 
-    static Optional<Repartition> of(Query query, Facts facts, Planner planner, Drafts drafts) {
+    static Optional<Repartition> of(Query query, double budget, Planner planner, Drafts drafts) {
         Environment environment = drafts.environment();
         List<String> sites = new ArrayList<>(environment.assemblySites());
         sites.removeAll(environment.down());
@@ -49,8 +49,13 @@ record Repartition(Spread spread, Query query) {
         List<Spread.Share> shares = IntStream.range(0, sites.size())
                 .mapToObj(i -> new Spread.Share(sites.get(i), sites.get(i), List.of(i)))
                 .toList();
-        Query.Select shipped =
-                (Query.Select) new Shipper(planner, drafts, new Spread(null, Set.of(), shares)).shipMissing(query);
+        Spread everywhere = new Spread(null, Set.of(), shares);
+        if (!(new Shipper(planner, drafts, everywhere)
+                        .shipMissing(query, budget)
+                        .orElse(null)
+                instanceof Query.Select shipped)) {
+            return Optional.empty();
+        }
         Facts after = drafts.facts(shipped);
         // Rows with a NULL key go nowhere, which is right only because an inner join would drop them.
         return Region.of(shipped).sources().stream()

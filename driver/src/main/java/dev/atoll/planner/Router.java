@@ -61,7 +61,7 @@ public final class Router {
         Dialect dialect = Dialect.of(catalog.dialect());
         Facts facts = new Facts(query);
         this.catalog = catalog;
-        this.scans = facts.contents().scans();
+        this.scans = facts.scans();
         this.locks = facts.contents().queries().stream()
                 .anyMatch(nested -> !Limits.tailOf(nested).lock().isEmpty());
         this.needsHome = Volatility.needsHome(facts.contents(), dialect, true);

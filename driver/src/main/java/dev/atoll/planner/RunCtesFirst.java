@@ -6,6 +6,7 @@ import dev.atoll.sql.Contents;
 import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Trees;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Gives each CTE that is used several times a step of its own, so that it is evaluated once and is cheap to send. */
@@ -22,9 +23,19 @@ final class RunCtesFirst {
         if (alone.equals(query) || !MissingParts.isClosed(Contents.of(alone))) {
             return query;
         }
-        int step = planner.plan(alone).id();
+        Draft last = planner.plan(alone);
+        int step = last.id();
         List<Query.Cte> others = with.ctes().subList(1, with.ctes().size());
         Query rest = others.isEmpty() ? with.body() : new Query.With(with.recursive(), others, with.body());
+        if (!with.recursive()
+                && last.spread().isWhole()
+                && Trees.scans(last.query()).isEmpty()
+                && Trees.scans(rest).isEmpty()) {
+            // One site will finish both the CTE and the query, so the CTE's rows need not leave it.
+            List<Query.Cte> ctes = new ArrayList<>(with.ctes());
+            ctes.set(0, new Query.Cte(first.name(), last.query()));
+            return new Query.With(false, ctes, with.body());
+        }
         return Blocks.replaceSources(
                 rest,
                 source -> source instanceof From.CteRef use && use.cte().equals(first.name())

@@ -35,12 +35,20 @@ final class Shipper {
     }
 
     Query shipMissing(Query query) {
+        return shipMissing(query, Double.POSITIVE_INFINITY).orElseThrow();
+    }
+
+    /** Empty as soon as the shipments cost more than the budget. */
+    Optional<Query> shipMissing(Query query, double budget) {
         Query current = query;
         while (true) {
             Facts facts = drafts.facts(current);
+            if (budget < Double.POSITIVE_INFINITY && drafts.costOfInputs(facts) > budget) {
+                return Optional.empty();
+            }
             List<Part> parts = new MissingParts(current, facts, target, drafts).find();
             if (parts.isEmpty()) {
-                return current;
+                return Optional.of(current);
             }
             Semijoins semijoins = new Semijoins(planner, drafts, facts, target);
             Part next = parts.size() == 1 ? parts.get(0) : smallest(parts, semijoins);

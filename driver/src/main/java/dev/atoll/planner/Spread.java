@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -89,6 +90,22 @@ record Spread(@Nullable Anchor anchor, Set<String> aligned, List<Share> shares) 
                 List.copyOf(shares.values()));
     }
 
+    /**
+     * Around a {@code UNION ALL} whose branches are spread alike: each share has its part of every branch. No column
+     * tells which share a row of the union is in.
+     */
+    static Optional<Spread> across(String alias, List<Spread> branches) {
+        Spread first = branches.get(0);
+        if (first.isWhole()
+                || branches.stream().anyMatch(branch -> !branch.shares().equals(first.shares()))) {
+            return Optional.empty();
+        }
+        Table table = Objects.requireNonNull(first.anchor()).table().withColumns(List.of());
+        Set<String> aligned =
+                branches.stream().flatMap(branch -> branch.aligned().stream()).collect(Collectors.toSet());
+        return Optional.of(new Spread(new Anchor(alias, table, table), aligned, first.shares()));
+    }
+
     /** A fragment of the anchor gives nothing if a fragment that its rows must join has been pruned. */
     private static List<Integer> numbers(List<From.Scan> required, Scans scans) {
         BitSet pruned = new BitSet();
@@ -128,13 +145,12 @@ record Spread(@Nullable Anchor anchor, Set<String> aligned, List<Share> shares) 
      */
     private static List<From.Scan> follow(From.Scan anchor, Facts facts, Environment environment, boolean reverse) {
         List<From.Scan> found = new ArrayList<>(List.of(anchor));
-        List<From.Scan> all =
-                environment.allows(Rule.JOIN_IN_PLACE) ? facts.contents().scans() : List.of();
+        List<From.Scan> all = environment.allows(Rule.JOIN_IN_PLACE) ? facts.scans() : List.of();
         for (int i = 0; i < found.size(); i++) {
             From.Scan known = found.get(i);
             for (From.Scan scan : all) {
-                if (!found.contains(scan)
-                        && isBeside(reverse ? known : scan, reverse ? scan : known, facts, environment.catalog())) {
+                if (isBeside(reverse ? known : scan, reverse ? scan : known, facts, environment.catalog())
+                        && !found.contains(scan)) {
                     found.add(scan);
                 }
             }

@@ -34,7 +34,12 @@ public record Contents(List<Expr> exprs, List<From.Source> sources, List<Query> 
             @Override
             public Expr expr(Expr expr) {
                 contents.exprs.add(expr);
-                super.expr(expr);
+                // The inherited method would copy each node.
+                if (expr instanceof Expr.Node node) {
+                    node.operands().forEach(this::expr);
+                } else if (expr instanceof Expr.Subquery subquery) {
+                    query(subquery.query());
+                }
                 return expr;
             }
 
@@ -67,10 +72,13 @@ public record Contents(List<Expr> exprs, List<From.Source> sources, List<Query> 
     }
 
     public Set<Expr.ColumnRef> columns() {
-        return exprs.stream()
-                .filter(Expr.ColumnRef.class::isInstance)
-                .map(Expr.ColumnRef.class::cast)
-                .collect(Collectors.toCollection(LinkedHashSet::new));
+        Set<Expr.ColumnRef> columns = new LinkedHashSet<>();
+        for (Expr expr : exprs) {
+            if (expr instanceof Expr.ColumnRef column) {
+                columns.add(column);
+            }
+        }
+        return columns;
     }
 
     /** The columns of sources that are not in the tree. */
@@ -82,7 +90,14 @@ public record Contents(List<Expr> exprs, List<From.Source> sources, List<Query> 
     }
 
     public Set<String> freeSources() {
-        return freeColumns().stream().map(Expr.ColumnRef::source).collect(Collectors.toCollection(LinkedHashSet::new));
+        Set<String> free = new LinkedHashSet<>(4);
+        for (Expr expr : exprs) {
+            if (expr instanceof Expr.ColumnRef column) {
+                free.add(column.source());
+            }
+        }
+        sources.forEach(source -> free.remove(source.alias()));
+        return free;
     }
 
     /** Whether an aggregate in the tree belongs to an enclosing query, because all its columns do. */

@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -48,13 +49,18 @@ public final class Facts {
             @Nullable Region region,
             boolean required) {}
 
+    private static final Pairs NO_PAIRS = new Pairs(List.of(), List.of());
+
     private final ShippedTypes shippedTypes;
     private final Map<String, Place> places = new LinkedHashMap<>();
     private final Map<Expr.ColumnRef, Set<Expr.ColumnRef>> edges = new LinkedHashMap<>();
     private final Map<Expr.ColumnRef, Set<Expr.ColumnRef>> partners = new HashMap<>();
     private final Map<String, Set<Expr.ColumnRef>> columns = new HashMap<>();
     private final List<Query> tested = new ArrayList<>();
+    private final Map<String, Map<String, Pairs>> pairs = new HashMap<>();
+    private final IdentityHashMap<Expr, Set<String>> sourcesUsed = new IdentityHashMap<>();
     private final Contents contents;
+    private final List<From.Scan> scans;
 
     public Facts(Query query) {
         this(query, (step, column) -> null);
@@ -63,6 +69,7 @@ public final class Facts {
     public Facts(Query query, ShippedTypes shippedTypes) {
         this.shippedTypes = shippedTypes;
         this.contents = Contents.of(query);
+        this.scans = contents.scans();
         List<Region> regions = new ArrayList<>();
         for (Query nested : contents.queries()) {
             if (nested instanceof Query.Select block) {
@@ -118,16 +125,30 @@ public final class Facts {
     public record Pairs(List<String> columns, List<String> partners) {}
 
     public Pairs pairs(String alias, String other) {
-        Pairs pairs = new Pairs(new ArrayList<>(), new ArrayList<>());
+        return pairs.computeIfAbsent(alias, this::pairsOf).getOrDefault(other, NO_PAIRS);
+    }
+
+    private Map<String, Pairs> pairsOf(String alias) {
+        Map<String, Pairs> bySource = new HashMap<>();
         for (Expr.ColumnRef column : columns(alias)) {
             for (Expr.ColumnRef partner : partners(column)) {
-                if (partner.source().equals(other)) {
-                    pairs.columns().add(column.name());
-                    pairs.partners().add(partner.name());
-                }
+                Pairs found = bySource.computeIfAbsent(
+                        partner.source(), key -> new Pairs(new ArrayList<>(), new ArrayList<>()));
+                found.columns().add(column.name());
+                found.partners().add(partner.name());
             }
         }
-        return pairs;
+        return bySource;
+    }
+
+    /** As {@link Trees#sourcesUsed}, remembered, for a conjunct of one of the query's regions. */
+    public Set<String> sourcesUsed(Expr conjunct) {
+        return sourcesUsed.computeIfAbsent(conjunct, Trees::sourcesUsed);
+    }
+
+    /** Each scan once. */
+    public List<From.Scan> scans() {
+        return scans;
     }
 
     /** The type, where the expression is a stored column or passes one on unchanged. */

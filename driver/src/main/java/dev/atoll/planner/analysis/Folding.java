@@ -47,13 +47,20 @@ public final class Folding {
                 && interval.name().equals("INTERVAL")) {
             return shifted(date, interval, sign);
         }
-        // Integers alone could overflow, which is an error for the site to report.
         Object other = fixed(right);
+        // Larger integers could overflow, which is an error for the site to report.
+        if (left instanceof Long one && other instanceof Long two && isSmall(one) && isSmall(two)) {
+            return one + sign * two;
+        }
         if (isExact(left) && isExact(other) && (left instanceof BigDecimal || other instanceof BigDecimal)) {
             BigDecimal term = new BigDecimal(String.valueOf(other));
             return new BigDecimal(String.valueOf(left)).add(sign > 0 ? term : term.negate());
         }
         return Arguments.OPAQUE;
+    }
+
+    private static boolean isSmall(long value) {
+        return value > Integer.MIN_VALUE / 2 && value < Integer.MAX_VALUE / 2;
     }
 
     private static boolean isExact(@Nullable Object value) {

@@ -94,7 +94,8 @@ class PlansTest {
         StringBuilder shape = new StringBuilder();
         Set<String> seen = new HashSet<>();
         for (String row : Jdbc.rows(both.atoll(), "EXPLAIN " + query)) {
-            String line = row.replaceAll(": about .*|, at [\\d.]+ times the cost", "")
+            String line = row.replaceAll(
+                            ": about .*|, at [\\d.]+ times the cost|, whose first steps alone cost more", "")
                     .replaceAll("(?i)(\"?PUBLIC\"?\\.)?\"?atoll_\\w+\"?", "<fragment>")
                     .replace("\"", "");
             if (line.startsWith("Step")) {
