@@ -44,14 +44,18 @@ final class H2SchemaReader implements SchemaReader {
         return site.getSchema();
     }
 
+    /** Views first: {@code TABLES} fails on one whose subquery reads a view that was dropped. */
     @Override
     public Relation relation(Connection site, TableName name) throws SQLException {
-        List<String> types =
-                about(site, name, "SELECT TABLE_TYPE FROM INFORMATION_SCHEMA.TABLES" + OF_TABLE, r -> r.getString(1));
-        if (types.isEmpty()) {
-            return isSynonym(site, name) ? Relation.VIEW : Relation.NONE;
+        if (lists(site, "VIEWS", name) || isSynonym(site, name)) {
+            return Relation.VIEW;
         }
-        return types.get(0).equals("VIEW") ? Relation.VIEW : Relation.TABLE;
+        return lists(site, "TABLES", name) ? Relation.TABLE : Relation.NONE;
+    }
+
+    private static boolean lists(Connection site, String list, TableName name) throws SQLException {
+        String sql = "SELECT 1 FROM INFORMATION_SCHEMA." + list + OF_TABLE;
+        return !about(site, name, sql, row -> true).isEmpty();
     }
 
     boolean isSynonym(Connection site, TableName name) throws SQLException {

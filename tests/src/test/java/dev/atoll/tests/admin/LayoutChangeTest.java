@@ -28,7 +28,7 @@ class LayoutChangeTest {
                 "CREATE TABLE staff (id INT PRIMARY KEY, mail VARCHAR(20) UNIQUE, region CHAR(2) NOT NULL,"
                         + " pay DECIMAL(8,2) DEFAULT 1.5 CHECK (pay > 0), hired DATE)",
                 "CREATE INDEX staff_hired ON staff (hired)",
-                "INSERT INTO staff VALUES (1, 'a@x', 'DE', 10.25, DATE '1582-10-09'), (2, NULL, 'US', 3, NULL),"
+                "INSERT INTO staff VALUES (1, 'a@x', 'DE', 10.25, DATE '1001-01-01'), (2, NULL, 'US', 3, NULL),"
                         + " (3, 'é@x', 'FR', NULL, DATE '2020-02-29'), (4, NULL, 'US', 7, NULL), (5, 'f@x', 'DE', 8, NULL)");
         for (String layout : List.of(
                 "BY ROWS (WHERE (region IN ('DE', 'FR')) AT b COPIES (home), OTHERWISE BY HASH (id) (AT c, AT c))",

@@ -43,6 +43,9 @@ class PrivilegesTest {
             assertThat(privileges(home, user, "t")).containsExactly("INSERT", "SELECT");
         } finally {
             cluster.execute("DROP TABLE t");
+            for (String site : topology == Topology.POSTGRESQL ? cluster.siteNames() : List.<String>of()) {
+                cluster.site(site).execute("DROP OWNED BY " + user);
+            }
             home.execute("DROP USER " + user);
         }
     }

@@ -151,7 +151,7 @@ class SchemaChangeTest {
         assertThat(Clusters.physicalTables(db.cluster())).isEqualTo(before);
 
         db.run(migration);
-        db.run("COMMIT", ALL, "SELECT * FROM log");
+        db.run("COMMIT", "SELECT id, size, weight, n + 0 AS n FROM item", "SELECT * FROM log");
         try (Connection other = db.cluster().connectThrough("b")) {
             assertThat(Jdbc.rows(other, "SELECT SUM(n) FROM item")).containsExactly("20");
         }
