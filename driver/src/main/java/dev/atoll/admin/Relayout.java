@@ -229,7 +229,14 @@ final class Relayout {
                 core.add(table.name());
             }
         }
-        return Tables.withNeighbours(target, core);
+        Set<TableName> affected = Tables.withNeighbours(target, core);
+        // Keys that were read from a shell do not say yet who enforces them.
+        for (Table table : change.catalog().tables().values()) {
+            if (!table.foreignKeys().equals(target.table(table.name()).foreignKeys())) {
+                affected.add(table.name());
+            }
+        }
+        return affected;
     }
 
     /** Dropping a copy would take along the views that a site's own applications have made of it. */

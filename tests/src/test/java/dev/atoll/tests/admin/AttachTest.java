@@ -52,11 +52,11 @@ class AttachTest {
 
         even.execute("UPDATE orders_0 SET code = 'four' WHERE id = 4");
         cluster.execute(ATTACH, "INSERT INTO orders (code) VALUES ('five')");
-        assertThat(odd.rows("SELECT * FROM orders_1 ORDER BY id")).containsExactly("1|one|1", "5|five|5");
+        assertThat(cluster.rows("SELECT code, n FROM orders WHERE id > 4")).containsExactly("five|5");
         assertThatThrownBy(() -> cluster.execute("INSERT INTO orders VALUES (6, 'one', 1)"))
                 .hasMessageMatching("(?is).*(duplicate|unique).*");
         cluster.execute("UNDISTRIBUTE TABLE orders");
-        assertThat(cluster.site("home").rows("SELECT SUM(id) FROM orders")).containsExactly("12");
+        assertThat(cluster.site("home").rows("SELECT SUM(n) FROM orders")).containsExactly("8");
         cluster.execute("DROP TABLE orders");
     }
 

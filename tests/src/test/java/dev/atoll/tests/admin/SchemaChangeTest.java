@@ -77,6 +77,7 @@ class SchemaChangeTest {
         db.fails(foreignKey);
         assertThat(db.cluster().site("home").rows("SELECT COUNT(*) FROM sizes")).containsExactly("2");
         db.run("DELETE FROM item WHERE id = 4", foreignKey, "ALTER TABLE item ADD CONSTRAINT one_name UNIQUE (name)");
+        db.run("CREATE INDEX by_weight ON item (weight)", "ALTER TABLE sizes ADD COLUMN label INT");
         db.fails("INSERT INTO item VALUES (5, 'x', 4, 0)");
         db.fails("INSERT INTO item VALUES (6, 'nut', 3, 0)");
         db.fails("DROP TABLE sizes");
