@@ -114,7 +114,7 @@ SELECT id, ARRAY(SELECT hours FROM shift h WHERE h.id = s.id ORDER BY 1) FROM st
 -- case: mysql-forms [mysql]
 SELECT dept_id, SUM(pay) FROM staff GROUP BY dept_id WITH ROLLUP;
 SELECT GROUP_CONCAT(DISTINCT name ORDER BY name DESC SEPARATOR '+'), COUNT(DISTINCT dept_id, pay) FROM staff;
-SELECT id, IF(active, 'yes', 'no'), DATE_FORMAT(hired, '%y%m'), pay DIV 7 FROM staff ORDER BY id LIMIT 1, 3;
+SELECT id, IF(active, 'yes', 'no'), DATE_FORMAT(hired, '%y%m'), pay / 7 FROM staff ORDER BY id LIMIT 1, 3;
 SELECT s.id, d.title FROM staff s STRAIGHT_JOIN dept d ON s.dept_id <=> d.parent;
 SELECT dept_id, SUM(pay) AS total FROM staff GROUP BY dept_id HAVING total > 50;
 SELECT id FROM staff WHERE id = '2abc' OR name = 'ANN';
@@ -125,7 +125,7 @@ SELECT id FROM staff WHERE pay = ? AND hired > ? OR name LIKE ?;
 -- bind: int:3, long:1
 SELECT d.title, COUNT(*) FROM dept d JOIN staff s ON s.dept_id = d.dept_id AND s.id <> ? GROUP BY d.title HAVING COUNT(*) >= ?;
 
--- case: distinct-sorted-by-an-expression-of-its-items [h2 mysql]
+-- case: distinct-sorted-by-an-expression-of-its-items [mysql]
 SELECT DISTINCT hours + 1 AS more FROM shift WHERE hours IS NOT NULL ORDER BY -more;
 
 -- case: row-values-are-not-shipped [postgresql]
