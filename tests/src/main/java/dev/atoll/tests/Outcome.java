@@ -102,8 +102,11 @@ public record Outcome(
         if (dialect != Dbms.MYSQL) {
             return this;
         }
-        List<String> widened = columns.stream().map(column -> column.replaceAll(":INT$", ":BIGINT")).toList();
-        return new Outcome(widened, rows, updateCount, error).map(value -> value instanceof Integer number ? (Object) number.longValue() : value);
+        List<String> widened = columns.stream()
+                .map(column -> column.replaceAll(":INT$", ":BIGINT"))
+                .toList();
+        return new Outcome(widened, rows, updateCount, error)
+                .map(value -> value instanceof Integer number ? (Object) number.longValue() : value);
     }
 
     /** Fails, naming the statement, unless this is the expected outcome. */

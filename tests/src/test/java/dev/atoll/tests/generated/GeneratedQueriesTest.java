@@ -84,7 +84,8 @@ class GeneratedQueriesTest {
             if (expected.error() == null && (!expected.rows().isEmpty() || dice.percent(15))) {
                 compared++;
                 boolean folds = schema.isLoose() && CHOOSES.matcher(sql).find();
-                UnaryOperator<Outcome> view = outcome -> outcome.whateverThePlan(topology.dialect()).map(value -> folds && value instanceof String text ? fold(text) : value);
+                UnaryOperator<Outcome> view = outcome -> outcome.whateverThePlan(topology.dialect())
+                        .map(value -> folds && value instanceof String text ? fold(text) : value);
                 failures.check(
                         "seed " + seed,
                         () -> view.apply(Outcome.of(both.atoll(), sql, parameters))

@@ -99,7 +99,8 @@ class SqlLogicTest {
                     failures.check(
                             name,
                             () -> Outcome.within(ATOLL_SECONDS, both.atoll(), sql)
-                                    .whateverThePlan(topology.dialect()).assertSameAs(expected.whateverThePlan(topology.dialect()), entry.ordered(), sql));
+                                    .whateverThePlan(topology.dialect())
+                                    .assertSameAs(expected.whateverThePlan(topology.dialect()), entry.ordered(), sql));
                     if (++compared == QUERIES_PER_FILE) {
                         break;
                     }
