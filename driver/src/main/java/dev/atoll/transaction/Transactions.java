@@ -62,11 +62,6 @@ public final class Transactions {
         var unused = new SiteState(pools, site).table(SiteState.MARKERS);
     }
 
-    /** Throws, with the remedy, unless the site can prepare branches and this account can recover them. */
-    public void checkSite(Site site) throws SQLException {
-        new SiteState(pools, site).requireRecoverable();
-    }
-
     /** Drops those tables from a site that has left the database. */
     public void clearSite(Site site) throws SQLException {
         state(site).dropTables();

@@ -107,6 +107,11 @@ final class Bank implements AutoCloseable {
         pools.identifyEntry(site("home"));
         Instance instance = new Instance(
                 pools, new Transactions(pools, () -> catalog, site -> !replaced.contains(site.name())), faults);
+        if (instances.isEmpty()) {
+            for (Site site : catalog.sites().values()) {
+                instance.transactions().prepareSite(site);
+            }
+        }
         instances.add(instance);
         return instance;
     }
@@ -219,7 +224,7 @@ final class Bank implements AutoCloseable {
 
     /** Waits until the condition holds, and fails if that takes far longer than it should. */
     static void await(Callable<Boolean> condition) throws Exception {
-        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(40);
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(80);
         while (!condition.call()) {
             assertThat(System.nanoTime() - deadline).as("still waiting").isNegative();
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));

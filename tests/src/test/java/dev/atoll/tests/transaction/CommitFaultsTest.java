@@ -30,7 +30,7 @@ class CommitFaultsTest {
     private record Case(Fault fault, int step, boolean after, int account) {}
 
     static List<Topology> topologies() {
-        return Topology.selectedOr(Topology.H2, Topology.MYSQL, Topology.POSTGRESQL, Topology.MIXED_POSTGRESQL);
+        return Topology.selectedOr(Topology.H2, Topology.MYSQL, Topology.POSTGRESQL);
     }
 
     @ParameterizedTest

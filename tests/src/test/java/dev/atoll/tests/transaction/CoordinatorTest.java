@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** One connection's transactions, and what they cost. */
 @ParameterizedClass
-@MethodSource("dev.atoll.tests.Topology#selected")
+@MethodSource("topologies")
 class CoordinatorTest {
     private static final String DUPLICATE = "INSERT INTO account VALUES (0, 0)";
 
@@ -45,6 +45,10 @@ class CoordinatorTest {
 
     private Coordinator coordinator;
     private int account;
+
+    static List<Topology> topologies() {
+        return Topology.selectedOr(Topology.MYSQL, Topology.MIXED_H2, Topology.MIXED_POSTGRESQL);
+    }
 
     @BeforeParameterizedClassInvocation
     static void start(Topology topology) throws SQLException {
@@ -221,6 +225,29 @@ class CoordinatorTest {
             bank.add(coordinator, site, account, 1);
             assertThat(bank.database(site).rows("SELECT balance FROM account WHERE id = " + account))
                     .containsExactly("1");
+        }
+    }
+
+    /** MySQL drops the locks of a branch without changes when it prepares. */
+    @Test
+    void locksLastUntilTheDecision() throws SQLException {
+        String lock = "SELECT 1 FROM account WHERE id = " + account + " FOR UPDATE";
+        for (List<String> written : List.of(List.of("home"), List.of("home", "b"))) {
+            coordinator.begin();
+            for (String site : written) {
+                bank.add(coordinator, site, account, 0);
+            }
+            bank.run(coordinator, "c", Access.LOCK, lock);
+            List<List<String>> free = new CopyOnWriteArrayList<>();
+            instance.faults().set((call, proceed) -> {
+                if (call.sql().matches("(?s)(.*; )?COMMIT|XA COMMIT .* ONE PHASE")) {
+                    free.add(bank.database("c").rows(lock + " SKIP LOCKED"));
+                }
+                return proceed.run();
+            });
+            coordinator.commit();
+            instance.faults().set((call, proceed) -> proceed.run());
+            assertThat(free.get(0)).isEmpty();
         }
     }
 

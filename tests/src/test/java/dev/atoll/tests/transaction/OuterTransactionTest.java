@@ -27,7 +27,7 @@ class OuterTransactionTest {
     private static final TransactionManager MANAGER = Narayana.manager();
 
     static List<Topology> topologies() {
-        return Topology.selectedOr(Topology.H2, Topology.MYSQL, Topology.POSTGRESQL);
+        return Topology.selectedOr(Topology.MIXED_H2);
     }
 
     @ParameterizedTest

@@ -10,6 +10,7 @@ import dev.atoll.tests.Topology;
 import dev.atoll.transaction.Coordinator;
 import dev.atoll.transaction.InDoubt;
 import dev.atoll.transaction.Transactions;
+import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -27,6 +28,7 @@ class RecoveryTest {
         for (Topology topology : Topology.selectedOr(Topology.H2, Topology.MYSQL, Topology.POSTGRESQL)) {
             cases.add(() -> lostCommitPoint(Cluster.databases(topology)));
             cases.add(() -> provenElsewhere(Cluster.databases(topology)));
+            cases.add(() -> lostReply(Cluster.databases(topology)));
         }
         cases.add(RecoveryTest::h2Server);
         Bank.together(cases);
@@ -79,6 +81,37 @@ class RecoveryTest {
         return true;
     }
 
+    /** The coordinator lives on, and its pools must neither roll back nor commit what it leaves prepared. */
+    private static boolean lostReply(List<Database> databases) throws Exception {
+        try (Bank bank = new Bank(databases)) {
+            int account = bank.newAccount();
+            bank.replaced().add("home");
+            try (Bank.Instance instance = bank.start();
+                    Coordinator coordinator = instance.begin()) {
+                coordinator.setIsolation(Connection.TRANSACTION_READ_COMMITTED);
+                bank.transfer(coordinator, account);
+                instance.faults().set((call, proceed) -> {
+                    Object result = proceed.run();
+                    if (call.sql().matches(DECISION)
+                            || (call.sql().startsWith("SELECT slot")
+                                    && call.connection().getAutoCommit())) {
+                        throw call.drop();
+                    }
+                    return result;
+                });
+                assertThatThrownBy(coordinator::commit).hasMessageContaining("not known");
+                // H2 would go on answering this from its cache after another session has committed the branch.
+                assertThat(bank.balance(coordinator, "b", account)).isZero();
+                instance.faults().set((call, proceed) -> proceed.run());
+                bank.replaced().clear();
+                Bank.await(() -> instance.transactions().inDoubt().isEmpty());
+                coordinator.rollback();
+                assertThat(bank.balances(coordinator, account)).isEqualTo(Bank.TRANSFERRED);
+            }
+        }
+        return true;
+    }
+
     /** H2 would undo just one row of a branch whose client has gone. */
     private static boolean h2Server() throws Exception {
         System.setProperty("h2.bindAddress", "127.0.0.1");
@@ -102,6 +135,25 @@ class RecoveryTest {
             server.stop();
         }
         return true;
+    }
+
+    @Test
+    void refusesToCommitWhatTheAccountCouldNotRecover() throws Exception {
+        String user = Servers.uniqueName();
+        List<Database> databases = Cluster.databases(Topology.MYSQL);
+        Database server = databases.get(0).server();
+        server.execute("CREATE USER " + user, "GRANT ALL ON " + databases.get(1).name() + ".* TO " + user);
+        try (Bank bank = new Bank(databases)) {
+            Bank.Instance clerk = bank.start("atoll.site.b.user=" + user);
+            int account = bank.newAccount();
+            try (Coordinator coordinator = clerk.begin()) {
+                bank.transfer(coordinator, account);
+                assertThatThrownBy(coordinator::commit).hasMessageContainingAll("Site b", "XA_RECOVER_ADMIN");
+                assertThat(bank.balances(coordinator, account)).isEqualTo(Bank.EMPTY);
+            }
+        } finally {
+            server.execute("DROP USER " + user);
+        }
     }
 
     @Test

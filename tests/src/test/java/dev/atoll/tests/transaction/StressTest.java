@@ -31,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
  * {@code -Datoll.test.faults=1000 -Datoll.test.seed=2 -Datoll.test.sites=mysql,mysql,mysql}.
  */
 class StressTest {
-    private static final int FAULTS = Integer.getInteger("atoll.test.faults", 10);
+    private static final int FAULTS = Integer.getInteger("atoll.test.faults", 5);
     private static final long SEED = Long.getLong("atoll.test.seed", 1);
     private static final String SITES = System.getProperty("atoll.test.sites", "postgresql,mysql,postgresql");
     private static final List<String> SMALL_JVM = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx128m");

@@ -99,6 +99,7 @@ public final class Teller {
                     }
                 }
             } catch (SQLException cannotConnect) {
+                report.accept("error connecting " + cannotConnect.getSQLState());
                 rest();
             } catch (RuntimeException e) {
                 report.accept("bug " + e + " at " + e.getStackTrace()[0]);

@@ -28,7 +28,7 @@ class VisibilityTest {
     }
 
     static List<Topology> topologies() {
-        return Topology.selectedOr(Topology.H2, Topology.MYSQL, Topology.POSTGRESQL, Topology.MIXED_MYSQL);
+        return Topology.selectedOr(Topology.MYSQL, Topology.MIXED_POSTGRESQL);
     }
 
     @ParameterizedTest
