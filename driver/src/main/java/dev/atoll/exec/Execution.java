@@ -222,9 +222,12 @@ final class Execution implements GatherCursor.Resources {
         List<Job> jobs = jobs(List.of(plan.last()));
         boolean sharesConnection =
                 jobs.stream().map(job -> job.query().task().site()).distinct().count() < jobs.size();
-        int size = answerFetchSize(fetchSize, sharesConnection);
+
         Map<Job, ResultSet> opened = new ConcurrentHashMap<>();
-        atEachSite(jobs, (job, connection) -> opened.put(job, job.query().open(connection, results, arguments, size)));
+        atEachSite(jobs, (job, connection) -> {
+            int size = answerFetchSize(job.query().task().site(), fetchSize, sharesConnection);
+            opened.put(job, job.query().open(connection, results, arguments, size));
+        });
         opened.forEach((job, rows) -> answers.put(rows, job.query().meter()));
         return jobs.stream().map(opened::get).toList();
     }
@@ -233,9 +236,9 @@ final class Execution implements GatherCursor.Resources {
      * In a transaction, rows stream only if the application asks as it would ask the dialect's own driver. Otherwise it
      * may expect to run other statements while it reads, or to read on after it commits.
      */
-    private int answerFetchSize(int requested, boolean sharesConnection) {
+    private int answerFetchSize(Site site, int requested, boolean sharesConnection) {
         Queries dialect = context.dialect().queries();
-        boolean exclusive = !scope().isShared();
+        boolean exclusive = !scope().isShared(site);
         if (dialect.streamsSideBySide()) {
             return requested > 0 ? requested : exclusive || requested < 0 ? dialect.streamingFetchSize() : 0;
         }

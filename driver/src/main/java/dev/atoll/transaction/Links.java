@@ -54,10 +54,6 @@ final class Links {
         }
     }
 
-    synchronized boolean hasPins() {
-        return allPinned || !pinned.isEmpty();
-    }
-
     synchronized boolean isPinned(Site site) {
         return allPinned || (!pinned.isEmpty() && pinned.contains(site.name()));
     }

@@ -103,9 +103,9 @@ public final class ReadScope implements AutoCloseable {
         return repeatable || !needsOwnBranch(site);
     }
 
-    /** Whether other statements may use this scope's connections while its results are open. */
-    public boolean isShared() {
-        return transaction != null || links.hasPins();
+    /** Whether other statements may use this scope's connection to the site while its results are open. */
+    public boolean isShared(Site site) {
+        return transaction != null || links.isPinned(site);
     }
 
     /** The transaction's changes, locks and temporary tables are to be seen on its own connection only. */
