@@ -19,6 +19,7 @@ import dev.atoll.transaction.Transactions;
 import java.sql.SQLException;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** All that the logical connections with one URL, login and settings share. */
 final class Instance implements AutoCloseable {
@@ -34,6 +35,10 @@ final class Instance implements AutoCloseable {
     volatile boolean hasUsualSyntax;
     private final Collations collations;
     private volatile Snapshot latest;
+    private volatile @Nullable Lifetime lifetime;
+
+    /** Kept, as an open-close loop asks each time. */
+    private record Lifetime(long version, boolean endsAtOnce) {}
 
     private Instance(SitePools pools) throws SQLException {
         this.pools = pools;
@@ -102,6 +107,15 @@ final class Instance implements AutoCloseable {
 
     /** Whether keeping idle connections would keep a database open, or alive, that the application expects to end. */
     boolean closesWithLastConnection() {
+        Lifetime known = lifetime;
+        if (known == null || known.version() != store.current().version()) {
+            known = new Lifetime(store.current().version(), anyClosesWithLastConnection());
+            lifetime = known;
+        }
+        return known.endsAtOnce();
+    }
+
+    private boolean anyClosesWithLastConnection() {
         JdbcUrl entry = pools.url().entries().get(0).withDefaults(pools.url().properties());
         Site reached = pools.entry();
         return rules(entry.dbms())
