@@ -69,7 +69,7 @@ final class RowStore implements InsertStep.Store {
             List<Change> changes = ready ? Change.inserting(rows) : compute(run, rows);
             run.applier().apply(table, changes);
             run.count(rows.size());
-            run.report(Change.after(changes), true);
+            run.report(ready ? rows : Change.after(changes), true);
         };
     }
 

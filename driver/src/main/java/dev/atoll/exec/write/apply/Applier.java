@@ -46,7 +46,7 @@ public final class Applier implements AutoCloseable {
     public void apply(Table table, List<Change> changes) throws SQLException {
         Ties ties = writable(table);
         List<Change> placed = prepare(ties, changes);
-        Reuse reuse = new Reuse(ties, placed.size());
+        Reuse reuse = new Reuse(ties, Change.before(placed).size());
         reuse.note(placed);
         write(context, ties, placed, EnumSet.allOf(Phase.class), reuse.replaced(placed));
     }

@@ -33,8 +33,13 @@ public final class Inserts {
                     .build());
             return;
         }
-        target.updateAll(
-                statements(head, target, columns, rows, target.site().writes().rowsPerInsert()));
+        int perStatement = target.site().writes().rowsPerInsert();
+        if (perStatement == 1 && rows.size() > 1 && areKnown(rows)) {
+            target.updateEach(
+                    statements(head, target, columns, rows.subList(0, 1)).get(0), columns, rows);
+        } else {
+            target.updateAll(statements(head, target, columns, rows, perStatement));
+        }
     }
 
     public static boolean areKnown(List<Row> rows) {

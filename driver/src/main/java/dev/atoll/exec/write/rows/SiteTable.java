@@ -6,6 +6,7 @@ import dev.atoll.catalog.Copy;
 import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.ValueCodec;
 import dev.atoll.dialect.WriteRules;
 import dev.atoll.exec.Context;
 import dev.atoll.plan.Arguments;
@@ -196,14 +197,33 @@ public final class SiteTable {
         return counts;
     }
 
+    /** Runs a statement once for each row, as a batch. Its parameters are these columns, none of them pending. */
+    void updateEach(Sql sql, int[] columns, List<Row> rows) throws SQLException {
+        ValueCodec codec = site.values();
+        List<ColumnType> types = types(columns);
+        batch(sql, rows, (statement, row) -> {
+            for (int i = 0; i < columns.length; i++) {
+                codec.bind(statement, i + 1, types.get(i), row.values()[columns[i]]);
+            }
+        });
+    }
+
+    private interface Binder<T> {
+        void bind(PreparedStatement statement, T entry) throws SQLException;
+    }
+
     private long[] batch(List<Sql> statements) throws SQLException {
-        if (statements.size() == 1) {
-            return new long[] {update(statements.get(0))};
-        }
-        return with(statements.get(0), statement -> {
+        return statements.size() == 1
+                ? new long[] {update(statements.get(0))}
+                : batch(statements.get(0), statements, this::bound);
+    }
+
+    private <T> long[] batch(Sql sql, List<T> entries, Binder<T> binder) throws SQLException {
+        return with(sql, statement -> {
             try {
-                for (Sql sql : statements) {
-                    bound(statement, sql).addBatch();
+                for (T entry : entries) {
+                    binder.bind(statement, entry);
+                    statement.addBatch();
                 }
                 return statement.executeLargeBatch();
             } catch (BatchUpdateException failure) {
