@@ -58,7 +58,8 @@ class GeneratedQueriesTest {
         } else {
             calmThePlanner();
         }
-        Dice dice = new Dice(seed * Topology.values().length + topology.ordinal());
+        Dice dice = new Dice(
+                seed * Topology.values().length + List.of(Topology.values()).indexOf(topology));
         SchemaGenerator schema = new SchemaGenerator(dice, topology.dialect(), 4);
         QueryGenerator queries = new QueryGenerator(dice, topology.dialect(), schema.tables());
         List<String> setUp = new ArrayList<>(schema.statements());

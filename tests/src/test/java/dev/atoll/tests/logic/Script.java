@@ -38,7 +38,7 @@ final class Script {
     /** The entries that are meant to succeed on the dialect. */
     static List<Entry> read(String name, Dbms dialect) {
         List<Entry> entries = new ArrayList<>();
-        for (String block : Resources.text("/test/" + name + ".test").split("\r?\n\\s*\n")) {
+        for (String block : Resources.text("/test/" + name + ".test").split("\r?\n\\s*\n", -1)) {
             Deque<String> lines = block.lines()
                     .filter(line -> !line.startsWith("#"))
                     .collect(Collectors.toCollection(ArrayDeque::new));

@@ -36,7 +36,7 @@ class SqlLogicTest {
         for (String file : sample(Script.names())) {
             for (int i = 0; i < (Effort.LONG ? Spread.values().length : 1); i++) {
                 long turn = Effort.SEED + tests.size();
-                Spread spread = Spread.values()[(int) (turn % Spread.values().length)];
+                Spread spread = List.of(Spread.values()).get((int) (turn % Spread.values().length));
                 Topology topology = topologies.get((int) (turn % topologies.size()));
                 String name = file + " " + spread + " " + topology;
                 tests.add(dynamicTest(name, () -> run(name, file, spread, topology)));
