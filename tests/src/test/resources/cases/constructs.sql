@@ -146,3 +146,9 @@ SELECT id FROM harvest WHERE picked <= DATE '2023-02-28' + INTERVAL '1' YEAR + I
 -- case: extremes-keep-their-type
 SELECT hired, MAX(dept_id), MIN(id) FROM staff GROUP BY hired;
 SELECT MAX(s.dept_id), MIN(h.hours) FROM staff s CROSS JOIN shift h GROUP BY h.code;
+
+-- case: types-survive-several-fragments-at-one-site [h2 mysql]
+CREATE TABLE cask (id INT PRIMARY KEY, size ENUM('small', 'large'), sealed BOOLEAN, litres DECIMAL(5,1));
+DISTRIBUTE TABLE cask BY HASH (id) (AT b, AT b, AT b);
+INSERT INTO cask VALUES (1, 'large', TRUE, 9.5), (2, 'small', FALSE, 1), (3, 'large', NULL, 7), (4, 'small', TRUE, 2);
+SELECT id, sealed, litres FROM cask ORDER BY size, id;

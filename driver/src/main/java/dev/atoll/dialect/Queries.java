@@ -50,6 +50,11 @@ public interface Queries {
         return "{0}";
     }
 
+    /** Whether a column still has this type in a {@code UNION ALL} of such columns. */
+    default boolean survivesUnion(ColumnType type) {
+        return true;
+    }
+
     /** Whether a quotient has more digits inside an expression than it shows as a column. */
     default boolean hidesDigitsOfQuotients() {
         return false;

@@ -112,7 +112,8 @@ final class Execution implements GatherCursor.Resources {
         List<Step> steps =
                 new ArrayList<>(results.values().stream().map(StepResult::step).toList());
         steps.add(plan.last());
-        return new Plan(steps, plan.gather(), plan.notes(), plan.wholeTableBytes(), plan.locksSpareRows());
+        return new Plan(
+                steps, plan.gather(), plan.notes(), plan.wholeTableBytes(), plan.locksSpareRows(), plan.usesSession());
     }
 
     /** Tasks that were skipped have none. */
@@ -135,7 +136,9 @@ final class Execution implements GatherCursor.Resources {
                 }
             }
         }
-        scope = context.coordinator().read(sites, true);
+        // Rows cannot stream from the one connection that has the session's state, since other statements need it.
+        scope = context.coordinator()
+                .read(sites, !(plan.usesSession() && context.coordinator().hasPins()));
     }
 
     private ReadScope scope() {

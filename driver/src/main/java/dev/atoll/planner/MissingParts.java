@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Finds the parts of a query that a spread's sites lack. */
 final class MissingParts {
@@ -84,7 +85,11 @@ final class MissingParts {
             return true;
         }
         List<From.Scan> scans = contents.scans();
+        // A union of different types converts its values only as far as the enclosing query makes it.
+        boolean converts = subquery instanceof Query.SetOperation
+                && IntStream.range(0, subquery.names().size()).anyMatch(i -> facts.outputType(subquery, i) == null);
         return environment.allows(Rule.RUN_SUBQUERIES_FIRST)
+                && !converts
                 && scans.stream().anyMatch(missing::contains)
                 && scans.stream().noneMatch(scan -> target.aligned().contains(scan.alias()))
                 && !(environment.dialect().queries().hidesDigitsOfQuotients() && Kinds.givesQuotient(subquery));

@@ -8,6 +8,8 @@ import dev.atoll.plan.Input;
 import dev.atoll.plan.Plan;
 import dev.atoll.plan.Sql;
 import dev.atoll.plan.Step;
+import dev.atoll.planner.analysis.Facts;
+import dev.atoll.planner.analysis.Volatility;
 import dev.atoll.sql.Expr;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Trees;
@@ -41,7 +43,18 @@ public final class Planning {
                 .map(draft -> StepWriter.write(drafts, draft, draft.id() == last.id()))
                 .toList();
         return new Plan(
-                steps, last.gather(), Reasons.of(query, outcome, drafts), wholeTableBytes(), locksSpareRows(last));
+                steps,
+                last.gather(),
+                Reasons.of(query, outcome, drafts),
+                wholeTableBytes(),
+                locksSpareRows(last),
+                usesSession());
+    }
+
+    private boolean usesSession() {
+        Facts facts = drafts.facts(query);
+        return facts.scans().stream().anyMatch(scan -> scan.table().state() == Table.State.PLAIN)
+                || Volatility.needsHome(facts.contents(), drafts.environment().dialect(), true);
     }
 
     private boolean locksSpareRows(Draft last) {
@@ -72,7 +85,7 @@ public final class Planning {
         Step.Task task = new Step.Task(
                 drafts.environment().catalog().site(Site.HOME), text.apply(relations), List.of(), false, false);
         steps.put(Integer.MAX_VALUE, new Step(Integer.MAX_VALUE, List.of(task), List.of(), 1, 0));
-        return new Plan(List.copyOf(steps.values()), Gather.ALL, List.of(), wholeTableBytes(), false);
+        return new Plan(List.copyOf(steps.values()), Gather.ALL, List.of(), wholeTableBytes(), false, true);
     }
 
     private double wholeTableBytes() {

@@ -3,6 +3,7 @@ package dev.atoll.planner;
 import dev.atoll.catalog.Copy;
 import dev.atoll.catalog.Fragment;
 import dev.atoll.catalog.Table;
+import dev.atoll.dialect.Queries;
 import dev.atoll.sql.Contents;
 import dev.atoll.sql.Expr;
 import dev.atoll.sql.From;
@@ -63,10 +64,18 @@ final class Scans {
         return fragment.copies().stream().filter(Copy::current).map(Copy::site).toList();
     }
 
-    /** Whether the site has all that the scan needs. A union of fragments cannot be locked. */
+    /** Whether a {@code UNION ALL} of fragments can stand for the table. A union cannot be locked. */
+    boolean canUnite(From.Scan scan) {
+        Queries dialect = environment.dialect().queries();
+        return !locks.containsKey(scan.alias())
+                && scan.table().columns().stream()
+                        .allMatch(column -> dialect.survivesUnion(column.type()) || !isRead(scan, column.name()));
+    }
+
+    /** Whether the site has all that the scan needs. */
     boolean isWholeAt(From.Scan scan, String site) {
         List<Fragment> fragments = fragments(scan);
-        return (fragments.size() == 1 || !locks.containsKey(scan.alias()))
+        return (fragments.size() == 1 || canUnite(scan))
                 && fragments.stream().allMatch(fragment -> sites(scan, fragment).contains(site));
     }
 }

@@ -64,8 +64,7 @@ record Spread(@Nullable Anchor anchor, Set<String> aligned, List<Share> shares) 
         aligned.forEach(scan -> layouts.put(scan, scan.table().layout().fragments()));
         List<Integer> numbers = numbers(follow(anchor, facts, environment, true), scans);
 
-        boolean locks =
-                aligned.stream().anyMatch(scan -> !scans.lock(scan.alias()).isEmpty());
+        boolean united = aligned.stream().allMatch(scans::canUnite);
         Map<Object, Share> shares = new LinkedHashMap<>();
         Set<String> aliases = aligned.stream().map(From.Scan::alias).collect(Collectors.toCollection(HashSet::new));
         for (int number : numbers) {
@@ -80,7 +79,7 @@ record Spread(@Nullable Anchor anchor, Set<String> aligned, List<Share> shares) 
             String site = environment.catalog().speaksDialect(origin)
                     ? origin
                     : environment.assemblySites().get(0);
-            shares.computeIfAbsent(locks ? number : origin, key -> new Share(site, origin, new ArrayList<>()))
+            shares.computeIfAbsent(united ? origin : number, key -> new Share(site, origin, new ArrayList<>()))
                     .numbers()
                     .add(number);
         }

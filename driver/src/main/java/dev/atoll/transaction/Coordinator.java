@@ -451,4 +451,9 @@ public final class Coordinator implements AutoCloseable {
         links.close();
         instance.closed(this);
     }
+
+    /** Whether some site connection is this logical connection's own, and may hold temporary tables or variables. */
+    public boolean hasPins() {
+        return links().hasPins();
+    }
 }

@@ -60,6 +60,15 @@ final class Links {
 
     /** A link with no transaction open, and with one use counted for the caller. */
     synchronized Link take(Site site) throws SQLException {
+        return take(site, false);
+    }
+
+    /** As {@link #take}, but not the one that pass-through statements use, which a streaming result would block. */
+    synchronized Link takeSpare(Site site) throws SQLException {
+        return take(site, pinned.contains(site.name()));
+    }
+
+    private Link take(Site site, boolean spare) throws SQLException {
         if (closed) {
             throw SiteErrors.closed();
         }
@@ -67,8 +76,8 @@ final class Links {
         if (!state.unfinished().isEmpty()) {
             Recovery.finishAcknowledged(state);
         }
-        boolean pin = isPinned(site);
-        Link link = find(state, pin);
+        boolean pin = spare ? allPinned : isPinned(site);
+        Link link = find(state, pin, spare && pin);
         if (link == null) {
             boolean holdsOthers = all.stream().anyMatch(other -> !other.isIdle());
             SitePools pools = instance.pools();
@@ -80,16 +89,19 @@ final class Links {
         return link;
     }
 
-    private @Nullable Link find(SiteState state, boolean pin) {
+    private @Nullable Link find(SiteState state, boolean pin, boolean skipFirst) {
         Site site = state.site();
         List<Link> links = bySite.getOrDefault(site.name(), List.of());
         Link shared = null;
         int busy = 0;
+        boolean skip = skipFirst;
         for (int i = 0; i < links.size(); i++) {
             Link link = links.get(i);
             boolean fits =
                     link.lease().isDedicated() == pin && link.site().url().equals(site.url());
-            if (link.isDiscarded() || (link.isIdle() && !(fits && resume(link)))) {
+            if (link.lease().isDedicated() && !link.isDiscarded() && (skip || !pin)) {
+                skip = false;
+            } else if (link.isDiscarded() || (link.isIdle() && !(fits && resume(link)))) {
                 link.lease().end();
                 links.remove(i--);
                 all.remove(link);

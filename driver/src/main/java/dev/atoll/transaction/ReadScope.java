@@ -105,7 +105,7 @@ public final class ReadScope implements AutoCloseable {
 
     /** Whether other statements may use this scope's connection to the site while its results are open. */
     public boolean isShared(Site site) {
-        return transaction != null || links.isPinned(site);
+        return transaction != null || (!streaming && links.isPinned(site));
     }
 
     /** The transaction's changes, locks and temporary tables are to be seen on its own connection only. */

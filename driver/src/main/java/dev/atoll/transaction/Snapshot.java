@@ -19,7 +19,7 @@ final class Snapshot implements Views.View, Link.Owner {
     Snapshot(Links links, Site site, boolean repeatable, boolean streaming, int isolation, boolean readOnly)
             throws SQLException {
         this.links = links;
-        link = links.take(site);
+        link = streaming ? links.takeSpare(site) : links.take(site);
         transactional = repeatable || (streaming && link.syntax().cursorsNeedTransaction());
         begin = repeatable ? link.syntax().beginSnapshot().orElse("") : "";
         try {

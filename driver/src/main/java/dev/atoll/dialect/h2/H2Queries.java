@@ -87,4 +87,10 @@ final class H2Queries implements Queries {
     public boolean locksByTable() {
         return false;
     }
+
+    /** A union calls it {@code NUMERIC}. */
+    @Override
+    public boolean survivesUnion(ColumnType type) {
+        return !type.sql().startsWith("DECIMAL");
+    }
 }

@@ -124,4 +124,10 @@ final class MySqlQueries implements Queries {
                 List.of(),
                 List.of("DROP TEMPORARY TABLE IF EXISTS " + name));
     }
+
+    /** An {@code ENUM} becomes text, which sorts differently, and a {@code BOOLEAN} becomes a number. */
+    @Override
+    public boolean survivesUnion(ColumnType type) {
+        return type.kind() != ColumnType.Kind.OTHER && !type.sql().startsWith("tinyint(1)");
+    }
 }
