@@ -54,6 +54,10 @@ final class Links {
         }
     }
 
+    synchronized boolean hasPins() {
+        return allPinned || !pinned.isEmpty();
+    }
+
     synchronized boolean isPinned(Site site) {
         return allPinned || (!pinned.isEmpty() && pinned.contains(site.name()));
     }
