@@ -187,7 +187,8 @@ public final class Runner implements AutoCloseable {
                 session.coordinator().cancel();
             }
         }
-        if (running != null && !running.isClosed()) {
+        // Asking whether it is closed would wait for it to end: MySQL's driver answers under the connection's lock.
+        if (running != null) {
             running.cancel();
         }
     }
