@@ -7,6 +7,7 @@ import dev.atoll.tests.Database;
 import dev.atoll.tests.Jdbc;
 import dev.atoll.tests.Narayana;
 import dev.atoll.tests.Servers;
+import dev.atoll.tests.XaWrapper;
 import jakarta.transaction.TransactionManager;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -214,7 +215,8 @@ final class TransactionSuite implements Callable<Integer> {
         TransactionManager manager = Narayana.manager();
         manager.begin();
         for (XAResource resource : resources) {
-            manager.getTransaction().enlistResource(resource);
+            // Connector/J takes any two connections for one resource, whose branches MySQL then refuses to join.
+            manager.getTransaction().enlistResource(new XaWrapper(resource));
         }
         transfer(pair);
         manager.commit();

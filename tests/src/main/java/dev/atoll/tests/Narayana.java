@@ -61,8 +61,7 @@ public final class Narayana {
     public static XAConnection connect(Database database) throws SQLException {
         if (database.dbms() == Dbms.MYSQL) {
             MysqlXADataSource source = new MysqlXADataSource();
-            // Otherwise two databases of one server count as one resource, whose branches MySQL cannot join.
-            source.setUrl(database.with("resourceId=" + database.name()).url());
+            source.setUrl(database.url());
             return source.getXAConnection(database.user(), "");
         }
         PGXADataSource source = new PGXADataSource();

@@ -11,6 +11,7 @@ import dev.atoll.tests.Jdbc;
 import dev.atoll.tests.Narayana;
 import dev.atoll.tests.Servers;
 import dev.atoll.tests.Topology;
+import dev.atoll.tests.XaWrapper;
 import jakarta.transaction.RollbackException;
 import jakarta.transaction.TransactionManager;
 import java.sql.Connection;
@@ -18,7 +19,6 @@ import java.util.List;
 import javax.sql.XAConnection;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
-import javax.transaction.xa.Xid;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -56,7 +56,7 @@ class OuterTransactionTest {
                 // A third resource votes against, after Atoll has prepared.
                 insert(atoll, atoll.getXAResource(), plain, 3);
                 MANAGER.getTransaction()
-                        .enlistResource(new Failing(third.getXAResource(), "prepare", XAException.XAER_RMERR));
+                        .enlistResource(new XaWrapper(third.getXAResource(), "prepare", XAException.XAER_RMERR));
                 assertThatThrownBy(MANAGER::commit).isInstanceOf(RollbackException.class);
 
                 MANAGER.begin();
@@ -64,7 +64,7 @@ class OuterTransactionTest {
                 Jdbc.execute(atoll.getConnection(), "INSERT INTO item VALUES (4, 0), (104, 0)");
                 MANAGER.commit();
 
-                insert(atoll, new Failing(atoll.getXAResource(), "commit", XAException.XAER_RMFAIL), plain, 5);
+                insert(atoll, new XaWrapper(atoll.getXAResource(), "commit", XAException.XAER_RMFAIL), plain, 5);
                 MANAGER.commit();
             } finally {
                 atoll.close();
@@ -99,65 +99,5 @@ class OuterTransactionTest {
                     "INSERT INTO item VALUES (" + (100 + id) + ", 0)");
         }
         Jdbc.execute(plain.getConnection(), "INSERT INTO note VALUES (" + id + ")");
-    }
-
-    /** A resource that answers one step with an error instead of taking it. */
-    private record Failing(XAResource real, String step, int code) implements XAResource {
-        private XAResource at(String current) throws XAException {
-            if (current.equals(step)) {
-                throw new XAException(code);
-            }
-            return real;
-        }
-
-        @Override
-        public void start(Xid xid, int flags) throws XAException {
-            real.start(xid, flags);
-        }
-
-        @Override
-        public void end(Xid xid, int flags) throws XAException {
-            real.end(xid, flags);
-        }
-
-        @Override
-        public int prepare(Xid xid) throws XAException {
-            return at("prepare").prepare(xid);
-        }
-
-        @Override
-        public void commit(Xid xid, boolean onePhase) throws XAException {
-            at("commit").commit(xid, onePhase);
-        }
-
-        @Override
-        public void rollback(Xid xid) throws XAException {
-            real.rollback(xid);
-        }
-
-        @Override
-        public void forget(Xid xid) throws XAException {
-            real.forget(xid);
-        }
-
-        @Override
-        public Xid[] recover(int flags) throws XAException {
-            return real.recover(flags);
-        }
-
-        @Override
-        public boolean isSameRM(XAResource other) {
-            return equals(other);
-        }
-
-        @Override
-        public int getTransactionTimeout() {
-            return 0;
-        }
-
-        @Override
-        public boolean setTransactionTimeout(int seconds) {
-            return false;
-        }
     }
 }
