@@ -120,6 +120,7 @@ class DeadlockTest {
         int account = bank.newAccount();
         try (Coordinator holder = one.begin();
                 Coordinator waiter = two.begin()) {
+            waiter.setIsolation(Connection.TRANSACTION_READ_COMMITTED);
             bank.add(holder, "home", account, 1);
             bank.add(holder, "c", account, 1);
             bank.add(waiter, "b", account, 1);
