@@ -84,6 +84,11 @@ public interface WriteRules {
         return true;
     }
 
+    /** Whether the children of a row stay when {@code REPLACE} puts one with the same key in its place. */
+    default boolean replacesParentsInPlace(Connection site) throws SQLException {
+        return false;
+    }
+
     /** Whether {@code TRUNCATE} commits the open transaction. */
     default boolean truncateCommits() {
         return true;

@@ -131,6 +131,13 @@ final class MySqlWrites implements WriteRules {
         return false;
     }
 
+    /** It does where the server, and not InnoDB, enforces foreign keys. Versions without that choice lack the variable. */
+    @Override
+    public boolean replacesParentsInPlace(Connection site) throws SQLException {
+        return Dictionary.query(site, "SHOW VARIABLES LIKE 'innodb_native_foreign_keys'", row -> row.getString(2))
+                .contains("OFF");
+    }
+
     @Override
     public boolean cascadeStampsRows() {
         return false;

@@ -7,9 +7,7 @@ import dev.atoll.catalog.UniqueKey;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.WriteRules;
 import dev.atoll.exec.Context;
-import dev.atoll.exec.write.apply.Link;
 import dev.atoll.exec.write.apply.Lookup;
-import dev.atoll.exec.write.apply.Ties;
 import dev.atoll.exec.write.rows.Backlog;
 import dev.atoll.exec.write.rows.Change;
 import dev.atoll.exec.write.rows.Columns;
@@ -29,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -89,30 +86,12 @@ final class UpsertStore implements InsertStep.Store {
                 run.count(scratch.run(sql));
             }
             List<Change> changes = new ArrayList<>(scratch.changes());
-            if (clause.is(Write.Resolution.REPLACE)) {
-                run.count(-unchanged(run, changes));
-            } else if (marks) {
+            if (marks) {
                 changes.sort(Comparator.comparing(this::position));
             }
-            apply(run, CountedColumns.complete(run, table, changes, extras));
+            List<Change> complete = CountedColumns.complete(run, table, changes, extras);
+            apply(run, clause.is(Write.Resolution.REPLACE) ? Replacements.pair(run, table, complete) : complete);
         };
-    }
-
-    /** MySQL counts a row that is replaced by its equal once, if it could do that in place. Here its number differs. */
-    private long unchanged(Run run, List<Change> changes) {
-        Ties ties = Ties.of(run.context().catalog(), table);
-        if (keys.size() != 1 || ties.children().stream().anyMatch(Link::isDeclared)) {
-            return 0;
-        }
-        int[] all = Columns.all(table);
-        Set<Verbatim> old = Change.before(changes).stream()
-                .map(row -> new Verbatim(Row.of(row.pick(all))))
-                .collect(Collectors.toSet());
-        return changes.stream()
-                .filter(change -> change.before() == null)
-                .filter(change -> old.contains(new Verbatim(
-                        Row.of(Objects.requireNonNull(change.after()).pick(all)))))
-                .count();
     }
 
     /** Where in the statement the row was proposed; 0 for one that was left alone. */

@@ -5,6 +5,7 @@ import static dev.atoll.tests.writes.SharedClusters.HASHED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.atoll.catalog.Dbms;
 import dev.atoll.tests.Cluster;
@@ -231,6 +232,26 @@ final class WriteStatementsTest {
             both.run("INSERT INTO cap VALUES (1), (1) ON CONFLICT ON CONSTRAINT cap_id DO NOTHING");
         }
         both.run("TRUNCATE TABLE player", "SELECT * FROM player", "SELECT * FROM team");
+    }
+
+    @Test
+    void replaceTreatsChildrenAsTheServerDoes() throws SQLException {
+        assumeTrue(dialect == Dbms.MYSQL, "Only MySQL has REPLACE");
+        both.run(
+                "CREATE TABLE rack (id INT PRIMARY KEY, zone INT)",
+                "CREATE TABLE tray (id INT PRIMARY KEY, rack INT, tag INT UNIQUE, FOREIGN KEY (rack) REFERENCES rack (id) ON DELETE CASCADE)",
+                "CREATE TABLE cup (tray INT, FOREIGN KEY (tray) REFERENCES tray (id) ON DELETE CASCADE)",
+                "DISTRIBUTE TABLE rack BY HASH (zone) " + HASHED,
+                "DISTRIBUTE TABLE tray BY HASH (id) " + HASHED,
+                "INSERT INTO rack VALUES (1, 1), (2, 2)",
+                "INSERT INTO tray VALUES (1, 1, 1), (2, 2, 2), (3, 2, 3)",
+                "INSERT INTO cup VALUES (1), (2)",
+                "REPLACE INTO rack VALUES (1, 7), (2, 2)",
+                "SELECT * FROM tray",
+                "SELECT * FROM rack");
+        both.same("REPLACE INTO tray VALUES (1, 2, 1), (9, 1, 3)");
+        both.same("REPLACE INTO tray VALUES (8, 1, 2)");
+        both.run("SELECT * FROM tray", "SELECT * FROM cup");
     }
 
     @Test
