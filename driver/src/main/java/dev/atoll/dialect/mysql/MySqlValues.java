@@ -163,8 +163,7 @@ final class MySqlValues extends StandardValues {
         if (name.equals("bit")) {
             // JSON_TABLE mixes up the bits that do not fill a byte. The driver shows tinyint(1) as it shows one bit.
             int bits = Declaration.parse(type.sql()).argument(0, 1);
-            return new Carrier(
-                    bits == 1 ? "tinyint(1)" : bits % Byte.SIZE == 0 ? type.sql() : "bigint unsigned", column);
+            return new Carrier(bits == 1 ? "tinyint(1)" : "bit(" + (bits + 7) / 8 * 8 + ")", column);
         }
         if (type.kind() == Kind.BINARY) {
             boolean bounded = type.precision() > 0 && type.precision() <= MAX_KEY_BYTES;

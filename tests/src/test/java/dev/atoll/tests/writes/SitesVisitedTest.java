@@ -27,6 +27,7 @@ final class SitesVisitedTest {
                         "CREATE TABLE member (id INT PRIMARY KEY, region INT, email VARCHAR(9) UNIQUE, name VARCHAR(9))",
                         "DISTRIBUTE TABLE member BY ROWS (WHERE (region = 1) AT home, WHERE (region = 2) AT b, OTHERWISE AT c)",
                         "INSERT INTO member SELECT n, 2, 'm' || n, 'old' FROM generate_series(1, 30) n");
+                cluster.execute("INSERT INTO member SELECT n, 3, 'm' || n, 'far' FROM generate_series(101, 300) n");
                 relay.cut();
                 try {
                     String update = "UPDATE member SET id = ?, region = ?, email = ?, name = ? WHERE id = ?";

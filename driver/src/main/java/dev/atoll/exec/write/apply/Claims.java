@@ -57,7 +57,7 @@ public final class Claims {
         this.key = key;
         List<String> names = COLUMNS.stream().map(context.dialect()::fold).toList();
         List<Column> columns = List.of(
-                new Column(names.get(0), DIGEST, false, Column.Fill.NULL, null, null, true),
+                new Column(names.get(0), digestAt(context.dialect()), false, Column.Fill.NULL, null, null, true),
                 new Column(names.get(1), POSITION, false, Column.Fill.NULL, null, null, true));
         UniqueKey digest = new UniqueKey(key.name(), names.subList(0, 1), true, List.of());
         claims = table.withColumns(columns).withKeys(List.of(digest));
@@ -65,9 +65,15 @@ public final class Claims {
 
     /** What stands between the parentheses of {@code CREATE TABLE} for a fragment of claims. */
     public static String definition(Dialect site) {
-        Dbms other = site.dbms() == Dbms.H2 ? Dbms.MYSQL : Dbms.H2;
-        String digest = site.values().storage(DIGEST, other).orElseThrow().sql();
+        String digest = digestAt(site).sql();
         return COLUMNS.get(0) + " " + digest + " NOT NULL PRIMARY KEY, " + COLUMNS.get(1) + " INTEGER NOT NULL";
+    }
+
+    /** The DBMS's own type for a digest, which is how it would keep one that came from another. */
+    private static ColumnType digestAt(Dialect site) {
+        return site.values()
+                .storage(DIGEST, site.dbms() == Dbms.H2 ? Dbms.MYSQL : Dbms.H2)
+                .orElseThrow();
     }
 
     /** Whether equal values of the type always have the same digest. */
