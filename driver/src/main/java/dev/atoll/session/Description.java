@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Description {
     /** The columns that say what a row is about. */
     private static final Set<String> SUBJECTS =
-            Set.of("TABLE_NAME", "PKTABLE_NAME", "FKTABLE_NAME", "FUNCTION_NAME", "PROCEDURE_NAME", "TYPE_NAME");
+            Set.of("NAME", "TABLE_NAME", "PKTABLE_NAME", "FKTABLE_NAME", "FUNCTION_NAME", "PROCEDURE_NAME", "TYPE_NAME");
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Row(@Nullable Object[] values, boolean ofShell) {}

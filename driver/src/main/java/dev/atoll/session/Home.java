@@ -21,7 +21,7 @@ public final class Home {
 
     private final Session session;
     private boolean pinned;
-    private @Nullable Connection connection;
+    private volatile @Nullable Connection connection;
 
     Home(Session session) {
         this.session = session;
@@ -36,6 +36,11 @@ public final class Home {
             session.coordinator().pin(site());
             pinned = true;
         }
+    }
+
+    /** Whether this is the connection on which the session's state was set. A query may stream from another. */
+    boolean holdsState(Connection other) {
+        return other.equals(connection);
     }
 
     boolean isPinned() {

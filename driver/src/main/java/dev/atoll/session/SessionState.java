@@ -161,7 +161,7 @@ final class SessionState {
             given = Collections.synchronizedMap(new java.util.WeakHashMap<>());
             session.coordinator()
                     .onAcquire((site, connection) ->
-                            give(site, connection, !site.name().equals(Site.HOME)));
+                            give(site, connection, !session.home().holdsState(connection)));
             if (writes != null) {
                 shareWith(writes);
             }

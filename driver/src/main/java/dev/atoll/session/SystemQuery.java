@@ -76,6 +76,7 @@ final class SystemQuery implements Path {
         }
         Description description = new Description(execution.snapshot().names());
         description.add(answer.rows());
+        description.sort(List.of("Name"));
         return Outcomes.listed(description.rows());
     }
 }
