@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** Collects rows of metadata: those about shells under global names, and none about Atoll's other objects. */
 public final class Description {
     /** The columns that say what a row is about. */
-    private static final Set<String> SUBJECTS =
-            Set.of("NAME", "TABLE_NAME", "PKTABLE_NAME", "FKTABLE_NAME", "FUNCTION_NAME", "PROCEDURE_NAME", "TYPE_NAME");
+    private static final Set<String> SUBJECTS = Set.of(
+            "NAME", "TABLE_NAME", "PKTABLE_NAME", "FKTABLE_NAME", "FUNCTION_NAME", "PROCEDURE_NAME", "TYPE_NAME");
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Row(@Nullable Object[] values, boolean ofShell) {}
