@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -91,6 +92,11 @@ public interface Queries {
     /** Whether a connection can run another statement while a result streams. */
     default boolean streamsSideBySide() {
         return true;
+    }
+
+    /** What another connection must run to stop this one's streaming result; empty if cancelling the statement does. */
+    default Optional<String> stopStreaming(Connection connection) throws SQLException {
+        return Optional.empty();
     }
 
     /** Prepares a query so that {@link PreparedStatement#getMetaData()} asks the site about it, and runs nothing. */

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One task of a plan while it runs: its statement, its rows, and the temporary tables that it needed. */
@@ -113,15 +114,27 @@ final class SiteQuery implements AutoCloseable {
     }
 
     /** Closing such a result would read it to its end. */
-    private static void stop(Statement statement, ResultSet rows) {
+    private void stop(Statement statement, ResultSet rows) {
         try {
             for (int drained = 0; rows.next(); drained++) {
                 if (drained == ROWS_WORTH_DRAINING) {
-                    statement.cancel();
+                    cancel(statement);
                 }
             }
         } catch (SQLException stopped) {
             // This is how a cancelled result ends; any other failure concerns only rows that nobody wants.
+        }
+    }
+
+    private void cancel(Statement statement) throws SQLException {
+        Optional<String> kill = dialect.queries().stopStreaming(Objects.requireNonNull(connection));
+        if (kill.isEmpty()) {
+            statement.cancel();
+            return;
+        }
+        try (Connection side = context.pools().borrow(task.site());
+                Statement killer = side.createStatement()) {
+            killer.execute(kill.get());
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.atoll.dialect.mysql;
 
+import com.mysql.cj.jdbc.JdbcConnection;
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.dialect.Queries;
 import dev.atoll.plan.Input;
@@ -9,6 +10,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 final class MySqlQueries implements Queries {
@@ -83,10 +85,16 @@ final class MySqlQueries implements Queries {
         return false;
     }
 
+    /** Connector/J ignores {@code cancel()} once {@code executeQuery} has returned. */
+    @Override
+    public Optional<String> stopStreaming(Connection connection) throws SQLException {
+        return Optional.of("KILL QUERY " + connection.unwrap(JdbcConnection.class).getId());
+    }
+
     /** A statement that is prepared in the client finds its metadata by running, with empty strings as parameters. */
     @Override
     public PreparedStatement prepareToDescribe(Connection connection, String sql) throws SQLException {
-        return connection.unwrap(com.mysql.cj.jdbc.JdbcConnection.class).serverPrepareStatement(sql);
+        return connection.unwrap(JdbcConnection.class).serverPrepareStatement(sql);
     }
 
     /**
