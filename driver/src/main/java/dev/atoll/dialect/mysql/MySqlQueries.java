@@ -88,7 +88,8 @@ final class MySqlQueries implements Queries {
     /** Connector/J ignores {@code cancel()} once {@code executeQuery} has returned. */
     @Override
     public Optional<String> stopStreaming(Connection connection) throws SQLException {
-        return Optional.of("KILL QUERY " + connection.unwrap(JdbcConnection.class).getId());
+        return Optional.of(
+                "KILL QUERY " + connection.unwrap(JdbcConnection.class).getId());
     }
 
     /** A statement that is prepared in the client finds its metadata by running, with empty strings as parameters. */
