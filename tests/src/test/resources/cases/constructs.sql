@@ -152,3 +152,59 @@ CREATE TABLE cask (id INT PRIMARY KEY, size ENUM('small', 'large'), sealed BOOLE
 DISTRIBUTE TABLE cask BY HASH (id) (AT b, AT b, AT b);
 INSERT INTO cask VALUES (1, 'large', TRUE, 9.5), (2, 'small', FALSE, 1), (3, 'large', NULL, 7), (4, 'small', TRUE, 2);
 SELECT id, sealed, litres FROM cask ORDER BY size, id;
+
+-- case: having-without-groups-only-filters [mysql]
+SELECT active FROM staff HAVING active = 1;
+SELECT s.active, h.hours + 1 AS longer FROM staff s JOIN shift h ON h.id = s.dept_id HAVING longer > 2;
+SELECT COUNT(*) FROM (SELECT hours, RAND() AS chance FROM shift HAVING chance < 2) s;
+
+-- case: rollup-tells-joined-keys-apart [postgresql]
+SELECT a.id, b.id, STDDEV_POP(a.id) FROM staff a JOIN staff b ON b.id = a.id GROUP BY ROLLUP (a.id, b.id);
+
+-- case: chance-is-drawn-for-each-row [h2 postgresql]
+SELECT hours, COUNT(DISTINCT RANDOM()) AS draws FROM shift GROUP BY hours;
+SELECT COUNT(*) FROM (SELECT hours, RANDOM() AS chance FROM shift GROUP BY hours, chance) s;
+
+-- case: rownum-counts-in-the-order-given [h2]
+SELECT * FROM (SELECT id FROM staff ORDER BY id DESC) WHERE ROWNUM() <= 2;
+SELECT * FROM (SELECT id, ROWNUM() AS place FROM (SELECT id FROM staff ORDER BY id DESC)) WHERE id = 2;
+
+-- case: variables-count-the-rows-that-a-later-filter-drops [mysql]
+SELECT id, CAST(place AS SIGNED) AS place FROM (SELECT id, @n := @n + 1 AS place
+  FROM (SELECT id FROM staff ORDER BY id DESC LIMIT 9) s, (SELECT @n := 0) n) ranked WHERE id = 2;
+
+-- case: context-decides-type-and-collation [mysql]
+SELECT hired FROM staff UNION SELECT DISTINCT NULL FROM shift;
+SELECT id FROM staff WHERE name IN (SELECT CONCAT(code, 'nn') COLLATE utf8mb4_0900_as_cs FROM shift);
+
+-- case: decimal-arithmetic-with-a-parameter
+-- bind: decimal:1.125
+SELECT active, SUM(pay * ?) AS raised FROM staff GROUP BY active;
+-- bind: int:2
+SELECT id, pay * ? AS doubled FROM staff ORDER BY name;
+-- bind: int:2
+SELECT CAST(SUM(pay * ?) / 7 AS DECIMAL(20,10)) AS seventh FROM staff;
+
+-- case: early-aggregates-see-only-what-the-query-would
+CREATE TABLE digit (n INT);
+CREATE TABLE reading (id INT PRIMARY KEY, dept_id INT, divisor INT, word VARCHAR(5));
+INSERT INTO digit VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
+INSERT INTO reading SELECT a.n * 10 + b.n, 77 - 75 * MOD(b.n, 2), 5 * MOD(b.n, 2), CASE WHEN a.n < 3 THEN 'a' ELSE 'A' END FROM digit a, digit b;
+INSERT INTO staff SELECT 100 + a.n * 100 + b.n * 10 + c.n, 2, 'temp', a.n, NULL, NULL FROM digit a, digit b, digit c WHERE a.n < 3;
+DISTRIBUTE TABLE reading BY HASH (id) (AT c, AT b);
+ANALYZE TABLE reading;
+ANALYZE TABLE staff;
+SELECT SUM(100 / r.divisor) AS total FROM reading r JOIN staff s ON s.dept_id = r.dept_id;
+SELECT COUNT(*) AS n FROM reading r JOIN staff s ON s.dept_id = r.dept_id GROUP BY r.word, ASCII(r.word) + s.dept_id;
+
+-- case: dependent-columns-keep-their-types [mysql]
+CREATE TABLE ticket (id INT PRIMARY KEY, urgency ENUM('low', 'high'), paid BOOLEAN);
+DISTRIBUTE TABLE ticket BY HASH (id) (AT b, AT c);
+INSERT INTO ticket VALUES (1, 'high', TRUE), (2, 'low', FALSE), (3, 'high', NULL);
+SELECT t.id, t.paid, COUNT(*) FROM ticket t JOIN staff s ON s.dept_id = t.id GROUP BY t.id ORDER BY t.urgency, t.id;
+
+-- case: dependent-columns-without-equality [postgresql]
+CREATE TABLE ticket (id INT PRIMARY KEY, details JSON);
+DISTRIBUTE TABLE ticket BY HASH (id) (AT b, AT c);
+INSERT INTO ticket VALUES (1, '{"seat": 1}'), (2, 'null'), (3, NULL);
+SELECT t.id, t.details, COUNT(*) FROM ticket t JOIN staff s ON s.dept_id = t.id GROUP BY t.id;

@@ -5,6 +5,7 @@ import dev.atoll.catalog.Site;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.ValueCodec;
 import dev.atoll.plan.Step;
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class StepResult implements AutoCloseable {
     private static final int BATCH_ROWS = 1_000;
     private static final int BATCH_BYTES = 256 << 10;
+
+    /** No declared scale is this large; H2 gives it to arithmetic with a parameter, whose scale it cannot know. */
+    private static final int OPEN_SCALE = 10_000;
 
     private final Step step;
     private final Spool spool = new Spool();
@@ -44,13 +48,10 @@ final class StepResult implements AutoCloseable {
         ValueCodec codec = Dialect.of(site.dbms()).values();
         ColumnType[] read = new ColumnType[types.length];
         for (int i = 0; i < read.length; i++) {
-            Step.Output output = step.outputs().get(i);
-            ColumnType known = output.type();
+            ColumnType known = step.outputs().get(i).type();
             read[i] = known != null ? known : codec.type(rows.getMetaData(), i + 1);
-            if (known == null && site.dbms() == context.catalog().dialect()) {
-                learn(i, read[i], output.collation());
-            }
         }
+        int[] places = new int[read.length];
         List<@Nullable Object[]> batch = new ArrayList<>();
         long bytes = 0;
         long checksum = 0;
@@ -58,6 +59,9 @@ final class StepResult implements AutoCloseable {
             @Nullable Object[] row = new Object[read.length];
             for (int i = 0; i < row.length; i++) {
                 row[i] = codec.read(rows, i + 1, read[i]);
+                if (row[i] instanceof BigDecimal number) {
+                    places[i] = Math.max(places[i], number.scale());
+                }
             }
             batch.add(row);
             checksum += checksum(row);
@@ -72,7 +76,23 @@ final class StepResult implements AutoCloseable {
         }
         meter.received(batch.size(), bytes);
         spool.add(batch);
+        for (int i = 0; i < read.length; i++) {
+            Step.Output output = step.outputs().get(i);
+            if (output.type() == null && site.dbms() == context.catalog().dialect()) {
+                learn(i, withPlaces(read[i], places[i], codec), output.collation());
+            }
+        }
         return checksum;
+    }
+
+    /** A column of an open scale gets the places that its values have, or each would be padded with thousands. */
+    private static ColumnType withPlaces(ColumnType type, int places, ValueCodec codec) {
+        if (type.kind() != ColumnType.Kind.DECIMAL || type.scale() < OPEN_SCALE) {
+            return type;
+        }
+        String name = type.sql().substring(0, type.sql().indexOf('('));
+        // At the greatest precision, a later division would have no room for a fraction.
+        return codec.type(name + "(" + (OPEN_SCALE + places) + ", " + places + ")", null);
     }
 
     /** Mixed after each value, so that moving an amount from one row to another changes the sum over the rows. */

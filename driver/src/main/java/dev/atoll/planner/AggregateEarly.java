@@ -6,6 +6,7 @@ import dev.atoll.dialect.Queries;
 import dev.atoll.plan.Sql;
 import dev.atoll.planner.analysis.Blocks;
 import dev.atoll.planner.analysis.Facts;
+import dev.atoll.planner.analysis.Failures;
 import dev.atoll.planner.analysis.Kinds;
 import dev.atoll.planner.analysis.Names;
 import dev.atoll.sql.Expr;
@@ -66,7 +67,9 @@ final class AggregateEarly {
                 .flatMap(output -> Trees.parts(output).stream())
                 .anyMatch(part -> part instanceof Expr.Subquery && Trees.hasAggregate(part));
         if (!Blocks.isAggregated(block)
+                || Blocks.havingOnlyFilters(block)
                 || aggregatesInSubquery
+                || perRow(block).anyMatch(expr -> Trees.isVolatile(expr, dialect))
                 || Trees.isVolatile(Blocks.select(List.of(), block.from(), block.where()), dialect)) {
             return Optional.empty();
         }
@@ -106,11 +109,13 @@ final class AggregateEarly {
             }
         }
         Map<Expr, String> computed = Map.copyOf(keys);
+        if (looksInsideKey(combined.keySet())) {
+            return Optional.empty();
+        }
         for (Expr.ColumnRef column : Cut.columnsRead(substitute(combined, computed, -1), aliases)) {
             // A join or filter above might tell apart values that GROUP BY takes as one, such as 'a' and 'A'.
-            ColumnType type = facts.type(column);
             boolean onlyShown = section.whole() && !block.grouping().sets() && !isInsideAggregateOrKey(column);
-            if (!onlyShown && (type == null || !dialect.queries().equalIsSame(type))) {
+            if (!onlyShown && !isEqualSame(column)) {
                 return Optional.empty();
             }
             keys.computeIfAbsent(column, this::name);
@@ -130,11 +135,33 @@ final class AggregateEarly {
                 step, true, id -> Cut.connect(substitute(combined, computed, id), section.alias(), id, columns)));
     }
 
-    private boolean isInsideAggregateOrKey(Expr.ColumnRef column) {
-        Query.Select block = section.remainder();
+    /** What the block evaluates for each row before it groups: the keys and the aggregates' operands. */
+    private static Stream<Expr> perRow(Query.Select block) {
+        return perRow(block, Set.of());
+    }
+
+    private static Stream<Expr> perRow(Query.Select block, Set<Expr> except) {
         return Stream.concat(
-                        block.grouping().keys().stream(),
-                        Blocks.find(block, Trees::isAggregate).stream().flatMap(node -> node.operands().stream()))
+                block.grouping().keys().stream(),
+                Blocks.find(block, part -> Trees.isAggregate(part) && !except.contains(part)).stream()
+                        .flatMap(node -> node.operands().stream()));
+    }
+
+    /** Whether the rest computes on a key of the step that stands for several spellings, as {@code HEX(name)} would. */
+    private boolean looksInsideKey(Set<Expr> split) {
+        return perRow(section.remainder(), split)
+                .filter(expr -> !keys.containsKey(expr))
+                .flatMap(expr -> Trees.parts(expr).stream())
+                .anyMatch(part -> keys.containsKey(part) && !isEqualSame(part));
+    }
+
+    private boolean isEqualSame(Expr expr) {
+        ColumnType type = facts.type(expr);
+        return type != null && dialect.queries().equalIsSame(type);
+    }
+
+    private boolean isInsideAggregateOrKey(Expr.ColumnRef column) {
+        return perRow(section.remainder())
                 .anyMatch(expr ->
                         !keys.containsKey(expr) && Trees.freeColumns(expr).contains(column));
     }
@@ -152,13 +179,16 @@ final class AggregateEarly {
                 }));
     }
 
-    /** Under an outer join only a bare column will do: COALESCE(x, 1) is not NULL for an unmatched row. */
+    /**
+     * Under an outer join only a bare column will do: COALESCE(x, 1) is not NULL for an unmatched row. Below any join
+     * the step also sees rows that the join drops, and must not fail on them.
+     */
     private boolean isOwn(Expr expr) {
         return aliases.containsAll(Trees.sourcesUsed(expr))
                 && (required || expr instanceof Expr.ColumnRef)
+                && (section.whole() || !Failures.canFail(expr, facts))
                 && !Kinds.isRow(expr)
-                && !Trees.hasSubquery(expr)
-                && !Trees.isVolatile(expr, dialect);
+                && !Trees.hasSubquery(expr);
     }
 
     private boolean canSplit(Expr.Node aggregate) {

@@ -5,6 +5,7 @@ import dev.atoll.planner.analysis.Facts;
 import dev.atoll.sql.Expr;
 import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
+import dev.atoll.sql.Trees;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -35,6 +36,19 @@ final class Collating {
     }
 
     private Collating() {}
+
+    /** Whether an item has a {@code COLLATE}, which outranks a column's collation only until the item is shipped. */
+    static boolean isExplicit(Query query) {
+        if (query instanceof Query.SetOperation set) {
+            return isExplicit(set.left()) || isExplicit(set.right());
+        }
+        return query instanceof Query.Select block
+                && block.items().stream()
+                        .flatMap(item -> Trees.parts(item.expr()).stream())
+                        .anyMatch(part -> part instanceof Expr.Node node
+                                && COLLATE.matcher(String.join(" ", node.text()))
+                                        .find());
+    }
 
     static @Nullable String of(Query query, int index, Facts facts, Shipped shipped) {
         if (query instanceof Query.SetOperation set) {

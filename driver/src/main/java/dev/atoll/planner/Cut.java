@@ -59,7 +59,9 @@ record Cut(Query.Select step, boolean partial, IntFunction<Query.Select> rest) {
         Map<Expr, String> columns = new HashMap<>();
         Names names = new Names();
         for (Expr.ColumnRef column : columnsRead(section.remainder(), section.aliases())) {
+            // ROLLUP makes one of two equal keys NULL and not the other.
             Expr.ColumnRef sent = facts.partners(column).stream()
+                    .filter(partner -> !section.remainder().grouping().sets())
                     .filter(partner -> items.containsKey(partner) && isSame(column, partner, facts, dialect))
                     .findFirst()
                     .orElse(column);

@@ -91,6 +91,7 @@ final class MissingParts {
         return environment.allows(Rule.RUN_SUBQUERIES_FIRST)
                 && !converts
                 && scans.stream().anyMatch(missing::contains)
+                && !Collating.isExplicit(subquery)
                 && scans.stream().noneMatch(scan -> target.aligned().contains(scan.alias()))
                 && !(environment.dialect().queries().hidesDigitsOfQuotients() && Kinds.givesQuotient(subquery));
     }

@@ -116,6 +116,8 @@ final class Planner {
         Contents contents = Contents.of(step.query());
         double inputs = step.inputs().mapToDouble(Input::bytes).sum();
         if (contents.scans().isEmpty()
+                && !(subquery instanceof Query.Select block
+                        && block.items().stream().anyMatch(item -> isBareValue(item.expr())))
                 && step.spread().isWhole()
                 && !contents.isVolatile(environment.dialect())
                 && (reader.isWhole() || !Repeatability.breaksTies(contents))
@@ -129,13 +131,17 @@ final class Planner {
         List<Query.Item> items = new ArrayList<>();
         for (int i = 0; i < subquery.names().size(); i++) {
             String name = subquery.names().get(i);
-            // A bare NULL or 'text' takes its type from where it is used, which a shipped column would not.
             Expr own = subquery instanceof Query.Select block
                     ? block.items().get(i).expr()
                     : null;
-            items.add(new Query.Item(own instanceof Expr.Literal ? own : Trees.column(alias, name), name));
+            items.add(new Query.Item(own != null && isBareValue(own) ? own : Trees.column(alias, name), name));
         }
         return Blocks.select(items, List.of(new From.Shipped(alias, step.id())), List.of());
+    }
+
+    /** A bare NULL, 'text' or parameter takes its type from where it is used, which a shipped column would not. */
+    private static boolean isBareValue(Expr item) {
+        return item instanceof Expr.Literal || item instanceof Expr.Parameter;
     }
 
     private Candidate candidate(Spread spread, Query local, boolean answer) {

@@ -6,7 +6,9 @@ import dev.atoll.sql.Query;
 import dev.atoll.sql.Rewriter;
 import dev.atoll.sql.Trees;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -126,6 +128,20 @@ public final class Blocks {
                 || outputs(block).stream().anyMatch(Trees::hasAggregate);
     }
 
+    /**
+     * Whether it has {@code HAVING} but neither keys nor aggregates, and reads its own columns. Only MySQL allows that,
+     * and it then filters the rows without making a group of them.
+     */
+    public static boolean havingOnlyFilters(Query.Select block) {
+        if (block.having().isEmpty() || !block.grouping().equals(Query.Grouping.NONE)) {
+            return false;
+        }
+        Set<String> own = Region.of(block).aliases();
+        List<Expr> outputs = outputs(block);
+        return outputs.stream().noneMatch(Trees::hasAggregate)
+                && outputs.stream().anyMatch(output -> !Collections.disjoint(own, Trees.sourcesUsed(output)));
+    }
+
     /** The block's own nodes that pass a test, once each. */
     public static List<Expr.Node> find(Query.Select block, Predicate<Expr> test) {
         return outputs(block).stream()
@@ -172,7 +188,7 @@ public final class Blocks {
 
     /** As {@link #groupsWithin}, for all the clauses of the block. */
     public static boolean staysWithin(Query.Select block, Predicate<List<Expr>> covers) {
-        if (block.tail().isLimited() || !groupsWithin(block, covers)) {
+        if (block.tail().isLimited() || Volatility.numbersRows(block) || !groupsWithin(block, covers)) {
             return false;
         }
         return block.distinctOn().isEmpty()

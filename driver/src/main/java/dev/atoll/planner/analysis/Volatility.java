@@ -3,7 +3,10 @@ package dev.atoll.planner.analysis;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.sql.Contents;
 import dev.atoll.sql.Expr;
+import dev.atoll.sql.Query;
+import dev.atoll.sql.Trees;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Sorts volatile functions by where they may be evaluated. */
 public final class Volatility {
@@ -28,6 +31,8 @@ public final class Volatility {
             "STATEMENT_TIMESTAMP",
             "TRANSACTION_TIMESTAMP");
 
+    private static final Set<String> COUNTERS = Set.of("ROWNUM", "NEXTVAL", "SET");
+
     private Volatility() {}
 
     public static boolean isClock(Expr expr) {
@@ -35,6 +40,14 @@ public final class Volatility {
                 && node.kind() == Expr.Kind.CALL
                 && CLOCK.contains(node.name())
                 && (node.operands().isEmpty() || (!node.name().equals("UNIX_TIMESTAMP") && Blocks.isConstant(node)));
+    }
+
+    /** Whether a row's values depend on the rows before it, by {@code ROWNUM}, a sequence or an assigned variable. */
+    public static boolean numbersRows(Query.Select block) {
+        return Stream.concat(Blocks.outputs(block).stream(), block.where().stream())
+                .flatMap(expr -> Trees.parts(expr).stream())
+                .anyMatch(part -> part instanceof Expr.Node node
+                        && (COUNTERS.contains(node.name()) || node.text().contains(" := ")));
     }
 
     /**

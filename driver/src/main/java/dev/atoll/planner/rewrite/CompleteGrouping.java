@@ -1,10 +1,13 @@
 package dev.atoll.planner.rewrite;
 
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Table;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Queries;
 import dev.atoll.planner.analysis.Blocks;
 import dev.atoll.planner.analysis.Region;
 import dev.atoll.sql.Expr;
+import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Trees;
 import java.util.HashSet;
@@ -23,7 +26,9 @@ final class CompleteGrouping {
     static Query.Select apply(Query.Select block, Dialect dialect) {
         Queries.DependentColumns style = dialect.queries().dependentColumns();
         Query.Grouping grouping = block.grouping();
-        if (style == Queries.DependentColumns.AS_THEY_ARE || !Blocks.isAggregated(block)) {
+        if (style == Queries.DependentColumns.AS_THEY_ARE
+                || !Blocks.isAggregated(block)
+                || Blocks.havingOnlyFilters(block)) {
             return block;
         }
         Set<String> own = Region.of(block).aliases();
@@ -31,7 +36,7 @@ final class CompleteGrouping {
         if (grouping.sets()) {
             grouping.keys().forEach(key -> keys.addAll(Trees.parts(key)));
         }
-        Set<Expr> dependent = new LinkedHashSet<>();
+        Set<Expr> added = new LinkedHashSet<>();
         Query.Select wrapped = Blocks.mapOutputs(
                 block,
                 output -> Trees.replace(output, part -> {
@@ -39,21 +44,45 @@ final class CompleteGrouping {
                     if (keys.contains(part) || ownAggregate || isCall(part, "ANY_VALUE") || isCall(part, "GROUPING")) {
                         return part;
                     }
-                    if (part instanceof Expr.ColumnRef column && own.contains(column.source())) {
-                        dependent.add(column);
-                        return Trees.call("ANY_VALUE", List.of(column));
+                    if (!(part instanceof Expr.ColumnRef column) || !own.contains(column.source())) {
+                        return null;
                     }
-                    return null;
+                    Expr standIn = standIn(column, block, style);
+                    if (standIn.equals(column)) {
+                        added.add(column);
+                    }
+                    return standIn;
                 }));
-        if (dependent.isEmpty()) {
-            return block;
-        }
+        List<Expr> all = Stream.concat(grouping.keys().stream(), added.stream()).toList();
+        return Blocks.withGrouping(wrapped, new Query.Grouping(all, grouping.sets(), grouping.suffix()));
+    }
+
+    /** What gives a dependent column's value in a group: the column itself if it can become one more key. */
+    private static Expr standIn(Expr.ColumnRef column, Query.Select block, Queries.DependentColumns style) {
+        Table table = Trees.sources(block.from()).stream()
+                .filter(source -> source instanceof From.Scan && source.alias().equals(column.source()))
+                .map(source -> ((From.Scan) source).table())
+                .findFirst()
+                .orElse(null);
         if (style == Queries.DependentColumns.IN_ANY_VALUE) {
-            return wrapped;
+            // ANY_VALUE changes types: an enum then sorts as text, and a boolean becomes a number.
+            boolean determined = table != null && groupsByPrimaryKey(block.grouping(), column.source(), table);
+            return determined ? column : Trees.call("ANY_VALUE", List.of(column));
         }
-        List<Expr> complete =
-                Stream.concat(grouping.keys().stream(), dependent.stream()).toList();
-        return Blocks.withGrouping(block, new Query.Grouping(complete, grouping.sets(), grouping.suffix()));
+        int index = table == null ? -1 : table.indexOf(column.name());
+        ColumnType type =
+                table == null || index < 0 ? null : table.columns().get(index).type();
+        if (type == null || (type.kind() != ColumnType.Kind.JSON && type.kind() != ColumnType.Kind.OTHER)) {
+            return column;
+        }
+        // Types such as json and point have no equality to group by, but each has a text form.
+        return Trees.cast(Trees.aggregate("MIN", List.of(Trees.cast(column, "text"))), type.sql());
+    }
+
+    private static boolean groupsByPrimaryKey(Query.Grouping grouping, String alias, Table table) {
+        return !grouping.sets()
+                && !table.primaryKey().isEmpty()
+                && table.primaryKey().stream().allMatch(name -> grouping.keys().contains(Trees.column(alias, name)));
     }
 
     private static boolean isCall(Expr expr, String function) {

@@ -3,6 +3,7 @@ package dev.atoll.planner.rewrite;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.planner.analysis.Blocks;
 import dev.atoll.planner.analysis.Region;
+import dev.atoll.planner.analysis.Volatility;
 import dev.atoll.sql.Expr;
 import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
@@ -26,7 +27,8 @@ final class MergeDerivedTables {
         List<Query.Order> order = new ArrayList<>();
         boolean inheritsOrder = top.aliases().size() == 1
                 && Blocks.isRowByRow(Blocks.withTail(block, Query.Tail.NONE))
-                && block.tail().orderBy().isEmpty();
+                && block.tail().orderBy().isEmpty()
+                && !Volatility.numbersRows(block);
         Region merged = top.map(region -> {
             Region result = new Region(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
             for (From member : region.members()) {

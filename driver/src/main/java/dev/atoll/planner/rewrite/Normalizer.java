@@ -11,7 +11,8 @@ public final class Normalizer {
     private Normalizer() {}
 
     public static Query normalize(Query query, Dialect dialect, Set<Rule> rules) {
-        Query result = Blocks.map(query, block -> CompleteGrouping.apply(block, dialect));
+        Query result =
+                Blocks.map(query, block -> CompleteGrouping.apply(FilterBeforeHaving.apply(block, dialect), dialect));
         if (rules.contains(Rule.INLINE_CTES)) {
             result = InlineCtes.apply(result, dialect);
         }
