@@ -78,6 +78,12 @@ final class MySqlSessions implements SessionRules {
 
     @Override
     public void checkSyntax(Connection connection) throws SQLException {
+        // The limit would cut the steps of a plan short, and not its answer.
+        if (!SessionRules.strings(connection, "SELECT 1 FROM DUAL WHERE @@sql_select_limit < ~0 LIMIT 1")
+                .isEmpty()) {
+            throw Errors.unsupported(
+                    "distributed tables under sql_select_limit", "set it to DEFAULT, and use LIMIT or setMaxRows");
+        }
         Matcher mode = OTHER_SYNTAX.matcher(
                 SessionRules.strings(connection, "SELECT @@sql_mode").get(0));
         if (mode.find()) {
