@@ -103,6 +103,14 @@ public final class Cluster implements AutoCloseable {
         return properties;
     }
 
+    /** The properties for reaching every site at another address, such as that of a {@link Relay} to their server. */
+    public Properties propertiesVia(String address) {
+        Properties properties = properties();
+        sites.forEach((name, site) -> properties.setProperty(
+                "atoll.site." + name + ".url", site.via(address).url()));
+        return properties;
+    }
+
     /** A new connection to Atoll, which the caller closes. */
     public Connection connect() throws SQLException {
         return connectThrough("home");

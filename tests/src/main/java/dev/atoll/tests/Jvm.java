@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Properties;
 
 /** Another JVM on this one's class path, spoken to in lines. Its standard error is this JVM's. */
 public final class Jvm implements AutoCloseable {
@@ -33,8 +34,12 @@ public final class Jvm implements AutoCloseable {
 
     /** Another application instance, which enters the cluster through the given site and answers {@link #ask}. */
     public static Jvm application(Cluster cluster, String entry, String... options) throws IOException {
-        List<String> arguments = new ArrayList<>(List.of(cluster.site(entry).atollUrl()));
-        cluster.properties(entry).forEach((name, value) -> arguments.add(name + "=" + value));
+        return application(cluster.site(entry).atollUrl(), cluster.properties(entry), options);
+    }
+
+    public static Jvm application(String url, Properties properties, String... options) throws IOException {
+        List<String> arguments = new ArrayList<>(List.of(url));
+        properties.forEach((name, value) -> arguments.add(name + "=" + value));
         return start(List.of(options), Application.class, arguments.toArray(String[]::new));
     }
 

@@ -61,12 +61,7 @@ class InterruptedChangeTest {
     /** Returns the round trips that the change made. */
     private static long runUntil(Cluster cluster, String change, long cut) throws Exception {
         try (Relay relay = new Relay(cluster.site("home").address())) {
-            Properties properties = cluster.properties();
-            for (String site : cluster.siteNames()) {
-                properties.setProperty(
-                        "atoll.site." + site + ".url",
-                        cluster.site(site).via(relay.address()).url());
-            }
+            Properties properties = cluster.propertiesVia(relay.address());
             try (Connection doomed = DriverManager.getConnection(
                     cluster.site("home").via(relay.address()).atollUrl(), properties)) {
                 long start = relay.roundTrips();

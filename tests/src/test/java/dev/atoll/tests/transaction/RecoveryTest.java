@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 /** What is left when a coordinator dies and the decision is hard to come by. */
 class RecoveryTest {
     /** The call that decides, on any DBMS. */
-    private static final String DECISION = "(?s)(.*; )?COMMIT";
+    static final String DECISION = "(?s)(.*; )?COMMIT";
 
     @Test
     void recoversOnEveryDbms() throws Exception {
