@@ -101,3 +101,23 @@ SELECT * FROM crate;
 -- case: upsert-postgresql [postgresql]
 INSERT INTO crate VALUES (4, 'fir', 26, 2), (9, 'yew', 5, 1) ON CONFLICT (id) DO UPDATE SET id = crate.id + 40 RETURNING id, kg;
 SELECT kg FROM crate WHERE id = 44;
+
+-- case: foreign-keys-switched-off [mysql]
+CREATE TABLE lid (id INT PRIMARY KEY, crate_id INT, FOREIGN KEY (crate_id) REFERENCES crate (id) ON DELETE CASCADE ON UPDATE SET NULL);
+DISTRIBUTE TABLE lid BY HASH (id) (AT home COPIES (b), AT c);
+INSERT INTO lid VALUES (1, 2), (2, 3), (3, 4), (4, 5);
+SET foreign_key_checks = 0;
+DELETE FROM crate WHERE id = 2;
+UPDATE crate SET id = 30 WHERE id = 3;
+INSERT INTO lid VALUES (5, 77);
+SELECT * FROM lid;
+SET foreign_key_checks = 1;
+DELETE FROM crate WHERE id = 4;
+-- fails
+INSERT INTO lid VALUES (6, 77);
+-- fails
+TRUNCATE TABLE crate;
+SET foreign_key_checks = 0;
+TRUNCATE TABLE crate;
+SET foreign_key_checks = 1;
+SELECT * FROM lid;

@@ -126,7 +126,8 @@ final class Change {
                 context.pools(),
                 context.statistics(),
                 context.settings(),
-                context.cancellation());
+                context.cancellation(),
+                true);
     }
 
     /** The catalog as the change has made it so far. Its names are those that hold at the sites now. */

@@ -28,6 +28,13 @@ public final class WriteErrors {
                 "40001", "Another transaction changed rows of %s that this one cannot see; try again".formatted(table));
     }
 
+    public static SQLException orphans(TableName child, TableName parent) {
+        return Errors.unsupported(
+                "leaving rows of %s without the rows of %s that they are stored beside, even with foreign keys switched off"
+                        .formatted(child, parent),
+                "delete those rows first, or switch the checks on");
+    }
+
     public static SQLException noKeyMajority(TableName table, @Nullable Throwable cause) {
         return Errors.of(
                 "57P03",

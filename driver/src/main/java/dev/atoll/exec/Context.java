@@ -7,7 +7,11 @@ import dev.atoll.site.Settings;
 import dev.atoll.site.SitePools;
 import dev.atoll.transaction.Coordinator;
 
-/** All that one execution of a statement works with. */
+/**
+ * All that one execution of a statement works with.
+ *
+ * @param checksForeignKeys false if the session has switched them off, and with them their actions
+ */
 public record Context(
         Catalog catalog,
         Placement placement,
@@ -15,7 +19,8 @@ public record Context(
         SitePools pools,
         Statistics statistics,
         Settings settings,
-        Cancellation cancellation) {
+        Cancellation cancellation,
+        boolean checksForeignKeys) {
 
     public Dialect dialect() {
         return Dialect.of(catalog.dialect());

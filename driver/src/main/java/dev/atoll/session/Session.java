@@ -131,7 +131,8 @@ public final class Session implements AutoCloseable {
                 pools,
                 instance.statistics,
                 pools.settings(),
-                cancellation);
+                cancellation,
+                state.checksForeignKeys());
     }
 
     PlainTables schema(Execution execution) throws SQLException {

@@ -38,6 +38,7 @@ final class SessionState {
     private final SessionRules rules;
     private Set<String> names = Set.of();
     private boolean stale;
+    private boolean checksForeignKeys = true;
     private boolean pathStale;
     private boolean changedInTransaction;
     private String searchPath = "";
@@ -103,6 +104,11 @@ final class SessionState {
         return searchPath;
     }
 
+    /** As of the last {@link #spread}. */
+    boolean checksForeignKeys() {
+        return checksForeignKeys;
+    }
+
     boolean mayHaveOwnZone() {
         return stale
                 || (!state.isEmpty()
@@ -126,6 +132,7 @@ final class SessionState {
             rules.checkSyntax(site);
             return new TreeMap<>(rules.state(site, names));
         });
+        checksForeignKeys = rules.checksForeignKeys(own);
         own.entrySet().removeAll(defaults.entrySet());
         Catalog catalog = session.transactions().snapshot().catalog();
         if (!catalog.sites().keySet().stream().allMatch(catalog::speaksDialect)) {

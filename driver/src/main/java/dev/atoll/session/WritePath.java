@@ -56,6 +56,7 @@ final class WritePath extends BoundPath {
     @Nullable
     Outcome direct(Execution execution, Arguments arguments, @Nullable Shape shape) throws SQLException {
         List<Route> routes = execution.request().keys().wanted()
+                        || !execution.session().state().checksForeignKeys()
                 ? null
                 : write.direct(execution.snapshot().placement(), arguments);
         if (routes == null || (routes.size() > 1 && returns)) {

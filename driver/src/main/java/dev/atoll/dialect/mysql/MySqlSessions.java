@@ -102,6 +102,11 @@ final class MySqlSessions implements SessionRules {
     }
 
     @Override
+    public boolean checksForeignKeys(Map<String, String> state) {
+        return !state.getOrDefault("foreign_key_checks", "").endsWith(nameLiteral("OFF"));
+    }
+
+    @Override
     public List<String> searchPath(Connection connection) throws SQLException {
         return SessionRules.strings(connection, "SELECT DATABASE()");
     }

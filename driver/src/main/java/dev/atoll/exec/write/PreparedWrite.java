@@ -102,17 +102,22 @@ public final class PreparedWrite {
 
     private Result execute(Run run, Arguments arguments, @Nullable KeyColumns keys) throws SQLException {
         Context context = run.context();
-        boolean tried = forwarding != null && forwarding.isOneStatement(context, arguments);
-        if (forwarding != null && tried && forwarding.run(run, arguments)) {
+        Forwarding shortcut = shortcut(context);
+        boolean tried = shortcut != null && shortcut.isOneStatement(context, arguments);
+        if (shortcut != null && tried && shortcut.run(run, arguments)) {
             return result(run, arguments, keys);
         }
         Coordinator.Work<Result> work = () -> {
-            if (tried || forwarding == null || !forwarding.run(run, arguments)) {
+            if (tried || shortcut == null || !shortcut.run(run, arguments)) {
                 steps().run(run, arguments);
             }
             return result(run, arguments, keys);
         };
         return isOneRowAtOneSite() ? work.run() : context.coordinator().atomically(work);
+    }
+
+    private @Nullable Forwarding shortcut(Context context) {
+        return Ties.of(catalog, table).isUnchecked(context) ? null : forwarding;
     }
 
     private boolean isOneRowAtOneSite() throws SQLException {
@@ -172,9 +177,10 @@ public final class PreparedWrite {
             Arrays.fill(counts, insert.rowsPerEntry());
             return counts;
         }
-        long[] sent = forwarding == null || run.isRetry() ? null : forwarding.runBatch(run, entries);
+        Forwarding shortcut = shortcut(run.context());
+        long[] sent = shortcut == null || run.isRetry() ? null : shortcut.runBatch(run, entries);
         for (int i = 0; sent == null && i < counts.length; i++) {
-            if (forwarding == null || !forwarding.run(run, entries.get(i))) {
+            if (shortcut == null || !shortcut.run(run, entries.get(i))) {
                 steps().run(run, entries.get(i));
             }
             counts[i] = run.finishStatement();

@@ -22,6 +22,10 @@ final class TruncateStep implements Step {
     private final Dialect dialect;
     private final boolean restarts;
     private final List<Table> tables = new ArrayList<>();
+
+    /** The foreign keys to them from tables that keep their rows. */
+    private final List<Link> outside = new ArrayList<>();
+
     private final List<Forwarding> shortcuts = new ArrayList<>();
     private final List<Step> deletes = new ArrayList<>();
 
@@ -37,13 +41,7 @@ final class TruncateStep implements Step {
                 if (truncate.cascade()) {
                     tables.add(link.child());
                 } else if (link.isDeclared()) {
-                    throw dialect.writes()
-                            .error(
-                                    WriteRules.Violation.TRUNCATED_PARENT,
-                                    tables.get(i).name().name(),
-                                    link.name(),
-                                    "",
-                                    null);
+                    outside.add(link);
                 }
             }
         }
@@ -59,10 +57,23 @@ final class TruncateStep implements Step {
     }
 
     @Override
-    public Staged read(Run run, Arguments arguments) {
+    public Staged read(Run run, Arguments arguments) throws SQLException {
+        Context context = run.context();
+        if (context.checksForeignKeys() && !outside.isEmpty()) {
+            Link link = outside.get(0);
+            throw dialect.writes()
+                    .error(
+                            WriteRules.Violation.TRUNCATED_PARENT,
+                            link.parent().name().name(),
+                            link.name(),
+                            "",
+                            null);
+        }
+        boolean unchecked = tables.stream()
+                .anyMatch(table -> Ties.of(context.catalog(), table).isUnchecked(context));
         return () -> {
             for (int i = 0; i < deletes.size(); i++) {
-                if (!shortcuts.get(i).run(run, arguments)) {
+                if (unchecked || !shortcuts.get(i).run(run, arguments)) {
                     deletes.get(i).read(run, arguments).write();
                 }
             }

@@ -5,6 +5,7 @@ import dev.atoll.catalog.ColumnType;
 import dev.atoll.catalog.ForeignKey.Action;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.WriteRules.Violation;
+import dev.atoll.error.WriteErrors;
 import dev.atoll.exec.Context;
 import dev.atoll.exec.write.rows.Backlog;
 import dev.atoll.exec.write.rows.Change;
@@ -52,7 +53,9 @@ final class References implements AutoCloseable {
 
     void beforeWriting(Ties ties, Locator locator, List<Change> changes) throws SQLException {
         for (Link link : ties.parents()) {
-            if (!link.local() && !locator.locksParents(link)) {
+            if (!link.local()
+                    && !locator.locksParents(link)
+                    && (context.checksForeignKeys() || locator.derives(link))) {
                 lockParents(link, changes);
             }
         }
@@ -62,6 +65,16 @@ final class References implements AutoCloseable {
             List<Change> concerned = changes.stream()
                     .filter(change -> change.before() != null && (change.affects(key) || (derives && change.moves())))
                     .toList();
+            if (!context.checksForeignKeys()) {
+                if (!derives
+                        && (!link.local()
+                                || Ties.of(context.catalog(), link.child()).allOfDialect())) {
+                    continue;
+                }
+                refuseOrphans(
+                        link,
+                        concerned.stream().filter(change -> change.affects(key)).toList());
+            }
             if (link.local()) {
                 // The site would take a row that leaves its fragment for one that is deleted.
                 refuseChildren(
@@ -151,6 +164,15 @@ final class References implements AutoCloseable {
                 throw link.violated(
                         context.dialect(), Violation.EXISTING_CHILD, rows.get(0).show(link.childKey()));
             });
+        }
+    }
+
+    /** A derived row has no place without its parent, and a site of another DBMS would go on enforcing the key. */
+    private void refuseOrphans(Link link, List<Change> parents) throws SQLException {
+        try (Backlog children = childrenOf(link, parents)) {
+            if (children.size() > 0) {
+                throw WriteErrors.orphans(link.child().name(), link.parent().name());
+            }
         }
     }
 

@@ -10,6 +10,7 @@ import dev.atoll.catalog.Layout;
 import dev.atoll.catalog.Placement;
 import dev.atoll.catalog.Table;
 import dev.atoll.catalog.UniqueKey;
+import dev.atoll.exec.Context;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -125,6 +126,11 @@ public record Ties(
     /** Likewise for deleting a row. */
     public boolean deletesAlone() {
         return !vertical && claimed.isEmpty() && children.stream().allMatch(Link::local);
+    }
+
+    /** Whether the session has switched off foreign keys to this table, so that Atoll must see each row that goes. */
+    public boolean isUnchecked(Context context) {
+        return !context.checksForeignKeys() && !children.isEmpty();
     }
 
     /** Whether other rows refer to the column, and only Atoll knows. */
