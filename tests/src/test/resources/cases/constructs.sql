@@ -208,3 +208,9 @@ CREATE TABLE ticket (id INT PRIMARY KEY, details JSON);
 DISTRIBUTE TABLE ticket BY HASH (id) (AT b, AT c);
 INSERT INTO ticket VALUES (1, '{"seat": 1}'), (2, 'null'), (3, NULL);
 SELECT t.id, t.details, COUNT(*) FROM ticket t JOIN staff s ON s.dept_id = t.id GROUP BY t.id;
+
+-- case: zerofill-keeps-its-zeros [mysql]
+CREATE TABLE peg (id INT PRIMARY KEY, code INT(5) ZEROFILL);
+DISTRIBUTE TABLE peg BY HASH (id) (AT home, AT home);
+INSERT INTO peg VALUES (1, 7), (2, 42), (3, NULL);
+SELECT CONCAT(p.code, s.name) AS tag FROM peg p RIGHT JOIN staff s ON s.dept_id = p.id;

@@ -56,6 +56,11 @@ public interface Queries {
         return true;
     }
 
+    /** Whether an inline relation can have a column of this type. If not, the rows need a temporary table. */
+    default boolean survivesInline(ColumnType type) {
+        return true;
+    }
+
     /** Whether a quotient has more digits inside an expression than it shows as a column. */
     default boolean hidesDigitsOfQuotients() {
         return false;

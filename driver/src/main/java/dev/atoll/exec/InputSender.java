@@ -5,6 +5,7 @@ import dev.atoll.catalog.Placement;
 import dev.atoll.catalog.Site;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Queries;
+import dev.atoll.error.Errors;
 import dev.atoll.plan.Arguments;
 import dev.atoll.plan.Input;
 import dev.atoll.plan.Rows;
@@ -85,6 +86,16 @@ final class InputSender {
     Sql send() throws SQLException {
         int[] positions =
                 input.columns().stream().mapToInt(source.step()::indexOf).toArray();
+        for (ColumnType type : types) {
+            if (temporary == null && !dialect.queries().survivesInline(type)) {
+                if (mustInline) {
+                    throw Errors.unsupported(
+                            "sending a column of type " + type.sql() + " to another site inside a transaction",
+                            "run the query under auto-commit, or change the column's type");
+                }
+                createTable();
+            }
+        }
         Slicer slicer = new Slicer(input.slice(), source, context.placement());
         source.spool().read(batch -> {
             for (@Nullable Object[] row : slicer.keep(batch)) {

@@ -17,6 +17,9 @@ final class Anchors {
     /** Shipping any of the smaller tables is cheap anyway, so only the largest are tried. */
     private static final int MAX_ANCHORS = 3;
 
+    /** Each route costs time in the square of the number of tables, so with more than these only one is tried. */
+    private static final int MANY_TABLES = 12;
+
     private final Drafts drafts;
     private final Environment environment;
     private final Facts facts;
@@ -36,9 +39,10 @@ final class Anchors {
                 acrossUnion(derived).ifPresent(spreads::add);
             }
         }
-        for (From.Scan anchor : largestFirst(block)) {
-            if (spreads.size() < MAX_ANCHORS
-                    && spreads.stream().noneMatch(spread -> spread.holds(anchor, drafts.scans()))) {
+        List<From.Scan> anchors = largestFirst(block);
+        int most = anchors.size() > MANY_TABLES ? 1 : MAX_ANCHORS;
+        for (From.Scan anchor : anchors) {
+            if (spreads.size() < most && spreads.stream().noneMatch(spread -> spread.holds(anchor, drafts.scans()))) {
                 Spread spread = Spread.around(anchor, facts, drafts.scans(), environment);
                 if (spread.isWhole() || staysInShares(block, anchor, spread)) {
                     spreads.add(spread);

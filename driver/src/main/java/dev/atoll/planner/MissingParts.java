@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -22,10 +23,13 @@ final class MissingParts {
     private final Spread target;
     private final Drafts drafts;
     private final Environment environment;
+    private final Map<String, Spread> spreads;
     private final Set<From.Scan> missing = new LinkedHashSet<>();
     private final List<Part> parts = new ArrayList<>();
 
-    MissingParts(Query query, Facts facts, Spread target, Drafts drafts) {
+    /** {@code spreads} remembers each scan's own spread, which no shipment of another part makes wrong. */
+    MissingParts(Query query, Facts facts, Spread target, Drafts drafts, Map<String, Spread> spreads) {
+        this.spreads = spreads;
         this.query = query;
         this.facts = facts;
         this.target = target;
@@ -48,7 +52,8 @@ final class MissingParts {
         }
         for (From.Scan seed : seeds) {
             if (missing.contains(seed)) {
-                Spread spread = Spread.around(seed, facts, drafts.scans(), environment);
+                Spread spread = spreads.computeIfAbsent(
+                        seed.alias(), alias -> Spread.around(seed, facts, drafts.scans(), environment));
                 Query.Select join = LocalJoin.around(seed, spread, missing::contains, facts, drafts);
                 join.from().forEach(missing::remove);
                 parts.add(new Part(join, new Part.Join(seed, spread)));

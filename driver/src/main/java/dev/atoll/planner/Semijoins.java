@@ -128,11 +128,16 @@ final class Semijoins {
                 continue;
             }
             for (Expr.ColumnRef column : facts.columns(scan.alias())) {
+                double fewest = Double.POSITIVE_INFINITY;
                 for (Expr.ColumnRef partner : facts.partners(column)) {
                     From.Source source = inside.contains(partner.source()) ? null : facts.source(partner);
                     if (source instanceof From.Shipped shipped && !stepsInside.contains(shipped.step())) {
                         Estimate keys = drafts.get(shipped.step()).estimate();
-                        reducers.add(reducer(scan, column, partner, null, keys, spread));
+                        // A column is reduced only once, so of many shipped partners only the best matters.
+                        if (keys.column(partner.name()).distinct() < fewest) {
+                            fewest = keys.column(partner.name()).distinct();
+                            reducers.add(reducer(scan, column, partner, null, keys, spread));
+                        }
                     } else if (spread != null
                             && source instanceof From.Scan other
                             && target.holds(other, drafts.scans())) {

@@ -10,7 +10,9 @@ import dev.atoll.sql.Expr;
 import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Trees;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -41,12 +43,13 @@ final class Shipper {
     /** Empty as soon as the shipments cost more than the budget. */
     Optional<Query> shipMissing(Query query, double budget) {
         Query current = query;
+        Map<String, Spread> spreads = new HashMap<>();
         while (true) {
             Facts facts = drafts.facts(current);
             if (budget < Double.POSITIVE_INFINITY && drafts.costOfInputs(facts) > budget) {
                 return Optional.empty();
             }
-            List<Part> parts = new MissingParts(current, facts, target, drafts).find();
+            List<Part> parts = new MissingParts(current, facts, target, drafts, spreads).find();
             if (parts.isEmpty()) {
                 return Optional.of(current);
             }

@@ -137,6 +137,12 @@ final class MySqlQueries implements Queries {
     /** An {@code ENUM} becomes text, which sorts differently, and a {@code BOOLEAN} becomes a number. */
     @Override
     public boolean survivesUnion(ColumnType type) {
-        return type.kind() != ColumnType.Kind.OTHER && !type.sql().startsWith("tinyint(1)");
+        return type.kind() != ColumnType.Kind.OTHER && !type.sql().startsWith("tinyint(1)") && survivesInline(type);
+    }
+
+    /** {@code JSON_TABLE} ignores {@code ZEROFILL}, which shows as soon as the number becomes text. */
+    @Override
+    public boolean survivesInline(ColumnType type) {
+        return !type.sql().contains("zerofill");
     }
 }
