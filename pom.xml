@@ -165,6 +165,8 @@
           <configuration>
             <!-- Lets a test start another JVM on its own class path. -->
             <useManifestOnlyJar>false</useManifestOnlyJar>
+            <!-- Tests run most code only briefly, so the optimizing compiler would take more time than it saves. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           </configuration>
         </plugin>
         <plugin>
