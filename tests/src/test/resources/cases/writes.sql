@@ -121,3 +121,16 @@ SET foreign_key_checks = 0;
 TRUNCATE TABLE crate;
 SET foreign_key_checks = 1;
 SELECT * FROM lid;
+
+-- case: foreign-keys-switched-off-for-a-replica [postgresql]
+CREATE TABLE lid (id INT PRIMARY KEY, crate_id INT REFERENCES crate (id) ON DELETE CASCADE);
+DISTRIBUTE TABLE lid BY HASH (id) (AT home COPIES (b), AT c);
+INSERT INTO lid VALUES (1, 2), (2, 3), (3, 4);
+SET session_replication_role = replica;
+DELETE FROM crate WHERE id = 2;
+INSERT INTO lid VALUES (5, 77);
+-- fails
+TRUNCATE TABLE crate;
+RESET session_replication_role;
+DELETE FROM crate WHERE id = 4;
+SELECT * FROM lid;

@@ -94,6 +94,11 @@ public interface WriteRules {
         return true;
     }
 
+    /** Whether a session that has switched foreign keys off may truncate a table that others refer to. */
+    default boolean truncatesUncheckedParents() {
+        return true;
+    }
+
     default boolean truncateCountsRows() {
         return false;
     }

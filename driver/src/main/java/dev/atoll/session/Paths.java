@@ -3,12 +3,14 @@ package dev.atoll.session;
 import com.github.benmanes.caffeine.cache.Cache;
 import dev.atoll.catalog.Table;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.error.Errors;
 import dev.atoll.error.UnparsedException;
 import dev.atoll.sql.Parsed;
 import dev.atoll.sql.Parser;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Shape;
 import dev.atoll.sql.Statements;
+import dev.atoll.sql.TokenCursor;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -68,6 +70,9 @@ final class Paths {
                 return Script.of(execution, parts);
             }
         }
+        if (summary.verb().equals("SET")) {
+            requireForeignKeysOn(execution, text);
+        }
         Traits traits = Traits.of(text, summary, dialect);
         return switch (summary.kind()) {
             case COMMAND -> CommandPath.of(execution, text, traits);
@@ -75,6 +80,24 @@ final class Paths {
             case DDL -> new Ddl(traits);
             case QUERY, WRITE, OTHER -> data(execution, text, traits);
         };
+    }
+
+    /** H2's switch holds for every session of {@code home} alone, and no other instance could read it. */
+    private static void requireForeignKeysOn(Execution execution, String text) throws SQLException {
+        TokenCursor in = TokenCursor.of(text, execution.dialect());
+        if (!in.accept("SET", "REFERENTIAL_INTEGRITY")) {
+            return;
+        }
+        boolean tied = execution.snapshot().catalog().tables().values().stream()
+                .anyMatch(table -> !table.foreignKeys().isEmpty());
+        if (!in.accept("=")) {
+            in.accept("TO");
+        }
+        if (tied && !in.at("TRUE") && !in.at("ON") && !in.peek().text().equals("1")) {
+            throw Errors.unsupported(
+                    "switching off the foreign keys of distributed tables",
+                    "write parents before their children and delete them after, or drop the keys");
+        }
     }
 
     private static Path data(Execution execution, String text, Traits traits) throws SQLException {

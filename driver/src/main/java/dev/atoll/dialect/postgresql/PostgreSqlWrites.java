@@ -97,6 +97,11 @@ final class PostgreSqlWrites implements WriteRules {
     }
 
     @Override
+    public boolean truncatesUncheckedParents() {
+        return false;
+    }
+
+    @Override
     public boolean continuesBatch() {
         return false;
     }

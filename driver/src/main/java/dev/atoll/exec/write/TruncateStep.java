@@ -59,7 +59,8 @@ final class TruncateStep implements Step {
     @Override
     public Staged read(Run run, Arguments arguments) throws SQLException {
         Context context = run.context();
-        if (context.checksForeignKeys() && !outside.isEmpty()) {
+        if (!outside.isEmpty()
+                && (context.checksForeignKeys() || !dialect.writes().truncatesUncheckedParents())) {
             Link link = outside.get(0);
             throw dialect.writes()
                     .error(
