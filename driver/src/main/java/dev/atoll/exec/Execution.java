@@ -9,12 +9,14 @@ import dev.atoll.plan.Measurement;
 import dev.atoll.plan.Plan;
 import dev.atoll.plan.Step;
 import dev.atoll.site.Parallel;
+import dev.atoll.site.Setting;
 import dev.atoll.transaction.Access;
 import dev.atoll.transaction.Agent;
 import dev.atoll.transaction.ReadScope;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -78,6 +80,7 @@ final class Execution implements GatherCursor.Resources {
             throws SQLException {
         Plan plan = first;
         int disturbed = 0;
+        long start = System.nanoTime();
         while (true) {
             context.cancellation().check();
             Execution execution = new Execution(context, arguments, plan);
@@ -97,8 +100,11 @@ final class Execution implements GatherCursor.Resources {
                     return new Opened(execution, new GatherCursor(labels, answers, plan.gather(), context, execution));
                 }
             } catch (SQLException | RuntimeException | Error e) {
-                try (execution) {
-                    throw e;
+                Duration patience = context.settings().get(Setting.MOVE_TIMEOUT);
+                if (!execution.gaveWay(e) || System.nanoTime() - start > patience.toNanos()) {
+                    try (execution) {
+                        throw e;
+                    }
                 }
             }
             execution.close();
@@ -139,6 +145,10 @@ final class Execution implements GatherCursor.Resources {
         // Rows cannot stream from the one connection that has the session's state, since other statements need it.
         scope = context.coordinator()
                 .read(sites, !(plan.usesSession() && context.coordinator().hasPins()));
+    }
+
+    private boolean gaveWay(Throwable failure) {
+        return failure instanceof SQLException error && lockers.isEmpty() && scope != null && scope.gaveWay(error);
     }
 
     private ReadScope scope() {

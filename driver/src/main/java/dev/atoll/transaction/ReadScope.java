@@ -108,6 +108,11 @@ public final class ReadScope implements AutoCloseable {
         return transaction != null || (!streaming && links.isPinned(site));
     }
 
+    /** Whether the error says that a snapshot stopped waiting for a schema change, and the query should start again. */
+    public synchronized boolean gaveWay(SQLException error) {
+        return !repeatable && live.isEmpty() && !sites.isEmpty() && "55P03".equals(error.getSQLState());
+    }
+
     /** The transaction's changes, locks and temporary tables are to be seen on its own connection only. */
     private boolean needsOwnBranch(Site site) {
         if (transaction == null || snapshots.containsKey(site.name())) {

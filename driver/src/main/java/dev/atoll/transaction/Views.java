@@ -127,9 +127,9 @@ final class Views {
         StatementCache.Entry entry = link.statements().take(before.isEmpty() ? select : before + "; " + select);
         try {
             PreparedStatement statement = entry.statement();
-            statement.execute();
-            if (!before.isEmpty()) {
-                statement.getMoreResults();
+            boolean hasRows = statement.execute();
+            while (!hasRows && statement.getUpdateCount() != -1) {
+                hasRows = statement.getMoreResults();
             }
             return Markers.read(statement.getResultSet());
         } finally {

@@ -25,9 +25,13 @@ final class PostgreSqlTransactions implements TransactionSyntax {
         return Connection.TRANSACTION_READ_COMMITTED;
     }
 
+    /**
+     * A schema change keeps its lock here while it waits at another site, perhaps for this very reader. So the reader
+     * waits only briefly, lets go of all its sites, and starts again.
+     */
     @Override
     public Optional<String> beginSnapshot() {
-        return Optional.of("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+        return Optional.of("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SET LOCAL lock_timeout = 250");
     }
 
     @Override
