@@ -112,7 +112,7 @@ SELECT row_to_json(d)::text FROM dept d JOIN staff s ON s.dept_id = d.dept_id;
 SELECT id, ARRAY(SELECT hours FROM shift h WHERE h.id = s.id ORDER BY 1) FROM staff s;
 
 -- case: mysql-forms [mysql]
-SELECT dept_id, SUM(pay) FROM staff GROUP BY dept_id WITH ROLLUP;
+SELECT hired, SUM(pay) FROM staff GROUP BY hired WITH ROLLUP;
 SELECT GROUP_CONCAT(DISTINCT name ORDER BY name DESC SEPARATOR '+'), COUNT(DISTINCT dept_id, pay) FROM staff;
 SELECT id, IF(active, 'yes', 'no'), DATE_FORMAT(hired, '%y%m'), pay / 7 FROM staff ORDER BY id LIMIT 1, 3;
 SELECT s.id, d.title FROM staff s STRAIGHT_JOIN dept d ON s.dept_id <=> d.parent;

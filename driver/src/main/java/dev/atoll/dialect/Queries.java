@@ -125,8 +125,11 @@ public interface Queries {
     /** The number of rows from which a temporary table serves a query better than an inline relation. */
     int temporaryTableFrom(Input.Use use);
 
-    /** Whether a transaction that has used a temporary table can still commit in two phases, or be read-only. */
-    default boolean allowsTemporaryTablesInTransactions() {
+    /**
+     * Whether another connection makes the temporary tables, which all can then see. If not, the query's own does, and a
+     * transaction that has used one can neither commit in two phases nor be read-only.
+     */
+    default boolean sharesTemporaryTables() {
         return false;
     }
 

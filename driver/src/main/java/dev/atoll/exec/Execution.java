@@ -88,6 +88,8 @@ final class Execution implements GatherCursor.Resources {
                 execution.begin();
                 execution.runInputs(replanner);
                 List<ResultSet> answers = execution.openLast(fetchSize);
+                // A cancelled query that streams may fail only when its rows are read.
+                context.cancellation().checkNotCancelled();
                 plan = execution.plan;
                 if (!execution.inputsStillHold()) {
                     if (++disturbed == MAX_DISTURBED_ATTEMPTS) {

@@ -6,21 +6,16 @@ import dev.atoll.catalog.Site;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Queries;
 import dev.atoll.error.Errors;
-import dev.atoll.plan.Arguments;
 import dev.atoll.plan.Input;
 import dev.atoll.plan.Rows;
 import dev.atoll.plan.Sql;
 import java.math.BigDecimal;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,15 +29,13 @@ final class InputSender {
     /** The site removes duplicates in any case, so this only bounds the driver's memory. */
     private static final int MAX_KEYS_REMEMBERED = 100_000;
 
-    private static final AtomicLong TABLES = new AtomicLong();
-
     private final Context context;
     private final Dialect dialect;
-    private final Connection connection;
+    private final TemporaryTables tables;
     private final Input input;
     private final StepResult source;
     private final Meter meter;
-    private final List<String> cleanup;
+
     private final List<ColumnType> types = new ArrayList<>();
     private final Set<List<@Nullable Object>> seen = new HashSet<>();
     private List<@Nullable Object[]> pending = new ArrayList<>();
@@ -50,25 +43,17 @@ final class InputSender {
     private long count;
     private String table = "";
     private Queries.@Nullable TemporaryTable temporary;
-    private final boolean mustInline;
+    private boolean mustInline;
 
-    /** @param cleanup gains the statements that drop the temporary table, if one is made */
-    InputSender(
-            Context context,
-            Site site,
-            Connection connection,
-            Input input,
-            StepResult source,
-            Meter meter,
-            List<String> cleanup) {
+    InputSender(Context context, Site site, TemporaryTables tables, Input input, StepResult source, Meter meter) {
         this.context = context;
         this.dialect = Dialect.of(site.dbms());
-        this.connection = connection;
+        this.tables = tables;
         this.input = input;
         this.source = source;
         this.meter = meter;
-        this.cleanup = cleanup;
-        this.mustInline = !dialect.queries().allowsTemporaryTablesInTransactions()
+
+        this.mustInline = !dialect.queries().sharesTemporaryTables()
                 && (context.coordinator().inTransaction()
                         || context.coordinator().readOnly());
         for (String column : input.columns()) {
@@ -109,7 +94,7 @@ final class InputSender {
             flush();
         }
         if (temporary != null) {
-            execute(temporary.after());
+            tables.execute(temporary.after());
             return Sql.of(table);
         }
         meter.sent(pending.size(), pendingBytes);
@@ -150,28 +135,22 @@ final class InputSender {
         }
         if (temporary == null) {
             createTable();
+            flush();
+            return;
         }
         Sql insert = new Sql.Builder()
                 .add("INSERT INTO " + table + " SELECT * FROM ")
                 .add(relation())
                 .add(" r")
                 .build();
-        try (PreparedStatement statement = connection.prepareStatement(insert.text())) {
-            dialect.values().bind(statement, insert, Arguments.NONE);
-            context.cancellation().watch(statement);
-            try {
-                statement.executeUpdate();
-            } finally {
-                context.cancellation().forget(statement);
-            }
-        }
+        tables.insert(insert);
         meter.sent(pending.size(), pendingBytes);
         pending = new ArrayList<>();
         pendingBytes = 0;
     }
 
     private void createTable() throws SQLException {
-        table = "atoll_input_" + TABLES.incrementAndGet();
+        table = tables.newName();
         List<String> columns = new ArrayList<>();
         List<String> indexes = new ArrayList<>();
         for (int i = 0; i < types.size(); i++) {
@@ -181,20 +160,11 @@ final class InputSender {
                 indexes.add(dialect.quote(name));
             }
         }
-        temporary = dialect.queries().temporaryTable(table, columns, indexes, input.use(), connection.getAutoCommit());
-        execute(temporary.before());
-        cleanup.addAll(temporary.drop());
+        temporary = tables.create(table, columns, indexes, input.use()).orElse(null);
+        mustInline = temporary == null;
     }
 
     private Sql relation() {
         return dialect.values().relation(new Rows(input.columns(), types, pending));
-    }
-
-    private void execute(List<String> statements) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            for (String sql : statements) {
-                statement.execute(sql);
-            }
-        }
     }
 }

@@ -26,7 +26,7 @@ final class SiteQuery implements AutoCloseable {
     private final Step.Task task;
     private final Dialect dialect;
     private final Meter meter = new Meter();
-    private final List<String> cleanup = new ArrayList<>();
+    private @Nullable TemporaryTables tables;
     private @Nullable Connection connection;
     private @Nullable PreparedStatement statement;
     private @Nullable ResultSet rows;
@@ -67,7 +67,8 @@ final class SiteQuery implements AutoCloseable {
     ResultSet open(Connection agent, Map<Integer, StepResult> results, Arguments arguments, int fetchSize)
             throws SQLException {
         connection = agent;
-        Sql sql = resolve(agent, results, arguments);
+        tables = new TemporaryTables(context, task.site(), agent);
+        Sql sql = resolve(tables, results, arguments);
         statement = agent.prepareStatement(sql.text());
         if (!task.inputs().isEmpty()) {
             dialect.queries().planEachTime(statement);
@@ -80,12 +81,13 @@ final class SiteQuery implements AutoCloseable {
         return rows;
     }
 
-    private Sql resolve(Connection agent, Map<Integer, StepResult> results, Arguments arguments) throws SQLException {
+    private Sql resolve(TemporaryTables temporary, Map<Integer, StepResult> results, Arguments arguments)
+            throws SQLException {
         Sql.Builder sql = new Sql.Builder();
         for (Sql.Piece piece : task.sql().pieces()) {
             if (piece instanceof Input input) {
                 StepResult source = Objects.requireNonNull(results.get(input.step()));
-                sql.add(new InputSender(context, task.site(), agent, input, source, meter, cleanup).send());
+                sql.add(new InputSender(context, task.site(), temporary, input, source, meter).send());
             } else if (piece instanceof Sql.TypeOf column) {
                 sql.add(Objects.requireNonNull(results.get(column.step()))
                         .type(column.column())
@@ -99,7 +101,7 @@ final class SiteQuery implements AutoCloseable {
         return sql.build();
     }
 
-    /** Ends the statement. Temporary tables stay until {@link #close}, because dropping one commits on H2. */
+    /** Ends the statement. Temporary tables stay until {@link #close}, when no result occupies the connection. */
     void finish() throws SQLException {
         if (statement == null) {
             return;
@@ -141,12 +143,8 @@ final class SiteQuery implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         finish();
-        if (connection != null && !cleanup.isEmpty()) {
-            try (Statement drop = connection.createStatement()) {
-                for (String sql : cleanup) {
-                    drop.execute(sql);
-                }
-            }
+        if (tables != null) {
+            tables.close();
         }
     }
 }

@@ -3,7 +3,6 @@ package dev.atoll.dialect.h2;
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.dialect.Queries;
 import dev.atoll.plan.Input;
-import java.util.ArrayList;
 import java.util.List;
 
 final class H2Queries implements Queries {
@@ -62,24 +61,23 @@ final class H2Queries implements Queries {
         return use == Input.Use.READ ? Integer.MAX_VALUE : 32;
     }
 
-    /**
-     * {@code CREATE INDEX} and {@code DROP TABLE} commit. A unique constraint does not, and is a plain index when one of
-     * its columns is always NULL.
-     */
     @Override
     public TemporaryTable temporaryTable(
             String name, List<String> columns, List<String> indexes, Input.Use use, boolean autoCommit) {
-        List<String> parts = new ArrayList<>(columns);
-        parts.add("atoll_null BOOLEAN INVISIBLE");
-        indexes.forEach(index -> parts.add("UNIQUE NULLS DISTINCT (" + index + ", atoll_null)"));
-        String create = "CREATE CACHED LOCAL TEMPORARY TABLE " + name + " (" + String.join(", ", parts) + ")"
-                + (autoCommit ? "" : " ON COMMIT DROP") + " TRANSACTIONAL";
         return new TemporaryTable(
-                List.of(create), List.of(), autoCommit ? List.of("DROP TABLE IF EXISTS " + name) : List.of());
+                List.of("CREATE CACHED GLOBAL TEMPORARY TABLE " + name + " (" + String.join(", ", columns) + ")"),
+                indexes.stream()
+                        .map(index -> "CREATE INDEX ON " + name + " (" + index + ")")
+                        .toList(),
+                List.of("DROP TABLE IF EXISTS " + name));
     }
 
+    /**
+     * {@code CREATE INDEX} commits, and a key or {@code ON COMMIT DROP} keeps the whole database's schema locked, so the
+     * query's own connection can make no indexed table.
+     */
     @Override
-    public boolean allowsTemporaryTablesInTransactions() {
+    public boolean sharesTemporaryTables() {
         return true;
     }
 
