@@ -4,6 +4,7 @@ import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.catalog.Site;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.error.StaleCatalogException;
 import dev.atoll.explain.Explainer;
 import dev.atoll.plan.Arguments;
 import dev.atoll.plan.Plan;
@@ -148,6 +149,10 @@ public final class PreparedQuery {
                 PreparedStatement statement = dialect.queries().prepareToDescribe(home.connection(), sql.text())) {
             dialect.values().bind(statement, sql, arguments);
             ResultSetMetaData metadata = statement.getMetaData();
+            if (metadata.getColumnCount() != query.names().size()) {
+                // A shell keeps its name when its columns change, so it does not fence an outdated catalog.
+                throw new StaleCatalogException("The columns of a table have changed");
+            }
             Facts facts = new Facts(query);
 
             List<ColumnType> types = new ArrayList<>();
