@@ -29,6 +29,8 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- Many tests mostly wait for servers, so two JVMs run them. -->
+    <forkCount>2</forkCount>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
 

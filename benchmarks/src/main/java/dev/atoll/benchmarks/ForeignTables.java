@@ -43,7 +43,7 @@ final class ForeignTables implements AutoCloseable {
                         "CREATE SERVER " + name + " FOREIGN DATA WRAPPER postgres_fdw OPTIONS (dbname '" + site.name()
                                 + "', host '', port '', sslmode 'disable', use_remote_estimate 'true', async_capable 'true',"
                                 + " fetch_size '10000', batch_size '1000')",
-                        "CREATE USER MAPPING FOR CURRENT_USER SERVER " + name);
+                        "CREATE USER MAPPING FOR CURRENT_USER SERVER " + name + " OPTIONS (user 'postgres')");
                 point(name, site);
             }
             for (Workload.Relation table : workload.tables()) {

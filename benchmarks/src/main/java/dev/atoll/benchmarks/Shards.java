@@ -46,6 +46,8 @@ final class Shards implements AutoCloseable {
         SHARDINGSPHERE
     }
 
+    private final List<Connection> keptOpen = new ArrayList<>();
+
     private Shards(Dbms dbms, Kind kind) throws SQLException {
         this.kind = kind;
         List<Database> sites = new ArrayList<>();
@@ -93,6 +95,8 @@ final class Shards implements AutoCloseable {
         source.setUser(shards.cluster.site("home").user());
         source.setPassword("");
         shards.sources.add(source::getConnection);
+        // Atoll's pools close a second after its last connection, which would happen while the others are timed.
+        shards.keptOpen.add(source.getConnection());
         return shards;
     }
 
@@ -187,6 +191,9 @@ final class Shards implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
+        for (Connection connection : keptOpen) {
+            connection.close();
+        }
         pools.forEach(HikariDataSource::close);
         cluster.close();
     }

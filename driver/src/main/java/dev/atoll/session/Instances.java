@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -102,7 +103,7 @@ final class Instances {
     private void linger() {
         long patience = TimeUnit.MILLISECONDS.toNanos(LINGER_MILLIS);
         for (long left = patience; left > 0; ) {
-            java.util.concurrent.locks.LockSupport.parkNanos(left);
+            LockSupport.parkNanos(left);
             lock.lock();
             try {
                 left = users.get() > 0 ? 0 : idleSince + patience - System.nanoTime();
