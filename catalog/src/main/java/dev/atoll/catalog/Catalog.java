@@ -12,6 +12,7 @@ import java.util.Objects;
  * @param version 0 for an ordinary database, at which Atoll has stored nothing
  * @param rules the text of each {@code WHEN CREATED} layout
  * @param intents by id, the schema and layout changes that have begun, in a form that any instance can finish or undo
+ * @param outages by site, the last time that it was declared lost
  */
 public record Catalog(
         String databaseId,
@@ -21,7 +22,21 @@ public record Catalog(
         Map<TableName, Table> tables,
         Map<TableName, View> views,
         Map<TableName, String> rules,
-        Map<String, String> intents) {
+        Map<String, String> intents,
+        Map<String, Outage> outages) {
+
+    /** A database that has never lost a site. */
+    public Catalog(
+            String databaseId,
+            long version,
+            Dbms dialect,
+            Map<String, Site> sites,
+            Map<TableName, Table> tables,
+            Map<TableName, View> views,
+            Map<TableName, String> rules,
+            Map<String, String> intents) {
+        this(databaseId, version, dialect, sites, tables, views, rules, intents, Map.of());
+    }
 
     /** An ordinary database: version 0, with one site and nothing distributed. */
     public static Catalog ordinary(String databaseId, Site home) {
@@ -42,8 +57,14 @@ public record Catalog(
         return site(site).dbms() == dialect;
     }
 
+    /** Whether the site is being declared lost, or was after that version. */
+    public boolean lostSince(String site, long earlier) {
+        Outage outage = outages.get(site);
+        return outage != null && (outage.pending() || outage.version() > earlier);
+    }
+
     public Catalog withVersion(long version) {
-        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents);
+        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents, outages);
     }
 
     /** Adds the site, or replaces the one of its name. The other {@code with} methods do the same. */
@@ -87,6 +108,11 @@ public record Catalog(
         return withIntents(remove(intents, id));
     }
 
+    public Catalog withOutage(String site, Outage outage) {
+        return new Catalog(
+                databaseId, version, dialect, sites, tables, views, rules, intents, put(outages, site, outage));
+    }
+
     /** Shallow, so that a catalog is a cheap key. */
     @Override
     public int hashCode() {
@@ -94,23 +120,23 @@ public record Catalog(
     }
 
     private Catalog withSites(Map<String, Site> sites) {
-        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents);
+        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents, outages);
     }
 
     private Catalog withTables(Map<TableName, Table> tables) {
-        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents);
+        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents, outages);
     }
 
     private Catalog withViews(Map<TableName, View> views) {
-        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents);
+        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents, outages);
     }
 
     private Catalog withRules(Map<TableName, String> rules) {
-        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents);
+        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents, outages);
     }
 
     private Catalog withIntents(Map<String, String> intents) {
-        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents);
+        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents, outages);
     }
 
     private static <K, V> Map<K, V> put(Map<K, V> map, K key, V value) {

@@ -39,6 +39,14 @@ public final class CatalogJson {
             CatalogJson::text,
             CatalogJson::text);
 
+    private static final Section<String, Outage> OUTAGES = new Section<>(
+            "outages",
+            Catalog::outages,
+            JsonPrimitive::new,
+            JsonElement::getAsString,
+            CatalogJson::write,
+            CatalogJson::outage);
+
     private CatalogJson() {}
 
     /** The text is damaged, or has a newer format. The message says which, in words for the user. */
@@ -79,7 +87,8 @@ public final class CatalogJson {
 
         Map<K, V> read(@Nullable Catalog base, JsonObject json) {
             Map<K, V> before = base == null ? Map.of() : of.apply(base);
-            List<JsonObject> changes = Json.list(json, name, change -> change);
+            // A document may be older than the section.
+            List<JsonObject> changes = json.has(name) ? Json.list(json, name, change -> change) : List.of();
             if (changes.isEmpty()) {
                 return before;
             }
@@ -110,7 +119,7 @@ public final class CatalogJson {
             json.addProperty("base", base.version());
         }
         json.addProperty("dialect", catalog.dialect().name());
-        for (Section<?, ?> section : List.of(SITES, TABLES, VIEWS, RULES, INTENTS)) {
+        for (Section<?, ?> section : List.of(SITES, TABLES, VIEWS, RULES, INTENTS, OUTAGES)) {
             json.add(section.name(), section.write(base, catalog));
         }
         StringBuilder ascii = new StringBuilder();
@@ -165,7 +174,8 @@ public final class CatalogJson {
                 TABLES.read(base, json),
                 VIEWS.read(base, json),
                 RULES.read(base, json),
-                INTENTS.read(base, json));
+                INTENTS.read(base, json),
+                OUTAGES.read(base, json));
     }
 
     private static JsonObject write(Site site) {
@@ -184,6 +194,19 @@ public final class CatalogJson {
                 Dbms.valueOf(Json.string(json, "dbms")),
                 Json.flag(json, "voting"),
                 Json.string(json, "incarnation"));
+    }
+
+    private static JsonObject write(Outage outage) {
+        JsonObject json = new JsonObject();
+        json.addProperty("version", outage.version());
+        json.addProperty("pending", outage.pending());
+        json.addProperty("owedVote", outage.owedVote());
+        return json;
+    }
+
+    private static Outage outage(String unusedSite, JsonObject json) {
+        return new Outage(
+                Json.get(json, "version").getAsLong(), Json.flag(json, "pending"), Json.flag(json, "owedVote"));
     }
 
     private static JsonObject write(View view) {

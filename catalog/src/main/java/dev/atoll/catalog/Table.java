@@ -1,6 +1,8 @@
 package dev.atoll.catalog;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * A global table.
@@ -61,6 +63,24 @@ public record Table(
                 .findFirst()
                 .map(UniqueKey::columns)
                 .orElse(List.of());
+    }
+
+    /** The fragments of its rows and of its claims. */
+    public List<Fragment> fragments() {
+        return Stream.concat(layout.fragments().stream(), keys.stream().flatMap(key -> key.claims().stream()))
+                .toList();
+    }
+
+    /** The same table with each fragment of its rows and of its claims replaced. */
+    public Table withFragments(UnaryOperator<Fragment> change) {
+        return withLayout(layout.withFragments(change))
+                .withKeys(keys.stream()
+                        .map(key -> new UniqueKey(
+                                key.name(),
+                                key.columns(),
+                                key.primary(),
+                                key.claims().stream().map(change).toList()))
+                        .toList());
     }
 
     public Table withName(TableName name) {

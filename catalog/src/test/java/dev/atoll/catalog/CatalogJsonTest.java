@@ -71,7 +71,8 @@ class CatalogJsonTest {
                 .withSite(new Site("b", "jdbc:mysql://b/shop", Dbms.MYSQL, false, "second"))
                 .withView(new View(NAME, List.of("a"), "SELECT 1", "shell"))
                 .withRule(NAME, "AT home")
-                .withIntent("i", "{}");
+                .withIntent("i", "{}")
+                .withOutage("b", new Outage(8, true, true));
 
         String text = CatalogJson.write(catalog);
         assertThat(text.chars()).allMatch(unit -> unit >= ' ' && unit <= '~');
@@ -90,6 +91,14 @@ class CatalogJsonTest {
         assertThat(difference).doesNotContain("kept");
         assertThat(CatalogJson.read(base, difference)).isEqualTo(next);
         assertThatThrownBy(() -> CatalogJson.read(next, difference)).hasMessageContaining("version 4 is missing");
+    }
+
+    @Test
+    void aDocumentWithoutOutagesIsRead() {
+        Catalog catalog = Samples.catalog();
+        String text = CatalogJson.write(catalog).replace(",\"outages\":[]", "");
+        assertThat(text).doesNotContain("outages");
+        assertThat(CatalogJson.read(text)).isEqualTo(catalog);
     }
 
     @Test
