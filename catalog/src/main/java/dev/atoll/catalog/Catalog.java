@@ -23,9 +23,10 @@ public record Catalog(
         Map<TableName, View> views,
         Map<TableName, String> rules,
         Map<String, String> intents,
-        Map<String, Outage> outages) {
+        Map<String, Outage> outages,
+        Map<String, Publication> publications) {
 
-    /** A database that has never lost a site. */
+    /** A database that has never lost a site, and publishes nothing. */
     public Catalog(
             String databaseId,
             long version,
@@ -35,7 +36,7 @@ public record Catalog(
             Map<TableName, View> views,
             Map<TableName, String> rules,
             Map<String, String> intents) {
-        this(databaseId, version, dialect, sites, tables, views, rules, intents, Map.of());
+        this(databaseId, version, dialect, sites, tables, views, rules, intents, Map.of(), Map.of());
     }
 
     /** An ordinary database: version 0, with one site and nothing distributed. */
@@ -64,7 +65,7 @@ public record Catalog(
     }
 
     public Catalog withVersion(long version) {
-        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents, outages);
+        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents, outages, publications);
     }
 
     /** Adds the site, or replaces the one of its name. The other {@code with} methods do the same. */
@@ -110,7 +111,24 @@ public record Catalog(
 
     public Catalog withOutage(String site, Outage outage) {
         return new Catalog(
-                databaseId, version, dialect, sites, tables, views, rules, intents, put(outages, site, outage));
+                databaseId,
+                version,
+                dialect,
+                sites,
+                tables,
+                views,
+                rules,
+                intents,
+                put(outages, site, outage),
+                publications);
+    }
+
+    public Catalog withPublication(Publication publication) {
+        return withPublications(put(publications, publication.name(), publication));
+    }
+
+    public Catalog withoutPublication(String name) {
+        return withPublications(remove(publications, name));
     }
 
     /** Shallow, so that a catalog is a cheap key. */
@@ -120,23 +138,27 @@ public record Catalog(
     }
 
     private Catalog withSites(Map<String, Site> sites) {
-        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents, outages);
+        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents, outages, publications);
     }
 
     private Catalog withTables(Map<TableName, Table> tables) {
-        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents, outages);
+        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents, outages, publications);
     }
 
     private Catalog withViews(Map<TableName, View> views) {
-        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents, outages);
+        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents, outages, publications);
     }
 
     private Catalog withRules(Map<TableName, String> rules) {
-        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents, outages);
+        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents, outages, publications);
     }
 
     private Catalog withIntents(Map<String, String> intents) {
-        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents, outages);
+        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents, outages, publications);
+    }
+
+    private Catalog withPublications(Map<String, Publication> publications) {
+        return new Catalog(databaseId, version, dialect, sites, tables, views, rules, intents, outages, publications);
     }
 
     private static <K, V> Map<K, V> put(Map<K, V> map, K key, V value) {

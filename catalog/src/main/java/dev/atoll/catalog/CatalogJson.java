@@ -47,6 +47,14 @@ public final class CatalogJson {
             CatalogJson::write,
             CatalogJson::outage);
 
+    private static final Section<String, Publication> PUBLICATIONS = new Section<>(
+            "publications",
+            Catalog::publications,
+            JsonPrimitive::new,
+            JsonElement::getAsString,
+            PublicationJson::write,
+            PublicationJson::read);
+
     private CatalogJson() {}
 
     /** The text is damaged, or has a newer format. The message says which, in words for the user. */
@@ -119,7 +127,7 @@ public final class CatalogJson {
             json.addProperty("base", base.version());
         }
         json.addProperty("dialect", catalog.dialect().name());
-        for (Section<?, ?> section : List.of(SITES, TABLES, VIEWS, RULES, INTENTS, OUTAGES)) {
+        for (Section<?, ?> section : List.of(SITES, TABLES, VIEWS, RULES, INTENTS, OUTAGES, PUBLICATIONS)) {
             json.add(section.name(), section.write(base, catalog));
         }
         StringBuilder ascii = new StringBuilder();
@@ -175,7 +183,8 @@ public final class CatalogJson {
                 VIEWS.read(base, json),
                 RULES.read(base, json),
                 INTENTS.read(base, json),
-                OUTAGES.read(base, json));
+                OUTAGES.read(base, json),
+                PUBLICATIONS.read(base, json));
     }
 
     private static JsonObject write(Site site) {

@@ -40,7 +40,7 @@ final class TableJson {
                 layout(Json.get(json, "layout").getAsJsonObject(), all));
     }
 
-    private static JsonObject write(Column column) {
+    static JsonObject write(Column column) {
         JsonObject json = new JsonObject();
         json.addProperty("name", column.name());
         json.addProperty("kind", column.type().kind().name());
@@ -56,7 +56,7 @@ final class TableJson {
         return json;
     }
 
-    private static Column column(JsonObject json) {
+    static Column column(JsonObject json) {
         ColumnType type = new ColumnType(
                 ColumnType.Kind.valueOf(Json.string(json, "kind")),
                 Json.string(json, "type"),

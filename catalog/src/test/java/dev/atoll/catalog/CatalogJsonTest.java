@@ -72,7 +72,25 @@ class CatalogJsonTest {
                 .withView(new View(NAME, List.of("a"), "SELECT 1", "shell"))
                 .withRule(NAME, "AT home")
                 .withIntent("i", "{}")
-                .withOutage("b", new Outage(8, true, true));
+                .withOutage("b", new Outage(8, true, true))
+                .withPublication(new Publication(
+                        "p",
+                        "1",
+                        Publication.Type.MERGE,
+                        "b",
+                        "home",
+                        List.of(new Article(NAME, table.columns(), true, List.of("a"), "a > 0", NAME)),
+                        Publication.Policy.CLASS,
+                        "x.Y",
+                        60,
+                        List.of(new Subscription(
+                                "s",
+                                "2",
+                                "b",
+                                true,
+                                7,
+                                5,
+                                List.of(new Subscription.Selection(0, List.of("a"), "a < 9"))))));
 
         String text = CatalogJson.write(catalog);
         assertThat(text.chars()).allMatch(unit -> unit >= ' ' && unit <= '~');
@@ -94,10 +112,10 @@ class CatalogJsonTest {
     }
 
     @Test
-    void aDocumentWithoutOutagesIsRead() {
+    void aDocumentWithoutOutagesOrPublicationsIsRead() {
         Catalog catalog = Samples.catalog();
-        String text = CatalogJson.write(catalog).replace(",\"outages\":[]", "");
-        assertThat(text).doesNotContain("outages");
+        String text = CatalogJson.write(catalog).replace(",\"outages\":[]", "").replace(",\"publications\":[]", "");
+        assertThat(text).doesNotContain("outages", "publications");
         assertThat(CatalogJson.read(text)).isEqualTo(catalog);
     }
 
