@@ -10,6 +10,7 @@ import dev.atoll.error.LayoutErrors;
 import dev.atoll.exec.Context;
 import dev.atoll.site.Setting;
 import dev.atoll.site.SitePools;
+import dev.atoll.sql.SiteNames;
 import dev.atoll.store.CatalogStore;
 import dev.atoll.transaction.Transactions;
 import java.sql.Connection;
@@ -107,15 +108,15 @@ public final class Admin {
         }
     }
 
-    SitePools pools() {
+    public SitePools pools() {
         return pools;
     }
 
-    Transactions transactions() {
+    public Transactions transactions() {
         return transactions;
     }
 
-    CatalogStore store() {
+    public CatalogStore store() {
         return store;
     }
 
@@ -124,11 +125,11 @@ public final class Admin {
     }
 
     /** How long a change waits for one open transaction. */
-    Duration patience() {
+    public Duration patience() {
         return pools.settings().get(Setting.LOCK_TIMEOUT);
     }
 
-    SiteNames names(Site site) throws SQLException {
+    public SiteNames names(Site site) throws SQLException {
         SiteNames known = names.get(site.url());
         if (known == null) {
             Dialect dialect = pools.dialect(site);

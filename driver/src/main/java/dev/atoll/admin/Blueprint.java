@@ -15,6 +15,7 @@ import dev.atoll.dialect.TableDefinition;
 import dev.atoll.dialect.TableDefinition.Index;
 import dev.atoll.error.LayoutErrors;
 import dev.atoll.exec.write.apply.Claims;
+import dev.atoll.sql.SiteNames;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -38,7 +38,7 @@ import org.slf4j.LoggerFactory;
  * transaction's DDL and is decided by its commit; at the sites that are {@linkplain Workplace#isEnlisted enlisted},
  * everything is then simply done at once.
  */
-final class Change {
+public final class Change {
     private static final Logger LOG = LoggerFactory.getLogger(Change.class);
 
     private record Checkpoint(long mark, Catalog catalog, Set<TableName> withheld, int steps) {}
@@ -86,27 +86,27 @@ final class Change {
         sites = new Workplace(admin, catalog, transaction);
     }
 
-    Admin admin() {
+    public Admin admin() {
         return admin;
     }
 
     /** That of the statement which is running. */
-    Context context() {
+    public Context context() {
         return context;
     }
 
     /** The names of the working catalog, as the caller's session means them. */
-    PlainTables tables() {
+    public PlainTables tables() {
         return new PlainTables(admin, catalog, context.coordinator(), true);
     }
 
     /** Reads or writes rows under the working catalog. */
-    interface RowWork {
+    public interface RowWork {
         void run(Context context) throws SQLException;
     }
 
     /** Outside the caller's transaction it has a coordinator of its own, which no state of the session affects. */
-    void withRows(RowWork work) throws SQLException {
+    public void withRows(RowWork work) throws SQLException {
         if (transaction != null) {
             work.run(context(transaction));
             return;
@@ -118,7 +118,7 @@ final class Change {
     }
 
     /** The caller's context, with the working catalog. */
-    Context context(Coordinator coordinator) {
+    public Context context(Coordinator coordinator) {
         return new Context(
                 catalog,
                 new Placement(catalog, context.placement().collations()),
@@ -131,56 +131,55 @@ final class Change {
     }
 
     /** The catalog as the change has made it so far. Its names are those that hold at the sites now. */
-    Catalog catalog() {
+    public Catalog catalog() {
         return catalog;
     }
 
-    void update(Catalog changed) {
+    public void update(Catalog changed) {
         catalog = changed;
     }
 
-    Dialect dialect() {
+    public Dialect dialect() {
         return Dialect.of(base.dialect());
     }
 
-    PhysicalNames names() {
+    public PhysicalNames names() {
         return names;
     }
 
-    Workplace sites() {
+    public Workplace sites() {
         return sites;
     }
 
-    @Nullable
-    Coordinator transaction() {
+    public @Nullable Coordinator transaction() {
         return transaction;
     }
 
     /** Whether the caller's transaction may have written this table's copies at the site. */
-    boolean isUncommitted(TableName table, String site) {
+    public boolean isUncommitted(TableName table, String site) {
         return sites.isEnlisted(site) || earlier.contains(table);
     }
 
     /** Whether an earlier statement of the transaction has changed the table. */
-    boolean isFromEarlier(TableName table) {
+    public boolean isFromEarlier(TableName table) {
         return earlier.contains(table);
     }
 
     /** Puts a table whose copies are new, or frozen, into the working catalog. */
-    void put(Table table) {
+    public void put(Table table) {
         catalog = catalog.withTable(table.withEpoch(number + 1).withState(Table.State.DISTRIBUTED));
         withheld.add(table.name());
         inHand.add(table.name());
     }
 
     /** Takes a table whose rows are in its shell, or a view, out of the working catalog. */
-    void makePlain(TableName name) {
+    public void makePlain(TableName name) {
         catalog = catalog.withoutTable(name).withoutView(name);
         leaving.add(name);
     }
 
     /** Stores steps that undo what is about to be done. */
-    void onUndo(List<Step> steps) throws SQLException {
+    public void onUndo(List<Step> steps) throws SQLException {
         List<Step> needed =
                 steps.stream().filter(step -> !sites.isEnlisted(step.site())).toList();
         if (!needed.isEmpty()) {
@@ -190,7 +189,7 @@ final class Change {
     }
 
     /** Adds a stage of steps for when the change is decided. */
-    void onFinish(List<Step> steps) throws SQLException {
+    public void onFinish(List<Step> steps) throws SQLException {
         sites.run(steps.stream().filter(step -> sites.isEnlisted(step.site())).toList());
         finish.add(steps.stream().filter(step -> !sites.isEnlisted(step.site())).toList());
         finish.remove(List.<Step>of());
@@ -202,7 +201,7 @@ final class Change {
      *
      * @param plain tables to take into the catalog, with their rows still in their shells
      */
-    void freeze(Collection<TableName> distributed, Collection<Table> plain, Collection<View> views)
+    public void freeze(Collection<TableName> distributed, Collection<Table> plain, Collection<View> views)
             throws SQLException {
         record Handover(Copy copy, String frozen, boolean plain) {}
         List<Handover> handovers = new ArrayList<>();
@@ -356,7 +355,7 @@ final class Change {
     }
 
     /** Decides a change that is not part of a transaction. */
-    void commit() throws SQLException {
+    public void commit() throws SQLException {
         finish.add(thaws(withheld));
         if (!stored && catalog.equals(base)) {
             return;
@@ -369,7 +368,7 @@ final class Change {
      * Finishes or undoes the change, whichever is due, and lets the next begin. What cannot be done now is left to
      * {@link Admin#recover}; that alters nothing about the outcome.
      */
-    void end() {
+    public void end() {
         try (lock) {
             sites.close();
             if (stored) {

@@ -12,6 +12,7 @@ import dev.atoll.dialect.Grant;
 import dev.atoll.dialect.SchemaReader;
 import dev.atoll.error.Errors;
 import dev.atoll.exec.Context;
+import dev.atoll.sql.SiteNames;
 import dev.atoll.sql.Token;
 import dev.atoll.sql.TokenCursor;
 import dev.atoll.transaction.Access;

@@ -9,6 +9,7 @@ import dev.atoll.dialect.TableDefinition;
 import dev.atoll.dialect.TableDefinition.Index;
 import dev.atoll.error.LayoutErrors;
 import dev.atoll.sql.Lexer;
+import dev.atoll.sql.SiteNames;
 import dev.atoll.sql.Token;
 import java.sql.SQLException;
 import java.util.HashMap;

@@ -21,11 +21,11 @@ import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 
 /** Decides which keys the sites can enforce by themselves. Atoll enforces the others. */
-final class Enforcement {
+public final class Enforcement {
     private Enforcement() {}
 
     /** Whether rows with equal keys always meet in one fragment, at sites that all find them equal. */
-    static boolean isLocal(Catalog catalog, Table table, UniqueKey key) {
+    public static boolean isLocal(Catalog catalog, Table table, UniqueKey key) {
         return holders(table.layout(), key.columns()).stream()
                         .anyMatch(layout -> Colocation.confines(catalog, table.withLayout(layout), key.columns()))
                 && comparesExactly(catalog, table, key.columns());
@@ -76,7 +76,7 @@ final class Enforcement {
      * Sets {@link ForeignKey#local} throughout. A site that cascades does so behind Atoll's back, so it may only where
      * that leaves Atoll nothing to do; each key that is found wanting can thus disqualify the keys above it.
      */
-    static Catalog withLocalKeys(Catalog catalog) {
+    public static Catalog withLocalKeys(Catalog catalog) {
         Catalog next = marked(catalog, (table, key) -> isBeside(catalog, table, key));
         while (true) {
             Catalog current = next;
@@ -101,7 +101,7 @@ final class Enforcement {
     }
 
     /** The fragment that holds the parents of the rows in the child's n-th row fragment, under a local key. */
-    static Fragment parentFragment(Table parent, int n) {
+    public static Fragment parentFragment(Table parent, int n) {
         List<Fragment> fragments = parent.layout().rowFragments();
         return fragments.get(fragments.size() == 1 ? 0 : n);
     }
@@ -163,7 +163,7 @@ final class Enforcement {
     }
 
     /** Whether a change to the parent changes the child. */
-    static boolean acts(Action action) {
+    public static boolean acts(Action action) {
         return action != Action.NO_ACTION && action != Action.RESTRICT;
     }
 

@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
  * Defines one copy of a fragment. A site of the dialect gets the user's own definitions, less whatever makes up
  * values that the copies must share. Any other site gets storage types, keys and simple indexes.
  */
-final class FragmentDdl {
+public final class FragmentDdl {
     private final Table table;
     private final Fragment fragment;
     private final Copy copy;
@@ -37,7 +37,7 @@ final class FragmentDdl {
     private final PhysicalNames names;
     private final boolean own;
 
-    FragmentDdl(Change change, Table table, Fragment fragment, Copy copy) throws SQLException {
+    public FragmentDdl(Change change, Table table, Fragment fragment, Copy copy) throws SQLException {
         this.table = table;
         this.fragment = fragment;
         this.copy = copy;
@@ -48,7 +48,7 @@ final class FragmentDdl {
     }
 
     /** One for each copy of each fragment of the table's rows. */
-    static List<FragmentDdl> of(Change change, Table table) throws SQLException {
+    public static List<FragmentDdl> of(Change change, Table table) throws SQLException {
         List<FragmentDdl> all = new ArrayList<>();
         for (Fragment fragment : table.layout().fragments()) {
             for (Copy copy : fragment.copies()) {
@@ -58,24 +58,24 @@ final class FragmentDdl {
         return all;
     }
 
-    String site() {
+    public String site() {
         return copy.site();
     }
 
-    Copy copy() {
+    public Copy copy() {
         return copy;
     }
 
-    Fragment fragment() {
+    public Fragment fragment() {
         return fragment;
     }
 
-    boolean holds(Collection<String> columns) {
+    public boolean holds(Collection<String> columns) {
         return fragment.columns().containsAll(columns);
     }
 
     /** Creates the table with its keys and checks. */
-    void create() throws SQLException {
+    public void create() throws SQLException {
         List<String> items = new ArrayList<>();
         fragment.columns().forEach(column -> items.add(column(table.column(column))));
         for (UniqueKey key : table.keys()) {
@@ -100,7 +100,7 @@ final class FragmentDdl {
         }
     }
 
-    static void createTable(SiteDdl site, Copy copy, TableName of, String definition) throws SQLException {
+    public static void createTable(SiteDdl site, Copy copy, TableName of, String definition) throws SQLException {
         try {
             site.execute("CREATE TABLE " + site.sql(copy.fencedName()) + " (" + definition + ")"
                     + site.dialect().schema().tableOptions());
@@ -110,7 +110,7 @@ final class FragmentDdl {
     }
 
     /** Creates the user's other indexes, and those by which Atoll finds a parent's children. */
-    void createIndexes(TableDefinition definition) throws SQLException {
+    public void createIndexes(TableDefinition definition) throws SQLException {
         for (Index index : definition.indexes()) {
             if (!index.isKey()) {
                 createIndex(index, names.constraint(index.name()));
@@ -124,7 +124,7 @@ final class FragmentDdl {
         }
     }
 
-    void indexLink(TableDefinition definition, List<String> link, String name) throws SQLException {
+    public void indexLink(TableDefinition definition, List<String> link, String name) throws SQLException {
         boolean covered = definition.indexes().stream()
                 .anyMatch(index -> holds(index.columns()) && Collections.indexOfSubList(index.columns(), link) == 0);
         if (!covered && holds(link)) {
@@ -133,7 +133,7 @@ final class FragmentDdl {
     }
 
     /** Does nothing if the copy lacks a column, or if its site could not read the definition. */
-    void createIndex(Index index, String name) throws SQLException {
+    public void createIndex(Index index, String name) throws SQLException {
         if (own && holds(Definitions.columnsIn(index.body(), table, dialect))) {
             site.execute("CREATE " + index.keyword() + " " + site.dialect().quote(name) + " ON " + target() + " "
                     + index.body());
@@ -142,12 +142,12 @@ final class FragmentDdl {
         }
     }
 
-    void addColumn(Column column) throws SQLException {
+    public void addColumn(Column column) throws SQLException {
         site.execute("ALTER TABLE " + target() + " ADD COLUMN " + column(column));
     }
 
     /** The statement that gives a column its present default; empty at a site that has no defaults. */
-    Optional<String> setDefault(Column column) {
+    public Optional<String> setDefault(Column column) {
         String action = column.expression() != null
                 ? "SET DEFAULT " + column.expression()
                 : column.nullable() ? "SET DEFAULT NULL" : "DROP DEFAULT";
@@ -156,7 +156,7 @@ final class FragmentDdl {
                 : Optional.empty();
     }
 
-    void addForeignKey(ForeignKey key, String name, Copy parent) throws SQLException {
+    public void addForeignKey(ForeignKey key, String name, Copy parent) throws SQLException {
         String onDelete = Enforcement.acts(key.onDelete())
                 ? " ON DELETE " + key.onDelete().name().replace('_', ' ')
                 : "";
@@ -167,7 +167,7 @@ final class FragmentDdl {
     }
 
     /** Those of the table's privileges that concern this copy, in the site's names. */
-    List<Grant> grants(Collection<Grant> onTable) {
+    public List<Grant> grants(Collection<Grant> onTable) {
         return onTable.stream()
                 .filter(grant -> grant.column().isEmpty() || holds(List.of(grant.column())))
                 .map(grant -> grant.column().isEmpty()
@@ -181,12 +181,12 @@ final class FragmentDdl {
                 .toList();
     }
 
-    void analyze() throws SQLException {
+    public void analyze() throws SQLException {
         site.dialect().schema().analyze(site.connection(), site.names().parse(copy.fencedName()));
     }
 
     /** The column's name at this site, as SQL. */
-    String quote(String column) {
+    public String quote(String column) {
         return site.dialect().columnAt(column, dialect.dbms());
     }
 

@@ -12,8 +12,8 @@ import java.util.zip.CRC32;
  * Makes up the names of what one statement creates at the sites. They need no quotes, fit every DBMS's limit, and
  * carry the change's number, so that no retired name is ever given to other rows.
  */
-final class PhysicalNames {
-    static final String PREFIX = "atoll_";
+public final class PhysicalNames {
+    public static final String PREFIX = "atoll_";
 
     private static final int TABLE_LENGTH = 30;
     private static final int FRAGMENT_LENGTH = 12;
@@ -31,45 +31,45 @@ final class PhysicalNames {
         this.number = number;
     }
 
-    String shell(TableName table) {
+    public String shell(TableName table) {
         return PREFIX + slug(table) + "_s" + number;
     }
 
     /** For a plain table while its rows are copied. */
-    String frozenPlain(TableName table) {
+    public String frozenPlain(TableName table) {
         return PREFIX + slug(table) + "_p" + number;
     }
 
     /** The successor of a fenced name. */
-    String frozen(String fencedName) {
+    public String frozen(String fencedName) {
         return withoutEpoch(fencedName) + "_e" + number;
     }
 
-    String stable(TableName table, String fragment) {
+    public String stable(TableName table, String fragment) {
         return PREFIX + slug(table) + "_" + slug(fragment, fragment, FRAGMENT_LENGTH);
     }
 
     /** For a new copy. */
-    String fenced(String stable) {
+    public String fenced(String stable) {
         return stable + "_e" + (number + 1);
     }
 
-    static String withoutEpoch(String fencedName) {
+    public static String withoutEpoch(String fencedName) {
         return EPOCH.matcher(fencedName).replaceFirst("");
     }
 
     /** For a constraint or an index: some DBMSs want these unique in the whole schema. */
-    String constraint(String usersName) {
+    public String constraint(String usersName) {
         return stem(usersName) + number + "_" + constraints.incrementAndGet();
     }
 
     /** How the names that {@link #constraint} gives for this one begin. */
-    static String stem(String usersName) {
+    public static String stem(String usersName) {
         boolean fits = usersName.getBytes(StandardCharsets.UTF_8).length <= CONSTRAINT_BYTES;
         return (fits ? usersName : slug(usersName, usersName, CONSTRAINT_BYTES)) + MARK;
     }
 
-    static boolean isStem(String name) {
+    public static boolean isStem(String name) {
         return name.endsWith(MARK);
     }
 

@@ -10,6 +10,7 @@ import dev.atoll.dialect.SchemaReader;
 import dev.atoll.dialect.SchemaReader.Relation;
 import dev.atoll.dialect.TableDefinition;
 import dev.atoll.sql.Schema;
+import dev.atoll.sql.SiteNames;
 import dev.atoll.transaction.Access;
 import dev.atoll.transaction.Agent;
 import dev.atoll.transaction.Coordinator;

@@ -6,6 +6,7 @@ import dev.atoll.catalog.TableName;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.sql.Commands;
 import dev.atoll.sql.LayoutSyntax;
+import dev.atoll.sql.SiteNames;
 import java.sql.SQLException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -10,6 +10,7 @@ import dev.atoll.catalog.View;
 import dev.atoll.dialect.Dictionary;
 import dev.atoll.dialect.Schemas;
 import dev.atoll.exec.Context;
+import dev.atoll.sql.SiteNames;
 import dev.atoll.sql.Token;
 import dev.atoll.transaction.Access;
 import dev.atoll.transaction.Agent;

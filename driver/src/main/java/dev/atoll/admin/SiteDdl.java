@@ -14,6 +14,7 @@ import dev.atoll.dialect.TableDefinition;
 import dev.atoll.error.LayoutErrors;
 import dev.atoll.error.SiteErrors;
 import dev.atoll.site.CommitLock;
+import dev.atoll.sql.SiteNames;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * table's and the other an alias. While the copy is frozen its table has a new fenced name and the stable one can only
  * be read.
  */
-final class SiteDdl {
+public final class SiteDdl {
     private static final long POLL_MILLIS = 20;
 
     private final String site;
@@ -51,42 +52,41 @@ final class SiteDdl {
         this.patience = patience;
     }
 
-    Connection connection() {
+    public Connection connection() {
         return connection;
     }
 
-    SiteNames names() {
+    public SiteNames names() {
         return names;
     }
 
-    Dialect dialect() {
+    public Dialect dialect() {
         return names.dialect();
     }
 
     /** The name with its schema. */
-    String sql(String name) {
+    public String sql(String name) {
         return schemas.sql(names.parse(name));
     }
 
-    Relation relation(String name) throws SQLException {
+    public Relation relation(String name) throws SQLException {
         return reader.relation(connection, names.parse(name));
     }
 
-    @Nullable
-    TableDefinition describe(String name) throws SQLException {
+    public @Nullable TableDefinition describe(String name) throws SQLException {
         return reader.describe(connection, names.parse(name));
     }
 
-    List<Grant> grants(String name) throws SQLException {
+    public List<Grant> grants(String name) throws SQLException {
         return reader.grants(connection, names.parse(name));
     }
 
-    void execute(String sql) throws SQLException {
+    public void execute(String sql) throws SQLException {
         patiently("a table", () -> Dictionary.execute(connection, sql));
     }
 
     /** Lets readers use a table's next name before {@link #rename} has got its lock. */
-    void announce(String future, String table) throws SQLException {
+    public void announce(String future, String table) throws SQLException {
         patiently(table, () -> schemas.announce(connection, names.parse(future), names.parse(table)));
         List<Grant> grants = grants(table);
         if (!grants.isEmpty() && relation(future) != Relation.NONE) {
@@ -95,7 +95,7 @@ final class SiteDdl {
     }
 
     /** Retires a copy's names. When this returns, nobody is writing it and nobody can begin to. */
-    void freeze(Copy copy, String frozen) throws SQLException {
+    public void freeze(Copy copy, String frozen) throws SQLException {
         if (relation(copy.table()) == Relation.TABLE) {
             dropAlias(copy.fencedName());
             rename(copy.table(), frozen);
@@ -107,7 +107,7 @@ final class SiteDdl {
     }
 
     /** Gives a copy its two names, from any state that {@link #freeze} or this may have left it in. */
-    void thaw(String frozen, String fenced, String stable) throws SQLException {
+    public void thaw(String frozen, String fenced, String stable) throws SQLException {
         String table = null;
         for (String name : List.of(frozen, fenced, stable)) {
             if (table == null && relation(name) == Relation.TABLE) {
@@ -136,7 +136,7 @@ final class SiteDdl {
     }
 
     /** Renames a table or view, unless it has gone or a table has the new name, and waits out its writers. */
-    void rename(String from, String to) throws SQLException {
+    public void rename(String from, String to) throws SQLException {
         Relation source = relation(from);
         if (source != Relation.NONE) {
             if (relation(to) == Relation.TABLE) {
@@ -153,24 +153,24 @@ final class SiteDdl {
         }
     }
 
-    void drop(String name) throws SQLException {
+    public void drop(String name) throws SQLException {
         patiently(name, () -> schemas.drop(connection, names.parse(name)));
         grant(name, grants(name), false);
     }
 
-    void dropAlias(String name) throws SQLException {
+    public void dropAlias(String name) throws SQLException {
         if (relation(name) == Relation.VIEW) {
             drop(name);
         }
     }
 
-    void empty(String name) throws SQLException {
+    public void empty(String name) throws SQLException {
         if (relation(name) == Relation.TABLE) {
             patiently(name, () -> schemas.empty(connection, names.parse(name)));
         }
     }
 
-    void dropColumn(String table, String column) throws SQLException {
+    public void dropColumn(String table, String column) throws SQLException {
         TableDefinition definition = describe(table);
         if (definition != null
                 && definition.columns().stream()
@@ -181,7 +181,7 @@ final class SiteDdl {
         }
     }
 
-    void dropConstraints(String table, Predicate<String> doomed) throws SQLException {
+    public void dropConstraints(String table, Predicate<String> doomed) throws SQLException {
         TableDefinition definition = describe(table);
         if (definition != null) {
             Stream<String> keys = definition.foreignKeys().stream().map(ForeignKey::name);
@@ -193,7 +193,7 @@ final class SiteDdl {
         }
     }
 
-    void dropIndexes(String table, Predicate<String> doomed) throws SQLException {
+    public void dropIndexes(String table, Predicate<String> doomed) throws SQLException {
         TableDefinition definition = describe(table);
         if (definition != null) {
             for (TableDefinition.Index index : definition.indexes()) {
@@ -204,13 +204,13 @@ final class SiteDdl {
         }
     }
 
-    void grant(String name, List<Grant> grants, boolean give) throws SQLException {
+    public void grant(String name, List<Grant> grants, boolean give) throws SQLException {
         for (Grant grant : grants) {
             patiently(name, () -> schemas.grant(connection, names.parse(name), grant, give));
         }
     }
 
-    void resetGrants(String name, List<Grant> wanted) throws SQLException {
+    public void resetGrants(String name, List<Grant> wanted) throws SQLException {
         grant(
                 name,
                 grants(name).stream().filter(grant -> !wanted.contains(grant)).toList(),
@@ -235,7 +235,7 @@ final class SiteDdl {
      * Runs work that commits by itself. A DDL statement that waits for a lock holds up all who come after it, and on an
      * H2 file all commits, so it waits briefly and tries again.
      */
-    void patiently(String what, Schemas.Work work) throws SQLException {
+    public void patiently(String what, Schemas.Work work) throws SQLException {
         for (long start = System.nanoTime(); ; ) {
             try {
                 commits.inTurn(work::run);
@@ -257,7 +257,7 @@ final class SiteDdl {
         sleep();
     }
 
-    static void sleep() throws SQLException {
+    public static void sleep() throws SQLException {
         try {
             Thread.sleep(POLL_MILLIS);
         } catch (InterruptedException interrupted) {

@@ -11,8 +11,8 @@ import java.util.List;
  * Something to do at one site, as an intent stores it. Each step looks at the site first, so it may be run any number
  * of times, and whether or not what it undoes was done. Names are SQL text.
  */
-record Step(String site, Action action, List<String> arguments) {
-    enum Action {
+public record Step(String site, Action action, List<String> arguments) {
+    public enum Action {
         /** A table or view. */
         DROP,
         /** A name, unless it is a table's own. */
@@ -41,11 +41,11 @@ record Step(String site, Action action, List<String> arguments) {
         RESET_GRANTS
     }
 
-    static Step of(String site, Action action, String... arguments) {
+    public static Step of(String site, Action action, String... arguments) {
         return new Step(site, action, List.of(arguments));
     }
 
-    static Step grants(String site, Action action, String table, Collection<Grant> grants) {
+    public static Step grants(String site, Action action, String table, Collection<Grant> grants) {
         List<String> arguments = new ArrayList<>(List.of(table));
         for (Grant grant : grants) {
             arguments.addAll(List.of(

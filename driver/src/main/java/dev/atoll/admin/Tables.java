@@ -23,34 +23,34 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Small questions about tables, and copies of them with something changed. */
-final class Tables {
+public final class Tables {
     /** The fragment of a table that is in the catalog only because a foreign key or a layout ties it to another. */
-    static final String TIED = "tied";
+    public static final String TIED = "tied";
 
     private Tables() {}
 
     /** The fragments of its rows and of its claims. */
-    static List<Fragment> fragments(Table table) {
+    public static List<Fragment> fragments(Table table) {
         return Stream.concat(
                         table.layout().fragments().stream(),
                         table.keys().stream().flatMap(key -> key.claims().stream()))
                 .toList();
     }
 
-    static List<Copy> copies(Table table) {
+    public static List<Copy> copies(Table table) {
         return fragments(table).stream()
                 .flatMap(fragment -> fragment.copies().stream())
                 .toList();
     }
 
-    static Table withCopies(Table table, UnaryOperator<Copy> change) {
+    public static Table withCopies(Table table, UnaryOperator<Copy> change) {
         return withFragments(
                 table,
                 fragment -> fragment.withCopies(
                         fragment.copies().stream().map(change).toList()));
     }
 
-    static Table withFragments(Table table, UnaryOperator<Fragment> change) {
+    public static Table withFragments(Table table, UnaryOperator<Fragment> change) {
         return table.withLayout(table.layout().withFragments(change))
                 .withKeys(table.keys().stream()
                         .map(key -> new UniqueKey(
@@ -62,7 +62,7 @@ final class Tables {
     }
 
     /** A layout that has parts, with others. */
-    static Layout withParts(Layout layout, List<Layout> parts) {
+    public static Layout withParts(Layout layout, List<Layout> parts) {
         if (layout instanceof Layout.ByHash hash) {
             return new Layout.ByHash(hash.columns(), parts);
         }
@@ -71,28 +71,28 @@ final class Tables {
                 : new Layout.ByColumns(parts);
     }
 
-    static List<String> columnNames(List<Column> columns) {
+    public static List<String> columnNames(List<Column> columns) {
         return columns.stream().map(Column::name).toList();
     }
 
     /** One fragment at {@code home}, whose table has this name; empty for a name yet to be chosen. */
-    static Layout tied(List<Column> columns, String name) {
+    public static Layout tied(List<Column> columns, String name) {
         return new Layout.At(new Fragment(TIED, columnNames(columns), List.of(new Copy(Site.HOME, name, name, true))));
     }
 
-    static boolean isTied(Table table) {
+    public static boolean isTied(Table table) {
         return table.layout() instanceof Layout.At at && at.fragment().name().equals(TIED);
     }
 
     /** The table as it is while all its rows are in its shell. */
-    static Table inShell(Table table) {
+    public static Table inShell(Table table) {
         return table.withLayout(tied(table.columns(), table.shell()))
                 .withKeys(table.keys().stream()
                         .map(key -> new UniqueKey(key.name(), key.columns(), key.primary(), List.of()))
                         .toList());
     }
 
-    static List<Layout.With> derivations(Layout layout) {
+    public static List<Layout.With> derivations(Layout layout) {
         return layout instanceof Layout.With with
                 ? List.of(with)
                 : layout.parts().stream()
@@ -101,7 +101,7 @@ final class Tables {
     }
 
     /** The tables that a layout derives from. */
-    static List<TableName> parents(Layout layout) {
+    public static List<TableName> parents(Layout layout) {
         return derivations(layout).stream().map(Layout.With::parent).toList();
     }
 
@@ -109,7 +109,7 @@ final class Tables {
      * These tables, the other ends of their foreign keys, and all from which a change could cascade into any of them:
      * the tables whose writers must wait while these change.
      */
-    static Set<TableName> withNeighbours(Catalog catalog, Collection<TableName> core) {
+    public static Set<TableName> withNeighbours(Catalog catalog, Collection<TableName> core) {
         Set<TableName> all = new LinkedHashSet<>(core);
         for (TableName name : core) {
             catalog.table(name).foreignKeys().forEach(key -> all.add(key.parent()));
@@ -128,7 +128,7 @@ final class Tables {
     }
 
     /** The stored name of the column that a user means. */
-    static @Nullable String findColumn(Collection<String> columns, String written, Dialect dialect) {
+    public static @Nullable String findColumn(Collection<String> columns, String written, Dialect dialect) {
         return columns.stream()
                 .filter(column -> dialect.lexicon().has(Lexicon.Trait.CASELESS_COLUMNS)
                         ? column.equalsIgnoreCase(written)
@@ -138,7 +138,7 @@ final class Tables {
     }
 
     /** The values at these positions, and null for each position of -1. */
-    static @Nullable Object[] pick(@Nullable Object[] row, int[] positions) {
+    public static @Nullable Object[] pick(@Nullable Object[] row, int[] positions) {
         @Nullable Object[] picked = new Object[positions.length];
         for (int i = 0; i < positions.length; i++) {
             picked[i] = positions[i] < 0 ? null : row[positions[i]];
@@ -146,7 +146,7 @@ final class Tables {
         return picked;
     }
 
-    static List<Copy> claimCopies(Table table) {
+    public static List<Copy> claimCopies(Table table) {
         return table.keys().stream()
                 .flatMap(key -> key.claims().stream())
                 .flatMap(fragment -> fragment.copies().stream())
@@ -154,14 +154,14 @@ final class Tables {
     }
 
     /** The tables that have a foreign key to this one. */
-    static List<Table> referencing(Catalog catalog, TableName parent) {
+    public static List<Table> referencing(Catalog catalog, TableName parent) {
         return catalog.tables().values().stream()
                 .filter(table -> table.foreignKeys().stream()
                         .anyMatch(key -> key.parent().equals(parent)))
                 .toList();
     }
 
-    static ForeignKey with(ForeignKey key, String name, TableName parent, boolean local) {
+    public static ForeignKey with(ForeignKey key, String name, TableName parent, boolean local) {
         return new ForeignKey(name, key.columns(), parent, key.parentColumns(), key.onDelete(), key.onUpdate(), local);
     }
 }

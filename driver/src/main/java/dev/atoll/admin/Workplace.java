@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * The connections of one change. They are its own, and are closed afterwards rather than lent on, so that it can set
  * them up as it likes. A change inside the caller's transaction uses that instead wherever DDL can be part of one.
  */
-final class Workplace implements AutoCloseable {
+public final class Workplace implements AutoCloseable {
     private final Admin admin;
     private final Map<String, Site> sites;
     private final @Nullable Coordinator transaction;
@@ -33,22 +33,22 @@ final class Workplace implements AutoCloseable {
     private final List<Lease> leases = new ArrayList<>();
     private final List<Agent> agents = new ArrayList<>();
 
-    Workplace(Admin admin, Catalog catalog, @Nullable Coordinator transaction) {
+    public Workplace(Admin admin, Catalog catalog, @Nullable Coordinator transaction) {
         this.admin = admin;
         this.sites = catalog.sites();
         this.transaction = transaction;
     }
 
     /** Whether DDL at the site commits or rolls back with the caller's transaction. */
-    boolean isEnlisted(String site) {
+    public boolean isEnlisted(String site) {
         return transaction != null && Dialect.of(site(site).dbms()).schema().isTransactional();
     }
 
-    SiteDdl home() throws SQLException {
+    public SiteDdl home() throws SQLException {
         return at(Site.HOME);
     }
 
-    SiteDdl at(String name) throws SQLException {
+    public SiteDdl at(String name) throws SQLException {
         SiteDdl found = ddl.get(name);
         if (found == null) {
             Site site = site(name);
@@ -67,14 +67,14 @@ final class Workplace implements AutoCloseable {
     }
 
     /** The caller's own connection, which sees what its transaction has written. */
-    Connection ofTransaction(String site) throws SQLException {
+    public Connection ofTransaction(String site) throws SQLException {
         Agent agent = Objects.requireNonNull(transaction).acquire(site(site), Access.WRITE);
         agents.add(agent);
         return agent.connection();
     }
 
     /** A connection that may be busy with one long result while the others are used. It is in a transaction. */
-    Connection reader(String name) throws SQLException {
+    public Connection reader(String name) throws SQLException {
         Connection reader = readers.get(name);
         if (reader == null) {
             reader = open(site(name));
@@ -85,7 +85,7 @@ final class Workplace implements AutoCloseable {
     }
 
     /** Runs each site's steps in order, and the sites at once. A site that fails stops no other. */
-    void run(List<Step> steps) throws SQLException {
+    public void run(List<Step> steps) throws SQLException {
         List<SQLException> failures = new CopyOnWriteArrayList<>();
         List<String> reached = new ArrayList<>();
         for (String site : steps.stream()
@@ -113,7 +113,7 @@ final class Workplace implements AutoCloseable {
     }
 
     /** Does something to each copy: one site's in order, and the sites at once. */
-    <T> void forEach(List<T> items, Function<T, String> site, AtSite<T> action) throws SQLException {
+    public <T> void forEach(List<T> items, Function<T, String> site, AtSite<T> action) throws SQLException {
         Map<String, List<T>> bySite = items.stream().collect(Collectors.groupingBy(site));
         for (String name : bySite.keySet()) {
             at(name);
@@ -125,7 +125,7 @@ final class Workplace implements AutoCloseable {
         });
     }
 
-    interface AtSite<T> {
+    public interface AtSite<T> {
         void run(SiteDdl ddl, T item) throws SQLException;
     }
 
