@@ -80,6 +80,6 @@ final class Ledger implements Consumer<String> {
 
     @Override
     public synchronized String toString() {
-        return counts.toString();
+        return problems.isEmpty() ? counts.toString() : counts + " " + problems;
     }
 }

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -36,12 +37,15 @@ class StressTest {
     private static final String SITES = System.getProperty("atoll.test.sites", "postgresql,mysql,postgresql");
     private static final List<String> SMALL_JVM = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx128m");
 
+    /** Slow links pace the tellers, who then use little CPU and yet are nearly always in the middle of a transaction. */
+    private static final Duration ROUND_TRIP = Duration.ofMillis(Integer.getInteger("atoll.test.delay", 16));
+
     private enum Fault {
-        CUT_LINK(8),
-        STALL_LINK(3),
-        STOP_TELLER(5),
-        KILL_TELLER(3),
-        CRASH_SERVER(1);
+        CUT_LINK(16),
+        STALL_LINK(6),
+        STOP_TELLER(12),
+        KILL_TELLER(4),
+        CRASH_SERVER(2);
 
         final int weight;
 
@@ -104,6 +108,7 @@ class StressTest {
             Properties properties = throughRelays(cluster, "");
             workers.add(hire(cluster.url(), properties));
             workers.add(hire(cluster.url(), properties));
+            relays.forEach(relay -> relay.delay(ROUND_TRIP));
             Map<Fault, Integer> struck = new EnumMap<>(Fault.class);
             List<Fault> deck = new ArrayList<>();
             for (int i = 0; i < FAULTS; i++) {
@@ -115,9 +120,12 @@ class StressTest {
                     Collections.shuffle(deck, random);
                 }
                 Fault fault = deck.remove(0);
-                awaitTransfers(5 + random.nextInt(20));
+                awaitTransfers(2 + random.nextInt(4));
                 strike(fault, cluster.url(), properties);
                 struck.merge(fault, 1, Integer::sum);
+                if ((i + 1) % 50 == 0) {
+                    System.out.println((i + 1) + " faults so far, with " + ledger);
+                }
             }
             awaitTransfers(20);
             for (Worker worker : workers) {
@@ -127,7 +135,7 @@ class StressTest {
                     .as("seed %d, %s, %s", SEED, struck, ledger)
                     .isEmpty();
             assertThat(ledger.count("total")).isPositive();
-            System.out.println("Survived " + struck + " with " + ledger);
+            System.out.println("Survived " + FAULTS + " faults on " + SITES + ", seed " + SEED + ": " + struck + " with " + ledger);
         }
     }
 
@@ -135,7 +143,7 @@ class StressTest {
         Relay relay = relays.get(random.nextInt(relays.size()));
         int index = random.nextInt(workers.size());
         // Some pauses outlast the time after which a commit is taken for crashed.
-        long pause = random.nextInt(8) == 0 ? 2_500 + random.nextInt(1_500) : random.nextInt(150);
+        long pause = random.nextInt(12) == 0 ? 2_500 + random.nextInt(1_500) : random.nextInt(150);
         switch (fault) {
             case CUT_LINK -> {
                 relay.cut();
