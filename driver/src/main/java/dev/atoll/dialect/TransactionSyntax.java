@@ -1,5 +1,6 @@
 package dev.atoll.dialect;
 
+import dev.atoll.error.TransactionErrors;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -34,7 +35,28 @@ public interface TransactionSyntax {
     /** Whether {@code SERIALIZABLE} rests on locks alone, and so holds across sites. */
     boolean serializesByLocks();
 
+    /** Whether a read-only connection refuses writes. */
     boolean enforcesReadOnly();
+
+    /** Whether {@link Connection#setReadOnly} also holds for statements under auto-commit. */
+    default boolean readOnlyBindsAutoCommit() {
+        return true;
+    }
+
+    /** Whether {@link Connection#setReadOnly} would not do just what {@code READ ONLY} in SQL does. */
+    default boolean needsDeclaredReadOnly(boolean autoCommit) {
+        return false;
+    }
+
+    /** SQL that sets the access mode of the session's coming transactions. */
+    default String declareReadOnly(boolean on) {
+        return "SET SESSION CHARACTERISTICS AS TRANSACTION READ " + (on ? "ONLY" : "WRITE");
+    }
+
+    /** The error for a write on a connection that SQL, or else JDBC, has made read-only. */
+    default SQLException readOnly(boolean bySql) {
+        return TransactionErrors.readOnly("25006", 0);
+    }
 
     /** Whether a fetch size works only with auto-commit off. */
     default boolean cursorsNeedTransaction() {
@@ -135,6 +157,11 @@ public interface TransactionSyntax {
 
     /** Whether {@link #cancel} ends a wait for a lock. */
     boolean cancelsWaits();
+
+    /** Ends another session's wait for a lock. Unlike {@link #cancel}, it may ruin that session's transaction. */
+    default void abortWait(Connection connection, long session) throws SQLException {
+        execute(connection, cancel(session));
+    }
 
     /** SQL that stops another session's statement, if it is running one. */
     String cancel(long session);

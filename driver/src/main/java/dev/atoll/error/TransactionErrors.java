@@ -118,8 +118,9 @@ public final class TransactionErrors {
                 "use REPEATABLE READ with SELECT ... FOR UPDATE, or keep these rows at one site");
     }
 
-    public static SQLException readOnly() {
-        return Errors.of("25006", "Cannot write in a read-only transaction");
+    /** The state and vendor code are the dialect's. */
+    public static SQLException readOnly(String state, int vendorCode) {
+        return Errors.of(state, vendorCode, "Cannot write in a read-only transaction", null);
     }
 
     public static SQLException active(String what) {

@@ -8,7 +8,6 @@ import dev.atoll.plan.Arguments;
 import dev.atoll.plan.Measurement;
 import dev.atoll.plan.Plan;
 import dev.atoll.plan.Step;
-import dev.atoll.site.Parallel;
 import dev.atoll.site.Setting;
 import dev.atoll.transaction.Access;
 import dev.atoll.transaction.Agent;
@@ -19,6 +18,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -150,7 +150,9 @@ final class Execution implements GatherCursor.Resources {
     }
 
     private boolean gaveWay(Throwable failure) {
-        return failure instanceof SQLException error && lockers.isEmpty() && scope != null && scope.gaveWay(error);
+        return failure instanceof SQLException error
+                && scope != null
+                && (scope.isTorn() || (lockers.isEmpty() && scope.gaveWay(error)));
     }
 
     private ReadScope scope() {
@@ -178,7 +180,7 @@ final class Execution implements GatherCursor.Resources {
             }
         });
         Map<Job, Long> found = new ConcurrentHashMap<>();
-        atEachSite(List.copyOf(expected.keySet()), (job, connection) -> {
+        atEachSite(List.copyOf(expected.keySet()), Set.of(), (job, connection) -> {
             try (StepResult again = new StepResult(job.step());
                     SiteQuery query = job.query()) {
                 found.put(job, fill(again, query, connection));
@@ -210,12 +212,14 @@ final class Execution implements GatherCursor.Resources {
             }
             List<Job> jobs = jobs(wave);
             wave.forEach(step -> results.put(step.id(), new StepResult(step)));
+            Set<Site> done = doneAfter(jobs);
             atEachSite(
                     jobs,
+                    done,
                     (job, connection) -> checksums.put(
                             job,
                             fill(Objects.requireNonNull(results.get(job.step().id())), job.query(), connection)));
-            if (lockers.isEmpty() && wave.stream().anyMatch(this::isSurprise)) {
+            if (lockers.isEmpty() && done.isEmpty() && wave.stream().anyMatch(this::isSurprise)) {
                 Map<Integer, Long> sizes = new HashMap<>();
                 results.forEach((id, result) -> sizes.put(id, result.spool().rows()));
                 Plan better = replanner.replan(plan, sizes);
@@ -223,6 +227,19 @@ final class Execution implements GatherCursor.Resources {
                 plan = sites.containsAll(better.sitesRead()) ? better : plan;
             }
         }
+    }
+
+    /** The sites that can end their snapshots with this wave: where it is the first, and the rest reads no fragment. */
+    private Set<Site> doneAfter(List<Job> wave) {
+        List<Step.Task> rest = plan.last().tasks();
+        if (queries.size() > wave.size()
+                || results.size() < plan.steps().size() - 1
+                || rest.stream().anyMatch(task -> !task.fragments().isEmpty())) {
+            return Set.of();
+        }
+        Set<Site> done = new HashSet<>(sites);
+        rest.forEach(task -> done.remove(task.site()));
+        return done;
     }
 
     private boolean isSurprise(Step step) {
@@ -239,7 +256,7 @@ final class Execution implements GatherCursor.Resources {
                 jobs.stream().map(job -> job.query().task().site()).distinct().count() < jobs.size();
 
         Map<Job, ResultSet> opened = new ConcurrentHashMap<>();
-        atEachSite(jobs, (job, connection) -> {
+        atEachSite(jobs, Set.of(), (job, connection) -> {
             int size = answerFetchSize(job.query().task().site(), fetchSize, sharesConnection);
             opened.put(job, job.query().open(connection, results, arguments, size));
         });
@@ -295,19 +312,14 @@ final class Execution implements GatherCursor.Resources {
     }
 
     /** A site has one connection, so its jobs take turns. */
-    private void atEachSite(List<Job> jobs, Work work) throws SQLException {
+    private void atEachSite(List<Job> jobs, Set<Site> done, Work work) throws SQLException {
         Map<Site, List<Job>> bySite = new LinkedHashMap<>();
         jobs.forEach(job -> bySite.computeIfAbsent(job.query().task().site(), site -> new ArrayList<>())
                 .add(job));
-        // Opening the scope may use any site's connection, so it comes before a result streams from one.
-        Map<Site, Connection> connections = new HashMap<>();
-        for (Site site : bySite.keySet()) {
+        scope().atEach(List.copyOf(bySite.keySet()), done, (site, reader) -> {
             Agent locker = lockers.get(site);
-            connections.put(site, (locker != null ? locker : scope().agent(site)).connection());
-        }
-        Parallel.forEach(List.copyOf(bySite.entrySet()), entry -> {
-            Connection connection = Objects.requireNonNull(connections.get(entry.getKey()));
-            for (Job job : entry.getValue()) {
+            Connection connection = locker != null ? locker.connection() : reader;
+            for (Job job : Objects.requireNonNull(bySite.get(site))) {
                 long start = System.nanoTime();
                 work.run(job, connection);
                 job.query().meter().took(System.nanoTime() - start);

@@ -6,6 +6,7 @@ import dev.atoll.sql.Command;
 import dev.atoll.sql.Commands;
 import dev.atoll.sql.Statements;
 import dev.atoll.sql.TokenCursor;
+import dev.atoll.transaction.AccessMode;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Set;
@@ -75,7 +76,7 @@ final class Control implements Path {
                 transactions.setIsolation(modes.isolation());
             }
             if (modes.readOnly() != null) {
-                transactions.setReadOnly(modes.readOnly());
+                transactions.setAccessMode(modes.readOnly() ? AccessMode.READ_ONLY_BY_SQL : AccessMode.READ_WRITE);
             }
         });
     }
@@ -92,9 +93,9 @@ final class Control implements Path {
         } else if (command instanceof Command.Savepoint savepoint) {
             transactions.savepoint(savepoint.name());
         } else if (command instanceof Command.RollbackTo to) {
-            transactions.rollback(session.coordinator().savepoint(to.name()));
+            transactions.rollback(session.coordinator().savepoints().named(to.name()));
         } else {
-            transactions.release(session.coordinator().savepoint(((Command.Release) command).name()));
+            transactions.release(session.coordinator().savepoints().named(((Command.Release) command).name()));
         }
     }
 

@@ -4,6 +4,7 @@ import dev.atoll.catalog.Catalog;
 import dev.atoll.error.Errors;
 import dev.atoll.error.JdbcErrors;
 import dev.atoll.exec.Cancellation;
+import dev.atoll.transaction.AccessMode;
 import dev.atoll.transaction.Coordinator;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -21,7 +22,7 @@ public final class TransactionControl {
     private boolean hasSavepoints;
     private boolean aborted;
     private @Nullable Integer usualIsolation;
-    private @Nullable Boolean usualReadOnly;
+    private @Nullable AccessMode usualAccessMode;
 
     TransactionControl(Session session) {
         this.session = session;
@@ -136,9 +137,9 @@ public final class TransactionControl {
             coordinator.setIsolation(usualIsolation);
             usualIsolation = null;
         }
-        if (usualReadOnly != null) {
-            coordinator.setReadOnly(usualReadOnly);
-            usualReadOnly = null;
+        if (usualAccessMode != null) {
+            coordinator.setAccessMode(usualAccessMode);
+            usualAccessMode = null;
         }
     }
 
@@ -158,9 +159,9 @@ public final class TransactionControl {
             usualIsolation = usual;
         }
         if (readOnly != null) {
-            boolean usual = usualReadOnly == null ? isReadOnly() : usualReadOnly;
-            coordinator.setReadOnly(readOnly);
-            usualReadOnly = usual;
+            AccessMode usual = usualAccessMode == null ? coordinator.accessMode() : usualAccessMode;
+            coordinator.setAccessMode(readOnly ? AccessMode.READ_ONLY_BY_SQL : AccessMode.READ_WRITE);
+            usualAccessMode = usual;
         }
     }
 
@@ -239,13 +240,13 @@ public final class TransactionControl {
     }
 
     public Savepoint savepoint(@Nullable String name) throws SQLException {
-        Savepoint savepoint = coordinator.setSavepoint(name);
+        Savepoint savepoint = coordinator.savepoints().set(name);
         hasSavepoints = true;
         return savepoint;
     }
 
     public void rollback(Savepoint savepoint) throws SQLException {
-        coordinator.rollback(savepoint);
+        coordinator.savepoints().rollback(savepoint);
         aborted = false;
         session.state().afterRollback();
         if (hasChangedSchema()) {
@@ -254,7 +255,7 @@ public final class TransactionControl {
     }
 
     public void release(Savepoint savepoint) throws SQLException {
-        coordinator.release(savepoint);
+        coordinator.savepoints().release(savepoint);
     }
 
     public int isolation() throws SQLException {
@@ -277,7 +278,11 @@ public final class TransactionControl {
     }
 
     public void setReadOnly(boolean on) throws SQLException {
-        coordinator.setReadOnly(on);
-        usualReadOnly = null;
+        setAccessMode(on ? AccessMode.READ_ONLY_BY_JDBC : AccessMode.READ_WRITE);
+    }
+
+    void setAccessMode(AccessMode mode) throws SQLException {
+        coordinator.setAccessMode(mode);
+        usualAccessMode = null;
     }
 }

@@ -50,6 +50,7 @@ final class WritePath extends BoundPath {
             throw new Fence.Frozen(frozen.name());
         }
         super.begin(execution);
+        execution.session().coordinator().requireWritable();
     }
 
     @Override

@@ -187,6 +187,10 @@ final class SitePool implements AutoCloseable {
                 .anyMatch(cause -> cause instanceof SQLException original && eviction.saw(original));
     }
 
+    boolean hasRoom() {
+        return permits.availablePermits() > size / 2;
+    }
+
     boolean isWanted() {
         return waiters.get() > 0;
     }

@@ -127,6 +127,12 @@ public final class SitePools implements AutoCloseable {
         return pool(site).lease(site.name(), overdraft, holder);
     }
 
+    /** Whether most of the site's pool is free, so that a caller may keep a second connection for its convenience. */
+    public boolean hasRoom(Site site) {
+        SitePool pool = pools.get(Key.of(site));
+        return pool == null || pool.hasRoom();
+    }
+
     /** A connection outside the pool, for a logical connection that keeps state in it. */
     public Lease dedicate(Site site) throws SQLException {
         return pool(site).dedicate(site.name());

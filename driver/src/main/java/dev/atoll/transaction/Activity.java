@@ -20,6 +20,17 @@ final class Activity {
 
     private volatile long commitNanos = System.nanoTime() - 2 * RECENT_NANOS;
     private volatile long lookNanos = commitNanos;
+    private volatile long lagNanos = commitNanos;
+
+    /** Says that a reader has found a transaction committed at only some of its sites. */
+    void sawLag() {
+        lagNanos = System.nanoTime();
+    }
+
+    /** Whether a reader can expect its first snapshots to agree. */
+    boolean expectsAgreement() {
+        return System.nanoTime() - lagNanos > RECENT_NANOS;
+    }
 
     void committed() {
         commitNanos = System.nanoTime();

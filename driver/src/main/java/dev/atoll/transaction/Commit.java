@@ -51,7 +51,7 @@ final class Commit {
         List<Branch> branches = transaction.branches();
         for (Branch branch : branches) {
             boolean writes =
-                    branch.access() == Access.WRITE && !transaction.modes().readOnly();
+                    branch.access() == Access.WRITE && transaction.modes().accessMode() == AccessMode.READ_WRITE;
             (writes || branches.size() == 1 ? voters : bystanders).add(branch);
         }
     }

@@ -7,8 +7,6 @@ import dev.atoll.error.TransactionErrors;
 import dev.atoll.site.Parallel;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Savepoint;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,11 +28,11 @@ public final class Coordinator implements AutoCloseable {
     private final Transactions instance;
     private final Links links;
     private final CurrentStatement statement = new CurrentStatement();
-    private @Nullable Hook hook;
+    private final Characteristics characteristics;
+    private final Agents agents;
+    private final SavepointControl savepoints;
     private boolean autoCommit = true;
     private boolean begun;
-    private boolean readOnly;
-    private int isolation = Connection.TRANSACTION_NONE;
     private @Nullable OuterXid outer;
     private volatile @Nullable Transaction transaction;
     private int atomicDepth;
@@ -42,6 +40,9 @@ public final class Coordinator implements AutoCloseable {
     Coordinator(Transactions instance) {
         this.instance = instance;
         links = new Links(instance);
+        characteristics = new Characteristics(instance, this);
+        agents = new Agents(instance, links, characteristics);
+        savepoints = new SavepointControl(instance, this);
     }
 
     /**
@@ -59,66 +60,15 @@ public final class Coordinator implements AutoCloseable {
 
     /** A connection to the site, in the current transaction if there is one. */
     public Agent acquire(Site site, Access access) throws SQLException {
-        if (access == Access.WRITE && readOnly && !instance.enforcesReadOnly(site)) {
-            throw TransactionErrors.readOnly();
+        if (access == Access.WRITE && accessMode() != AccessMode.READ_WRITE && !instance.enforcesReadOnly(site)) {
+            requireWritable();
         }
-        return inTransaction() ? acquireInTransaction(site, access) : acquireAlone(site, access);
+        return inTransaction() ? agents.within(openTransaction(), site, access) : agents.alone(site, access);
     }
 
-    private Agent acquireAlone(Site site, Access access) throws SQLException {
-        int level = statementIsolation(site.dbms() != instance.catalog().dialect());
-        Link link = links.take(site);
-        boolean commitsOnClose = access == Access.WRITE && link.commitsInTurn();
-        try {
-            link.configure(!commitsOnClose, level, readOnly);
-            link.limitLockWaits(Transaction.lockTimeoutAt(link, instance.catalog()));
-        } catch (SQLException e) {
-            links.release(link);
-            throw e;
-        }
-        return handOut(link, null, access, commitsOnClose);
-    }
-
-    /**
-     * The level for a statement that is a transaction of its own. MySQL's {@code REPEATABLE READ} lets it update a row
-     * that another has just changed, which the other DBMSs allow only at {@code READ COMMITTED}.
-     */
-    private int statementIsolation(boolean foreign) throws SQLException {
-        int level = isolation();
-        return foreign
-                        && level == Connection.TRANSACTION_REPEATABLE_READ
-                        && !instance.dialect().writesUseSnapshot()
-                ? Connection.TRANSACTION_READ_COMMITTED
-                : level;
-    }
-
-    private synchronized Agent acquireInTransaction(Site site, Access access) throws SQLException {
-        Transaction current = Objects.requireNonNull(transaction());
-        if (current.isRepeatable()) {
-            current.reads().beforeUse(site, access);
-        }
-        return join(current, site, access);
-    }
-
-    synchronized Agent join(Transaction current, Site site, Access access) throws SQLException {
-        Branch branch = current.enlist(site);
-        current.use(branch, access);
-        links.use(branch.link());
-        return handOut(branch.link(), current, access, false);
-    }
-
-    /** Takes over one use of the link. */
-    Agent handOut(Link link, @Nullable Transaction current, Access access, boolean commitsOnClose) throws SQLException {
-        Agent agent = new Agent(links, link, current, access, commitsOnClose);
-        try {
-            if (hook != null) {
-                hook.accept(link.site(), link.connection());
-            }
-        } catch (SQLException e) {
-            agent.close();
-            throw e;
-        }
-        return agent;
+    /** Throws the dialect's error if the current statement may not write. */
+    public void requireWritable() throws SQLException {
+        characteristics.requireWritable();
     }
 
     /**
@@ -128,14 +78,6 @@ public final class Coordinator implements AutoCloseable {
      * @param streaming whether rows will still be fetched from the sites after validation
      */
     public ReadScope read(Set<Site> sites, boolean streaming) throws SQLException {
-        if (!inTransaction() && isolation() == Connection.TRANSACTION_SERIALIZABLE && sites.size() > 1) {
-            for (Site site : sites) {
-                if (!instance.state(site).syntax().serializesByLocks()) {
-                    throw TransactionErrors.notSerializable(
-                            sites.stream().map(Site::name).sorted().toList());
-                }
-            }
-        }
         return new ReadScope(instance, this, sites, streaming);
     }
 
@@ -145,7 +87,7 @@ public final class Coordinator implements AutoCloseable {
      */
     public <T> T atomically(Work<T> work) throws SQLException {
         boolean own = !inTransaction();
-        Transaction current = own ? start(true) : Objects.requireNonNull(transaction());
+        Transaction current = own ? start(true) : openTransaction();
         Savepoints.Point start = own ? null : current.setSavepoint(null, false);
         T result;
         atomicDepth++;
@@ -232,19 +174,23 @@ public final class Coordinator implements AutoCloseable {
     /** The current transaction, which begins now if need be. Null under auto-commit. */
     @Nullable
     Transaction transaction() throws SQLException {
+        return inTransaction() ? openTransaction() : null;
+    }
+
+    private synchronized Transaction openTransaction() throws SQLException {
         Transaction current = transaction;
-        return current != null || !inTransaction() ? current : start(false);
+        return current != null ? current : start(false);
     }
 
     private Transaction start(boolean implicit) throws SQLException {
         Catalog catalog = instance.catalog();
         boolean mixed = implicit && !catalog.sites().keySet().stream().allMatch(catalog::speaksDialect);
-        return start(implicit, statementIsolation(mixed));
+        return start(implicit, characteristics.statementIsolation(mixed));
     }
 
     private Transaction start(boolean implicit, int level) {
-        Transaction fresh =
-                new Transaction(instance, links, statement, new Transaction.Modes(level, readOnly, implicit, outer));
+        Transaction.Modes modes = new Transaction.Modes(level, characteristics.effectiveMode(), implicit, outer);
+        Transaction fresh = new Transaction(instance, links, statement, modes);
         transaction = fresh;
         return fresh;
     }
@@ -309,46 +255,25 @@ public final class Coordinator implements AutoCloseable {
 
     /** A JDBC level; at first the one that the dialect's sites give a connection. */
     public int isolation() throws SQLException {
-        if (isolation == Connection.TRANSACTION_NONE) {
-            isolation = instance.defaultIsolation();
-        }
-        return isolation;
+        return characteristics.isolation();
     }
 
     /** Holds from the next transaction on, or from now if the current one has touched no site. */
     public void setIsolation(int level) throws SQLException {
-        if (level != isolation()) {
-            changeModes("the isolation level");
-            isolation = level;
-            adoptModes();
-        }
+        characteristics.setIsolation(level);
     }
 
     public boolean readOnly() {
-        return readOnly;
+        return accessMode() != AccessMode.READ_WRITE;
+    }
+
+    public AccessMode accessMode() {
+        return characteristics.accessMode();
     }
 
     /** Takes effect as {@link #setIsolation} does. */
-    public void setReadOnly(boolean on) throws SQLException {
-        if (on != readOnly) {
-            changeModes("the read-only mode");
-            readOnly = on;
-            adoptModes();
-        }
-    }
-
-    private void changeModes(String what) throws SQLException {
-        if (hasBranches() && instance.dialect().abortsOnError()) {
-            throw TransactionErrors.active(what);
-        }
-    }
-
-    private void adoptModes() throws SQLException {
-        Transaction current = transaction;
-        if (current != null && !hasBranches()) {
-            current.setModes(
-                    new Transaction.Modes(isolation(), readOnly, current.modes().implicit(), outer));
-        }
+    public void setAccessMode(AccessMode mode) throws SQLException {
+        characteristics.setAccessMode(mode);
     }
 
     /** Whether a transaction is open at any site. */
@@ -357,50 +282,8 @@ public final class Coordinator implements AutoCloseable {
         return current != null && !current.branches().isEmpty();
     }
 
-    /** Names are compared exactly, so fold them first. */
-    public Savepoint setSavepoint(@Nullable String name) throws SQLException {
-        Transaction current = transaction();
-        if (current == null) {
-            throw TransactionErrors.noTransaction();
-        } else if (current.isAborted()) {
-            throw TransactionErrors.aborted();
-        }
-        return current.setSavepoint(name, instance.dialect().replacesSavepoints());
-    }
-
-    /** The newest savepoint of that name. */
-    public Savepoint savepoint(String name) throws SQLException {
-        Transaction current = transaction;
-        Savepoint found = current == null ? null : current.savepoints().named(name);
-        if (found == null) {
-            throw instance.dialect().unknownSavepoint(name);
-        }
-        return found;
-    }
-
-    public void rollback(Savepoint savepoint) throws SQLException {
-        Savepoints.Point point = live(savepoint);
-        Objects.requireNonNull(transaction).rollbackTo(point);
-    }
-
-    public void release(Savepoint savepoint) throws SQLException {
-        Savepoints.Point point = live(savepoint);
-        if (Objects.requireNonNull(transaction).isAborted()) {
-            throw TransactionErrors.aborted();
-        }
-        point.owner().removeFrom(point.id());
-    }
-
-    private Savepoints.Point live(Savepoint savepoint) throws SQLException {
-        Transaction current = transaction;
-        if (savepoint instanceof Savepoints.Point point
-                && current != null
-                && current.savepoints().contains(point)) {
-            return point;
-        }
-        throw instance.dialect()
-                .unknownSavepoint(
-                        savepoint instanceof Savepoints.Point point && point.name() != null ? point.name() : "?");
+    public SavepointControl savepoints() {
+        return savepoints;
     }
 
     /**
@@ -411,10 +294,15 @@ public final class Coordinator implements AutoCloseable {
         links.pin(site);
     }
 
+    /** Whether some site connection is this logical connection's own, and may hold temporary tables or variables. */
+    public boolean hasPins() {
+        return links.hasPins();
+    }
+
     /** Pins every site, and runs the hook whenever an agent is handed out. */
     public void onAcquire(Hook replay) {
         links.pinAll();
-        hook = replay;
+        agents.setHook(replay);
     }
 
     /** Stops the current statement, where its sites can, and any waiting on its behalf. */
@@ -431,11 +319,19 @@ public final class Coordinator implements AutoCloseable {
         return instance;
     }
 
+    Agents agents() {
+        return agents;
+    }
+
+    Characteristics characteristics() {
+        return characteristics;
+    }
+
     Links links() {
         return links;
     }
 
-    /** For the watchdog; begins none. */
+    /** Begins none. */
     @Nullable
     Transaction current() {
         return transaction;
@@ -450,10 +346,5 @@ public final class Coordinator implements AutoCloseable {
         }
         links.close();
         instance.closed(this);
-    }
-
-    /** Whether some site connection is this logical connection's own, and may hold temporary tables or variables. */
-    public boolean hasPins() {
-        return links().hasPins();
     }
 }

@@ -32,6 +32,8 @@ final class Link {
     private boolean autoCommit = true;
     private int isolation;
     private boolean readOnly;
+    private boolean declaredReadOnly;
+    private boolean forSnapshots;
     private boolean guarded;
     private @Nullable Duration lockTimeout;
     private @Nullable Owner owner;
@@ -61,6 +63,7 @@ final class Link {
         lease.onReturn(() -> {
             guard(false);
             limitLockWaits(null);
+            declareReadOnly(false);
         });
     }
 
@@ -140,7 +143,9 @@ final class Link {
     }
 
     /** Only between transactions. */
-    void configure(boolean wantAutoCommit, int level, boolean wantReadOnly) throws SQLException {
+    void configure(boolean wantAutoCommit, int level, AccessMode mode) throws SQLException {
+        declareReadOnly(mode == AccessMode.READ_ONLY_BY_SQL && syntax.needsDeclaredReadOnly(wantAutoCommit));
+        boolean wantReadOnly = mode != AccessMode.READ_WRITE && !declaredReadOnly;
         int wantIsolation = syntax.isolationFor(level);
         if (isolation != wantIsolation) {
             connection.setTransactionIsolation(wantIsolation);
@@ -150,10 +155,34 @@ final class Link {
             connection.setReadOnly(wantReadOnly);
             readOnly = wantReadOnly;
         }
-        if (autoCommit != wantAutoCommit) {
-            connection.setAutoCommit(wantAutoCommit);
-            autoCommit = wantAutoCommit;
+        setAutoCommit(wantAutoCommit);
+    }
+
+    private void setAutoCommit(boolean on) throws SQLException {
+        if (autoCommit != on) {
+            connection.setAutoCommit(on);
+            autoCommit = on;
         }
+    }
+
+    private void declareReadOnly(boolean on) throws SQLException {
+        if (declaredReadOnly != on) {
+            // Outside a transaction, whose rollback could undo it. The driver must not think that it has set the mode.
+            setAutoCommit(true);
+            connection.setReadOnly(false);
+            readOnly = false;
+            TransactionSyntax.execute(connection, syntax.declareReadOnly(on));
+            declaredReadOnly = on;
+        }
+    }
+
+    /** Whether it last served a {@link Snapshot}, and still has the modes for one. */
+    boolean isForSnapshots() {
+        return forSnapshots;
+    }
+
+    void setForSnapshots(boolean snapshots) {
+        forSnapshots = snapshots;
     }
 
     /** See {@link TransactionSyntax#guardStatements}. */
@@ -202,6 +231,16 @@ final class Link {
             state.execute(syntax.cancel(session));
         } catch (SQLException ignored) {
             // A site that cannot be reached fails the statement anyway.
+        }
+    }
+
+    /** Ends the wait of a transaction that is going to roll back. False if that could not be done. */
+    boolean abortWait() {
+        try (Connection side = state.borrow()) {
+            commitLock.inTurn(() -> syntax.abortWait(side, session));
+            return true;
+        } catch (SQLException e) {
+            return false;
         }
     }
 

@@ -64,15 +64,20 @@ final class Links {
 
     /** A link with no transaction open, and with one use counted for the caller. */
     synchronized Link take(Site site) throws SQLException {
-        return take(site, false);
+        return take(site, false, false);
     }
 
-    /** As {@link #take}, but not the one that pass-through statements use, which a streaming result would block. */
-    synchronized Link takeSpare(Site site) throws SQLException {
-        return take(site, pinned.contains(site.name()));
+    /**
+     * As {@link #take}, for a query's own reading.
+     *
+     * @param streaming whether it must not be the one that pass-through statements use, which the result would block
+     * @param snapshot whether it is wanted in the modes for a snapshot
+     */
+    synchronized Link takeForQuery(Site site, boolean streaming, boolean snapshot) throws SQLException {
+        return take(site, streaming && pinned.contains(site.name()), snapshot);
     }
 
-    private Link take(Site site, boolean spare) throws SQLException {
+    private Link take(Site site, boolean spare, boolean snapshot) throws SQLException {
         if (closed) {
             throw SiteErrors.closed();
         }
@@ -81,7 +86,7 @@ final class Links {
             Recovery.finishAcknowledged(state);
         }
         boolean pin = spare ? allPinned : isPinned(site);
-        Link link = find(state, pin, spare && pin);
+        Link link = find(state, pin, spare && pin, snapshot);
         if (link == null) {
             boolean holdsOthers = all.stream().anyMatch(other -> !other.isIdle());
             SitePools pools = instance.pools();
@@ -89,11 +94,12 @@ final class Links {
             bySite.computeIfAbsent(site.name(), name -> new ArrayList<>()).add(link);
             all.add(link);
         }
+        link.setForSnapshots(snapshot);
         link.addUser();
         return link;
     }
 
-    private @Nullable Link find(SiteState state, boolean pin, boolean skipFirst) {
+    private @Nullable Link find(SiteState state, boolean pin, boolean skipFirst, boolean snapshot) {
         Site site = state.site();
         List<Link> links = bySite.getOrDefault(site.name(), List.of());
         Link shared = null;
@@ -103,6 +109,13 @@ final class Links {
             Link link = links.get(i);
             boolean fits =
                     link.lease().isDedicated() == pin && link.site().url().equals(site.url());
+            if (!pin
+                    && link.isForSnapshots() != snapshot
+                    && link.isIdle()
+                    && instance.pools().hasRoom(site)) {
+                // Changing a connection's modes to and fro would cost each statement a round trip.
+                continue;
+            }
             if (link.lease().isDedicated() && !link.isDiscarded() && (skip || !pin)) {
                 skip = false;
             } else if (link.isDiscarded() || (link.isIdle() && !(fits && resume(link)))) {

@@ -1,16 +1,20 @@
 package dev.atoll.transaction;
 
 import dev.atoll.catalog.Site;
+import dev.atoll.error.TransactionErrors;
 import dev.atoll.site.Parallel;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +43,11 @@ public final class ReadScope implements AutoCloseable {
         public void advance() {}
     }
 
+    /** One site's part of a step. */
+    public interface Visit {
+        void run(Site site, Connection connection) throws SQLException;
+    }
+
     private final Transactions instance;
     private final Coordinator coordinator;
     private final Links links;
@@ -56,6 +65,11 @@ public final class ReadScope implements AutoCloseable {
     private Views.@Nullable Agreement agreement;
     private boolean open;
     private boolean spoilt;
+
+    /** Whether the snapshots are yet to be taken and compared, which the first step will do on its way. */
+    private boolean unchecked;
+
+    private boolean torn;
     private long startNanos;
 
     ReadScope(Transactions instance, Coordinator coordinator, Set<Site> sites, boolean streaming) throws SQLException {
@@ -68,6 +82,10 @@ public final class ReadScope implements AutoCloseable {
         this.streaming = streaming;
         transaction = coordinator.transaction();
         repeatable = transaction != null && transaction.isRepeatable();
+        if (transaction == null && coordinator.isolation() == Connection.TRANSACTION_SERIALIZABLE) {
+            RepeatableRead.requireSerializable(
+                    this.sites.stream().map(instance::state).toList());
+        }
         if (!repeatable) {
             // Before any locking read, which does not pass through this scope.
             open();
@@ -77,22 +95,72 @@ public final class ReadScope implements AutoCloseable {
     /** A new agent, which closes with the scope at the latest. The site need not be one whose tables are read. */
     public synchronized Agent agent(Site site) throws SQLException {
         open();
+        if (unchecked) {
+            agree(List.copyOf(snapshots.values()));
+        }
+        Agent agent = newAgent(site);
+        Snapshot snapshot = snapshots.get(site.name());
+        if (snapshot != null) {
+            snapshot.begin();
+        }
+        return agent;
+    }
+
+    private Agent newAgent(Site site) throws SQLException {
         Snapshot snapshot = snapshots.get(site.name());
         if (snapshot == null && transaction == null) {
             snapshot = addSnapshot(site, false);
         }
-        Agent agent;
-        if (snapshot == null) {
-            agent = coordinator.join(Objects.requireNonNull(transaction), site, Access.READ);
-        } else {
-            links.use(snapshot.link());
-            agent = coordinator.handOut(snapshot.link(), null, Access.READ, false);
-            agents.add(agent);
-            snapshot.begin();
-            return agent;
-        }
+        Agent agent = snapshot == null
+                ? coordinator.agents().join(Objects.requireNonNull(transaction), site, Access.READ)
+                : coordinator.agents().of(snapshot);
         agents.add(agent);
         return agent;
+    }
+
+    /**
+     * Visits the sites at once. Where it can, each site's thread also takes the snapshot and ends it, so that a small
+     * query wakes each thread only once. If the snapshots then disagree, it fails, and {@link #isTorn} says so.
+     *
+     * @param done the sites whose connection nothing will use after this visit, not even to fetch rows
+     */
+    public void atEach(List<Site> here, Set<Site> done, Visit visit) throws SQLException {
+        record Stop(Agent agent, @Nullable Snapshot snapshot, boolean looks) {}
+        Map<Site, Stop> stops = new HashMap<>();
+        synchronized (this) {
+            if (!here.isEmpty()) {
+                open();
+            }
+            boolean looks = unchecked && here.containsAll(sites);
+            unchecked &= !looks;
+            // Opening the scope may use any site's connection, so it comes before a result streams from one.
+            for (Site site : here) {
+                Agent agent = looks ? newAgent(site) : agent(site);
+                stops.put(site, new Stop(agent, snapshots.get(site.name()), looks && sites.contains(site)));
+            }
+        }
+        Map<SiteState, Markers> readings = new ConcurrentHashMap<>();
+        Parallel.forEach(here, site -> {
+            Stop stop = Objects.requireNonNull(stops.get(site));
+            Snapshot snapshot = stop.snapshot();
+            if (snapshot != null && stop.looks()) {
+                readings.put(snapshot.site(), snapshot.look());
+            }
+            visit.run(site, stop.agent().connection());
+            if (snapshot != null && done.contains(site)) {
+                snapshot.commit();
+            }
+        });
+        if (!readings.isEmpty() && !Views.compare(instance, readings).isEmpty()) {
+            torn = true;
+            throw TransactionErrors.noConsistentView(
+                    sites.stream().map(Site::name).toList());
+        }
+    }
+
+    /** Whether {@link #atEach} failed because its snapshots disagreed. The query should start again, in a new scope. */
+    public boolean isTorn() {
+        return torn;
     }
 
     /**
@@ -153,20 +221,24 @@ public final class ReadScope implements AutoCloseable {
                 views.add(addSnapshot(site, true));
             }
         }
-        if (views.size() > 1) {
-            Duration hold = live.isEmpty() ? null : statement.gateTime();
-            agreement = Objects.requireNonNull(Views.agree(instance, views, hold, statement));
-            startNanos = System.nanoTime();
-            if (live.isEmpty()) {
-                agreement.openGate();
-            }
+        unchecked = views.size() > 1 && live.isEmpty() && instance.activity().expectsAgreement();
+        if (views.size() > 1 && !unchecked) {
+            agree(views);
+        }
+    }
+
+    private void agree(List<Views.View> views) throws SQLException {
+        Duration hold = live.isEmpty() ? null : statement.gateTime();
+        agreement = Objects.requireNonNull(Views.agree(instance, views, hold, statement));
+        unchecked = false;
+        startNanos = System.nanoTime();
+        if (live.isEmpty()) {
+            agreement.openGate();
         }
     }
 
     private Snapshot addSnapshot(Site site, boolean readsTables) throws SQLException {
-
-        Snapshot snapshot =
-                new Snapshot(links, site, readsTables, streaming, coordinator.isolation(), coordinator.readOnly());
+        Snapshot snapshot = new Snapshot(links, site, readsTables, streaming, coordinator.characteristics());
         snapshots.put(site.name(), snapshot);
         return snapshot;
     }
@@ -225,17 +297,20 @@ public final class ReadScope implements AutoCloseable {
                 failure = e;
             }
         }
-        if (snapshots.size() <= 2) {
-            snapshots.values().forEach(Snapshot::end);
-        } else {
-            Parallel.each(List.copyOf(snapshots.values()), Snapshot::end);
+        List<Snapshot> unended =
+                snapshots.values().stream().filter(Snapshot::isOpen).toList();
+        if (unended.size() > 2) {
+            // Waking a thread costs about as much as one more round trip.
+            Parallel.each(unended, Snapshot::commit);
         }
+        snapshots.values().forEach(Snapshot::end);
         agents.clear();
         snapshots.clear();
         live.clear();
         agreement = null;
         open = false;
         spoilt = false;
+        unchecked = false;
         if (failure != null) {
             throw failure;
         }

@@ -64,7 +64,8 @@ final class RepeatableRead {
             wanted.add(transaction.enlist(site));
         }
         if (isSerializable()) {
-            requireSerializable(wanted);
+            requireSerializable(members(wanted).stream().map(Branch::site).toList());
+            wanted.forEach(branch -> branch.setSnapshot(null));
             return true;
         }
         boolean several = sites.size() > 1;
@@ -106,14 +107,12 @@ final class RepeatableRead {
         return List.copyOf(all);
     }
 
-    private void requireSerializable(List<Branch> wanted) throws SQLException {
-        List<Branch> members = members(wanted);
-        if (members.size() > 1
-                && !members.stream().allMatch(branch -> branch.link().syntax().serializesByLocks())) {
+    /** Throws unless {@code SERIALIZABLE} at each of the sites makes it hold over all of them. */
+    static void requireSerializable(List<SiteState> sites) throws SQLException {
+        if (sites.size() > 1 && !sites.stream().allMatch(site -> site.syntax().serializesByLocks())) {
             throw TransactionErrors.notSerializable(
-                    members.stream().map(branch -> branch.site().name()).toList());
+                    sites.stream().map(SiteState::name).toList());
         }
-        wanted.forEach(branch -> branch.setSnapshot(null));
     }
 
     private List<Branch> members(List<Branch> wanted) {

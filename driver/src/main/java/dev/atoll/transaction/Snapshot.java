@@ -12,19 +12,20 @@ final class Snapshot implements Views.View, Link.Owner {
     private final String begin;
     private final boolean transactional;
     private boolean begun;
+    private boolean committed;
     private boolean dispensable;
     private boolean ended;
 
     /** Without {@code repeatable} it only holds the connection, in a transaction if its cursors need one. */
-    Snapshot(Links links, Site site, boolean repeatable, boolean streaming, int isolation, boolean readOnly)
-            throws SQLException {
+    Snapshot(Links links, Site site, boolean repeatable, boolean streaming, Characteristics modes) throws SQLException {
         this.links = links;
-        link = streaming ? links.takeSpare(site) : links.take(site);
+        int isolation = modes.isolation();
+        link = links.takeForQuery(site, streaming, repeatable);
         transactional = repeatable || (streaming && link.syntax().cursorsNeedTransaction());
         begin = repeatable ? link.syntax().beginSnapshot().orElse("") : "";
         try {
             int level = repeatable && begin.isEmpty() ? Connection.TRANSACTION_REPEATABLE_READ : isolation;
-            link.configure(!transactional, level, readOnly);
+            link.configure(!transactional, level, modes.effectiveMode());
         } catch (SQLException e) {
             links.release(link);
             throw e;
@@ -79,17 +80,27 @@ final class Snapshot implements Views.View, Link.Owner {
         return dispensable;
     }
 
-    /** Commits, because a query may have called a function that writes. */
+    /** Whether {@link #end} would cost a round trip. */
+    boolean isOpen() {
+        return transactional && !committed && !ended;
+    }
+
+    /** Ends the transaction but keeps the link. It commits, because a query may have called a function that writes. */
+    void commit() {
+        try {
+            if (isOpen()) {
+                committed = true;
+                link.commit();
+            }
+        } catch (SQLException e) {
+            link.discard();
+        }
+    }
+
     void end() {
         if (!ended) {
+            commit();
             ended = true;
-            try {
-                if (transactional) {
-                    link.commit();
-                }
-            } catch (SQLException e) {
-                link.discard();
-            }
             links.disown(link);
         }
     }

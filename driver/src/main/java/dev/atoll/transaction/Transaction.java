@@ -19,7 +19,7 @@ final class Transaction {
     /** What a transaction is fixed to when it begins. */
     record Modes(
             int isolation,
-            boolean readOnly,
+            AccessMode accessMode,
             boolean implicit,
             @Nullable OuterXid outer) {}
 
@@ -116,7 +116,7 @@ final class Transaction {
         }
         Link link = links.take(site);
         try {
-            link.configure(false, modes.isolation(), modes.readOnly());
+            link.configure(false, modes.isolation(), modes.accessMode());
             if (branches.size() == 1) {
                 limitLockWaits(branches.get(0).link(), true);
             }
@@ -266,8 +266,11 @@ final class Transaction {
             return;
         }
         condemn(reason);
-        waiting.forEach(Link::cancel);
-        if (waiting.stream().anyMatch(link -> !link.syntax().cancelsWaits())) {
+        boolean ended = true;
+        for (Link link : waiting) {
+            ended &= link.abortWait();
+        }
+        if (!ended) {
             // The wait cannot be ended, but the others can go on once this transaction's other locks are gone.
             for (Branch branch : branches) {
                 if (!waiting.contains(branch.link())) {

@@ -132,9 +132,11 @@ public final class Transactions {
         return defaultIsolation;
     }
 
-    /** An ordinary database is left to do as it does. */
+    /** Whether the site itself refuses a write as the dialect would. An ordinary database is left to do as it does. */
     boolean enforcesReadOnly(Site site) {
-        return catalog().version() == 0 || state(site).syntax().enforcesReadOnly();
+        Catalog current = catalog();
+        return current.version() == 0
+                || (site.dbms() == current.dialect() && dialect().enforcesReadOnly());
     }
 
     Catalog catalog() {

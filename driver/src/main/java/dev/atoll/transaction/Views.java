@@ -99,13 +99,22 @@ final class Views {
             List<Markers> readings = Parallel.map(views, View::look);
             for (int i = 0; i < views.size(); i++) {
                 into.readings().put(views.get(i).site(), readings.get(i));
-                instance.activity().saw(views.get(i).site(), readings.get(i));
             }
-            return Markers.lags(into.readings());
+            return compare(instance, into.readings());
         } catch (SQLException | RuntimeException e) {
             into.openGate();
             throw e;
         }
+    }
+
+    /** Where the readings disagree. */
+    static List<Markers.Lag> compare(Transactions instance, Map<SiteState, Markers> readings) {
+        readings.forEach(instance.activity()::saw);
+        List<Markers.Lag> lags = Markers.lags(readings);
+        if (!lags.isEmpty()) {
+            instance.activity().sawLag();
+        }
+        return lags;
     }
 
     /** A lag that lasts has no coordinator working on it. */

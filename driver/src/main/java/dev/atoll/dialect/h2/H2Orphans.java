@@ -4,9 +4,7 @@ import dev.atoll.error.TransactionErrors;
 import java.lang.reflect.Field;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import org.h2.engine.SessionLocal;
-import org.h2.jdbc.JdbcConnection;
 import org.h2.mvstore.tx.Transaction;
 import org.h2.mvstore.tx.TransactionStore;
 
@@ -22,16 +20,12 @@ public final class H2Orphans {
 
     /** Runs {@link #detach} in the database's own process. */
     static void prepareRollback(Connection connection, String name) throws SQLException {
-        if (connection.unwrap(JdbcConnection.class).getSession() instanceof SessionLocal) {
+        if (H2Process.session(connection).isPresent()) {
             detach(connection, name);
             return;
         }
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(
-                    "CREATE ALIAS IF NOT EXISTS %s FOR '%s.detach'".formatted(ALIAS, H2Orphans.class.getName()));
-            statement.execute("CALL %s('%s')".formatted(ALIAS, name));
-            // The database could not be opened without this class while the alias exists.
-            statement.execute("DROP ALIAS IF EXISTS " + ALIAS);
+        try {
+            H2Process.callAtServer(connection, ALIAS, H2Orphans.class, "detach", name);
         } catch (SQLException e) {
             throw TransactionErrors.unsafeRollback(name, e);
         }
@@ -39,8 +33,7 @@ public final class H2Orphans {
 
     /** Public for an H2 server, which calls it as a function. */
     public static void detach(Connection connection, String name) throws SQLException {
-        SessionLocal session =
-                (SessionLocal) connection.unwrap(JdbcConnection.class).getSession();
+        SessionLocal session = H2Process.session(connection).orElseThrow();
         TransactionStore.RollbackListener nobody = (map, key, existing, restored) -> {};
         try {
             Field listener = Transaction.class.getDeclaredField("listener");

@@ -123,6 +123,11 @@ final class H2Transactions implements TransactionSyntax {
     }
 
     @Override
+    public void abortWait(Connection connection, long session) throws SQLException {
+        H2Waits.abort(connection, session);
+    }
+
+    @Override
     public String cancel(long session) {
         return "CALL CANCEL_SESSION(" + session + ")";
     }

@@ -3,6 +3,7 @@ package dev.atoll.dialect.mysql;
 import dev.atoll.catalog.Dbms;
 import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.JdbcUrl;
+import dev.atoll.dialect.TransactionSyntax;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.regex.Pattern;
 final class MySqlConnector implements Connector {
     static final Connector INSTANCE = new MySqlConnector();
 
+    private static final String STREAMING_TIMEOUT = "netTimeoutForStreamingResults";
     private static final Pattern CREDENTIALS = Pattern.compile("(jdbc:[^/]*//)([^:@/]*)(?::([^/]*))?@(.*)");
     private static final Pattern PLAIN = Pattern.compile("jdbc:mysql://[\\w.:,\\[\\]-]*(/[^/?#()@]*)?");
     private static final Set<String> SAFE = Connector.names("""
@@ -70,12 +72,33 @@ final class MySqlConnector implements Connector {
         Connection connection = Connector.open(
                 url.keeping(option -> !option.startsWith("autoReconnect"))
                         .withDefaults(Map.of(
-                                "connectTimeout", millis, "socketTimeout", millis, "useLocalSessionState", "true")),
+                                "connectTimeout",
+                                millis,
+                                "socketTimeout",
+                                millis,
+                                "useLocalSessionState",
+                                "true",
+                                STREAMING_TIMEOUT,
+                                "0")),
                 "com.mysql:mysql-connector-j");
+        if (!url.options().containsKey(STREAMING_TIMEOUT)) {
+            allowSlowReaders(connection);
+        }
         if (!url.options().containsKey("socketTimeout")) {
             connection.setNetworkTimeout(Runnable::run, 0);
         }
         return connection;
+    }
+
+    /** Once, where the driver would spend two round trips on it for each streamed result. */
+    private static void allowSlowReaders(Connection connection) throws SQLException {
+        try {
+            TransactionSyntax.execute(connection, "SET net_write_timeout = 600");
+        } catch (SQLException e) {
+            try (connection) {
+                throw e;
+            }
+        }
     }
 
     @Override

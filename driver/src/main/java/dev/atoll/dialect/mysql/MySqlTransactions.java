@@ -7,6 +7,7 @@ import com.mysql.cj.jdbc.JdbcConnection;
 import dev.atoll.dialect.OuterXid;
 import dev.atoll.dialect.TransactionSyntax;
 import dev.atoll.error.Errors;
+import dev.atoll.error.TransactionErrors;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -26,6 +27,7 @@ final class MySqlTransactions implements TransactionSyntax {
     private static final int DEADLOCK = 1213;
     private static final int UNKNOWN_SAVEPOINT = 1305;
     private static final int XA_DEADLOCK = 1614;
+    private static final int READ_ONLY = 1792;
 
     /** The format of an xid that was written as one string. */
     private static final int PLAIN_FORMAT = 1;
@@ -61,6 +63,22 @@ final class MySqlTransactions implements TransactionSyntax {
     @Override
     public boolean enforcesReadOnly() {
         return true;
+    }
+
+    /** The driver would refuse the write itself, with another error than the server's. */
+    @Override
+    public boolean needsDeclaredReadOnly(boolean autoCommit) {
+        return true;
+    }
+
+    @Override
+    public String declareReadOnly(boolean on) {
+        return "SET SESSION TRANSACTION READ " + (on ? "ONLY" : "WRITE");
+    }
+
+    @Override
+    public SQLException readOnly(boolean bySql) {
+        return bySql ? TransactionErrors.readOnly("25006", READ_ONLY) : TransactionErrors.readOnly("S1009", 0);
     }
 
     @Override

@@ -50,6 +50,16 @@ final class PostgreSqlTransactions implements TransactionSyntax {
     }
 
     @Override
+    public boolean readOnlyBindsAutoCommit() {
+        return false;
+    }
+
+    @Override
+    public boolean needsDeclaredReadOnly(boolean autoCommit) {
+        return autoCommit;
+    }
+
+    @Override
     public boolean cursorsNeedTransaction() {
         return true;
     }

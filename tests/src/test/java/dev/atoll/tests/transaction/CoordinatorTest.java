@@ -9,6 +9,7 @@ import dev.atoll.tests.Cluster;
 import dev.atoll.tests.Jdbc;
 import dev.atoll.tests.Topology;
 import dev.atoll.transaction.Access;
+import dev.atoll.transaction.AccessMode;
 import dev.atoll.transaction.Agent;
 import dev.atoll.transaction.Coordinator;
 import java.sql.Connection;
@@ -87,16 +88,17 @@ class CoordinatorTest {
                     bank.add(coordinator, Bank.SITES.get(site), account, step);
                     model.set(site, model.get(site) + step);
                 } else if (action < 4) {
-                    stack.add(Map.entry(coordinator.setSavepoint(null), List.copyOf(model)));
+                    stack.add(Map.entry(coordinator.savepoints().set(null), List.copyOf(model)));
                 } else if (action == 4) {
-                    coordinator.rollback(stack.get(pick).getKey());
+                    coordinator.savepoints().rollback(stack.get(pick).getKey());
                     model = new ArrayList<>(stack.get(pick).getValue());
                     stack.subList(pick + 1, stack.size()).clear();
                 } else {
                     Savepoint released = stack.get(pick).getKey();
-                    coordinator.release(released);
+                    coordinator.savepoints().release(released);
                     stack.subList(pick, stack.size()).clear();
-                    assertThatThrownBy(() -> coordinator.rollback(released)).hasMessageContaining("does not exist");
+                    assertThatThrownBy(() -> coordinator.savepoints().rollback(released))
+                            .hasMessageContaining("does not exist");
                 }
             }
             coordinator.commit();
@@ -129,12 +131,12 @@ class CoordinatorTest {
     void aFailedStatementAbortsOnlyInThePostgresqlDialect() throws SQLException {
         coordinator.begin();
         bank.transfer(coordinator, account);
-        Savepoint before = coordinator.setSavepoint("before");
+        Savepoint before = coordinator.savepoints().set("before");
         for (String site : Bank.SITES) {
             assertState("23", () -> bank.run(coordinator, site, Access.WRITE, DUPLICATE));
             if (topology.dialect() == Dbms.POSTGRESQL) {
                 assertState("25P02", () -> bank.add(coordinator, "b", account, 0));
-                coordinator.rollback(before);
+                coordinator.savepoints().rollback(before);
             }
         }
         coordinator.commit();
@@ -217,7 +219,7 @@ class CoordinatorTest {
             bank.transfer(abandoned, account);
         }
         try (Coordinator readOnly = instance.begin()) {
-            readOnly.setReadOnly(true);
+            readOnly.setAccessMode(AccessMode.READ_ONLY_BY_SQL);
             assertThat(bank.balances(readOnly, account)).isEqualTo(Bank.EMPTY);
             assertThatThrownBy(() -> bank.add(readOnly, "c", account, 1)).hasMessageMatching("(?is).*read.only.*");
         }

@@ -15,7 +15,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -85,6 +87,7 @@ class DeadlockTest {
     private static List<String> collide(Bank bank, List<Bank.Instance> members, int account, boolean inserting)
             throws Exception {
         CyclicBarrier locked = new CyclicBarrier(members.size());
+        CountDownLatch victimKnows = new CountDownLatch(1);
         List<Callable<String>> tasks = new ArrayList<>();
         for (int i = 0; i < members.size(); i++) {
             String own = Bank.SITES.get(i);
@@ -106,8 +109,11 @@ class DeadlockTest {
                         }
                         bank.add(coordinator, next, account, 1);
                     } catch (SQLException e) {
+                        victimKnows.countDown();
                         return e.getSQLState();
                     }
+                    // The victim's error must not have to wait for the survivor's locks.
+                    assertThat(victimKnows.await(20, TimeUnit.SECONDS)).isTrue();
                     coordinator.commit();
                     return "committed";
                 }

@@ -135,7 +135,8 @@ class StressTest {
                     .as("seed %d, %s, %s", SEED, struck, ledger)
                     .isEmpty();
             assertThat(ledger.count("total")).isPositive();
-            System.out.println("Survived " + FAULTS + " faults on " + SITES + ", seed " + SEED + ": " + struck + " with " + ledger);
+            System.out.println("Survived " + FAULTS + " faults on " + SITES + ", seed " + SEED + ": " + struck
+                    + " with " + ledger);
         }
     }
 
