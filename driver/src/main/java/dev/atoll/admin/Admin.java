@@ -56,7 +56,7 @@ public final class Admin {
         if (store.current().intents().isEmpty()) {
             return;
         }
-        try (ChangeLock lock = ChangeLock.tryAcquire(this, store.current().site(Site.HOME))) {
+        try (ChangeLock lock = ChangeLock.tryAcquire(this)) {
             if (lock != null) {
                 settleAll(lock);
             }
@@ -68,8 +68,8 @@ public final class Admin {
      * transaction, so with one the wait has a limit.
      */
     ChangeLock acquire(Context context) throws SQLException {
-        Site home = store.refresh().site(Site.HOME);
-        ChangeLock lock = ChangeLock.tryAcquire(this, home);
+        store.refresh();
+        ChangeLock lock = ChangeLock.tryAcquire(this);
         for (long start = System.nanoTime(); lock == null; ) {
             context.cancellation().check();
             Duration waited = Duration.ofNanos(System.nanoTime() - start);
@@ -77,7 +77,7 @@ public final class Admin {
                 throw LayoutErrors.busy(Site.HOME, "the right to change schemas", waited, null);
             }
             SiteDdl.sleep();
-            lock = ChangeLock.tryAcquire(this, home);
+            lock = ChangeLock.tryAcquire(this);
         }
         return lock;
     }

@@ -6,6 +6,7 @@ import dev.atoll.catalog.Fragment;
 import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
+import dev.atoll.dialect.Dictionary;
 import dev.atoll.error.Errors;
 import dev.atoll.error.LayoutErrors;
 import dev.atoll.exec.Context;
@@ -83,6 +84,7 @@ final class SiteChanges {
             admin.transactions().clearSite(site);
             try (Connection side = admin.pools().borrow(site)) {
                 KeyBlocks.clearSite(side);
+                Dictionary.execute(side, "DROP TABLE IF EXISTS " + ChangeLock.TABLE);
             }
         }
         admin.pools().forget(site);
