@@ -203,7 +203,7 @@ public final class Change {
      */
     public void freeze(Collection<TableName> distributed, Collection<Table> plain, Collection<View> views)
             throws SQLException {
-        record Handover(Copy copy, String frozen, boolean plain) {}
+        record Handover(Table table, Copy copy, String frozen, boolean plain) {}
         List<Handover> handovers = new ArrayList<>();
         List<Table> announced = new ArrayList<>();
         for (TableName name : distributed) {
@@ -217,8 +217,8 @@ public final class Change {
             Predicate<Copy> due = copy -> known || sites.isEnlisted(copy.site());
             Tables.copies(table).stream()
                     .filter(due)
-                    .forEach(copy ->
-                            handovers.add(new Handover(copy, refence.apply(copy).fencedName(), false)));
+                    .forEach(copy -> handovers.add(
+                            new Handover(table, copy, refence.apply(copy).fencedName(), false)));
             put(Tables.withCopies(table, copy -> due.test(copy) ? refence.apply(copy) : copy));
             if (known && !Tables.copies(table).stream().allMatch(copy -> sites.isEnlisted(copy.site()))) {
                 announced.add(
@@ -227,7 +227,7 @@ public final class Change {
         }
         for (Table table : plain) {
             String frozen = sites.home().names().qualified(table.name().schema(), names.frozenPlain(table.name()));
-            handovers.add(new Handover(table.layout().fragments().get(0).primary(), frozen, true));
+            handovers.add(new Handover(table, table.layout().fragments().get(0).primary(), frozen, true));
             put(Tables.inShell(table.withShell(frozen)));
             if (transaction == null) {
                 announced.add(catalog.table(table.name()));
@@ -250,12 +250,11 @@ public final class Change {
                                         Action.RENAME,
                                         one.frozen(),
                                         one.copy().table()))
-                        : Stream.of(Step.of(
-                                one.copy().site(),
-                                Action.THAW,
-                                one.frozen(),
-                                one.copy().fencedName(),
-                                one.copy().table())))
+                        : Stream.of(Step.thaw(
+                                base,
+                                base.tables().getOrDefault(one.table().name(), one.table()),
+                                one.copy(),
+                                one.frozen())))
                 .toList());
         sites.forEach(
                 shared,
@@ -384,8 +383,9 @@ public final class Change {
     private List<Step> thaws(Collection<TableName> tables) {
         return tables.stream()
                 .filter(catalog.tables()::containsKey)
-                .flatMap(name -> Tables.copies(catalog.table(name)).stream())
-                .map(copy -> Step.of(copy.site(), Action.THAW, copy.fencedName(), copy.fencedName(), copy.table()))
+                .map(catalog::table)
+                .flatMap(table ->
+                        Tables.copies(table).stream().map(copy -> Step.thaw(catalog, table, copy, copy.fencedName())))
                 .toList();
     }
 

@@ -79,8 +79,7 @@ final class Predicates {
             }
             for (int i = 0; layout instanceof Layout.ByRows rows && i <= part; i++) {
                 Condition predicate = rows.predicates().get(i);
-                if (!predicate.equals(Condition.TRUE)
-                        && predicate.atoms().allMatch(atom -> isCheckable(atom, fragment))) {
+                if (!predicate.equals(Condition.TRUE) && isCheckable(predicate, fragment)) {
                     conjuncts.add("(" + sql(predicate) + (i == part ? ") IS TRUE" : ") IS NOT TRUE"));
                 }
             }
@@ -89,7 +88,12 @@ final class Predicates {
         return conjuncts.isEmpty() ? Optional.empty() : Optional.of(String.join(" AND ", conjuncts));
     }
 
-    private boolean isCheckable(Condition atom, Fragment fragment) {
+    /** Whether {@link #check} includes this predicate of the fragment's layout. */
+    boolean isCheckable(Condition predicate, Fragment fragment) {
+        return predicate.atoms().allMatch(atom -> isCheckableAtom(atom, fragment));
+    }
+
+    private boolean isCheckableAtom(Condition atom, Fragment fragment) {
         Condition.Term term = Objects.requireNonNull(Condition.termOf(atom));
         if (!fragment.columns().contains(term.column())) {
             return false;

@@ -7,6 +7,7 @@ import dev.atoll.catalog.ForeignKey;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Dictionary;
 import dev.atoll.dialect.Grant;
+import dev.atoll.dialect.Guard;
 import dev.atoll.dialect.SchemaReader;
 import dev.atoll.dialect.SchemaReader.Relation;
 import dev.atoll.dialect.Schemas;
@@ -104,10 +105,11 @@ public final class SiteDdl {
             rename(copy.fencedName(), frozen);
         }
         alias(copy.table(), frozen, false);
+        new SiteGuards(this).remove(frozen);
     }
 
-    /** Gives a copy its two names, from any state that {@link #freeze} or this may have left it in. */
-    public void thaw(String frozen, String fenced, String stable) throws SQLException {
+    /** Gives a copy its two names and its guard, from any state that {@link #freeze} or this may have left it in. */
+    public void thaw(String frozen, String fenced, String stable, Guard guard) throws SQLException {
         String table = null;
         for (String name : List.of(frozen, fenced, stable)) {
             if (table == null && relation(name) == Relation.TABLE) {
@@ -118,7 +120,9 @@ public final class SiteDdl {
             return;
         }
         boolean namedByUser = !stable.startsWith(PhysicalNames.PREFIX);
+        SiteGuards guards = new SiteGuards(this);
         if (namedByUser || schemas.hasFreeAliases()) {
+            guards.install(table, fenced, guard);
             if (!table.equals(stable)) {
                 dropAlias(stable);
                 rename(table, stable);
@@ -128,7 +132,10 @@ public final class SiteDdl {
             if (!table.equals(fenced)) {
                 rename(table, fenced);
             }
-            alias(stable, fenced, true);
+            if (!guards.alias(stable, fenced, guard)) {
+                guards.install(fenced, fenced, guard);
+                alias(stable, fenced, true);
+            }
         }
         if (!frozen.equals(fenced)) {
             dropAlias(frozen);

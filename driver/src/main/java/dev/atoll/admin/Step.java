@@ -1,6 +1,11 @@
 package dev.atoll.admin;
 
+import com.google.gson.Gson;
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.Copy;
+import dev.atoll.catalog.Table;
 import dev.atoll.dialect.Grant;
+import dev.atoll.dialect.Guard;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,7 +24,7 @@ public record Step(String site, Action action, List<String> arguments) {
         DROP_ALIAS,
         /** From one name to another. */
         RENAME,
-        /** The name that a copy has while frozen, its fenced name and its stable name. */
+        /** The name that a copy has while frozen, its fenced name, its stable name and its guard. */
         THAW,
         /** A shell. */
         EMPTY,
@@ -64,7 +69,7 @@ public record Step(String site, Action action, List<String> arguments) {
             case DROP -> ddl.drop(name);
             case DROP_ALIAS -> ddl.dropAlias(name);
             case RENAME -> ddl.rename(name, arguments.get(1));
-            case THAW -> ddl.thaw(name, arguments.get(1), arguments.get(2));
+            case THAW -> ddl.thaw(name, arguments.get(1), arguments.get(2), guard());
             case EMPTY -> ddl.empty(name);
             case REPLACE_VIEW -> {
                 ddl.dropAlias(name);
@@ -82,6 +87,17 @@ public record Step(String site, Action action, List<String> arguments) {
             case REVOKE -> ddl.grant(name, grants(), false);
             case RESET_GRANTS -> ddl.resetGrants(name, grants());
         }
+    }
+
+    /** Gives a copy of the table, which has the frozen name now, the names and the guard that the catalog calls for. */
+    public static Step thaw(Catalog catalog, Table table, Copy copy, String frozen) {
+        String guard = new Gson().toJson(DirectWrites.guard(catalog, table, copy));
+        return of(copy.site(), Action.THAW, frozen, copy.fencedName(), copy.table(), guard);
+    }
+
+    /** An intent that was stored before there were guards has none. */
+    private Guard guard() {
+        return arguments.size() > 3 ? new Gson().fromJson(arguments.get(3), Guard.class) : Guard.OPEN;
     }
 
     private boolean isDoomed(String name) {

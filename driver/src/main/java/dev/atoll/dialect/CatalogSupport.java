@@ -2,6 +2,7 @@ package dev.atoll.dialect;
 
 import dev.atoll.catalog.ColumnType;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +13,11 @@ public interface CatalogSupport {
     default List<String> createTable(String name, String columns) {
         return List.of(
                 "CREATE TABLE IF NOT EXISTS " + name + " (" + columns + ")", "GRANT SELECT ON " + name + " TO PUBLIC");
+    }
+
+    /** Whether the database has a catalog, although its account's list of tables does not show one. */
+    default boolean hidesCatalog(Connection site) throws SQLException {
+        return false;
     }
 
     /** A query for one text that is the same by every route to a database, and differs in a copy of it. */

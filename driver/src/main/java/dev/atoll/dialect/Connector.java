@@ -2,6 +2,7 @@ package dev.atoll.dialect;
 
 import dev.atoll.error.SiteErrors;
 import java.sql.Connection;
+import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -9,6 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -40,15 +42,24 @@ public interface Connector {
 
     /** Connects through whichever driver is registered for the address, passing the options as properties. */
     static Connection open(JdbcUrl url, String artifact) throws SQLException {
-        java.sql.Driver driver;
-        try {
-            driver = DriverManager.getDriver(url.address());
-        } catch (SQLException none) {
-            throw SiteErrors.noDriver(url.dbms(), artifact);
-        }
+        Driver driver = driver(url.address()).orElseThrow(() -> SiteErrors.noDriver(url.dbms(), artifact));
         Properties properties = new Properties();
         properties.putAll(url.options());
         return driver.connect(url.address(), properties);
+    }
+
+    /** A tool that loads Atoll from a jar of its own has not let {@link DriverManager} see the drivers beside it. */
+    private static Optional<Driver> driver(String address) throws SQLException {
+        try {
+            return Optional.of(DriverManager.getDriver(address));
+        } catch (SQLException unregistered) {
+            for (Driver driver : ServiceLoader.load(Driver.class, Connector.class.getClassLoader())) {
+                if (driver.acceptsURL(address)) {
+                    return Optional.of(driver);
+                }
+            }
+            return Optional.empty();
+        }
     }
 
     /** A set of option names that ignores case. */

@@ -68,4 +68,7 @@ public interface Dialect {
 
     /** The syntax and the errors of statements that change rows. */
     WriteRules writes();
+
+    /** The refusal of unsafe direct writes. */
+    Guards guards();
 }

@@ -56,6 +56,14 @@ public final class CatalogErrors {
                         .formatted(site, site));
     }
 
+    public static SQLException hidden() {
+        return Errors.of(
+                "42501",
+                "This database is a site of an Atoll database, but the account may not read its catalog; at each site,"
+                        + " grant it SELECT on atoll_site, atoll_catalog and atoll_commit, or GRANT it a distributed"
+                        + " table through Atoll");
+    }
+
     public static SQLException notASite(String site) {
         return Errors.of(
                 "08004",

@@ -1,8 +1,11 @@
 package dev.atoll.session;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.atoll.site.AtollUrl;
 import dev.atoll.site.Parallel;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,7 +15,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** The instances of this JVM: one for each URL, login and settings, for as long as connections use it. */
+/**
+ * The instances of this JVM: one for each URL, login and settings, for as long as connections use it. An instance ends
+ * inside the last {@code close()}, unless the application has shown that it opens and closes in a loop.
+ */
 final class Instances {
     /** How long an unused instance waits for the next connection of an open-close loop. */
     private static final long LINGER_MILLIS = 1000;
@@ -22,7 +28,17 @@ final class Instances {
 
     private static final Map<AtollUrl, Instances> ALL = new ConcurrentHashMap<>();
 
+    /** So many instances in quick succession make a loop. A set-up, then a migration, then a pool, do not. */
+    private static final int LOOP = 4;
+
+    /** By the hash of a URL, which holds a password: how many of its instances have just ended in succession. */
+    private static final Cache<Integer, Integer> ENDED = Caffeine.newBuilder()
+            .expireAfterWrite(Duration.ofMillis(LINGER_MILLIS))
+            .executor(Runnable::run)
+            .build();
+
     private final AtollUrl url;
+    private final int predecessors;
     private final ReentrantLock lock = new ReentrantLock();
     private final AtomicInteger users = new AtomicInteger();
     private volatile @Nullable Instance instance;
@@ -32,6 +48,7 @@ final class Instances {
 
     private Instances(AtollUrl url) {
         this.url = url;
+        predecessors = Objects.requireNonNullElse(ENDED.getIfPresent(url.hashCode()), 0);
     }
 
     /** A share in the URL's instance, to be given back once with {@link #release}. */
@@ -83,18 +100,27 @@ final class Instances {
         if (users.getAndUpdate(count -> count > 1 ? count - 1 : 1) > 1) {
             return;
         }
+        if (releaseLast()) {
+            Parallel.awaitEnd();
+        }
+    }
+
+    /** Whether the instance has ended. */
+    private boolean releaseLast() {
         lock.lock();
         try {
             if (users.decrementAndGet() > 0) {
-                return;
+                return false;
             }
             idleSince = System.nanoTime();
-            if (instance().closesWithLastConnection()) {
+            if (predecessors + 1 < LOOP || instance().closesWithLastConnection()) {
+                ENDED.put(url.hashCode(), Math.min(LOOP, predecessors + 1));
                 retire();
             } else if (!lingering) {
                 lingering = true;
                 Parallel.daemons("atoll-linger").newThread(this::linger).start();
             }
+            return retired;
         } finally {
             lock.unlock();
         }

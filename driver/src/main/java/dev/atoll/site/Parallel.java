@@ -1,9 +1,12 @@
 package dev.atoll.site;
 
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.SynchronousQueue;
@@ -19,6 +22,9 @@ public final class Parallel {
     /** Unbounded, because tasks wait for sites and for each other; the pools bound how many there can be. */
     private static final ThreadPoolExecutor THREADS = new ThreadPoolExecutor(
             0, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), daemons("atoll-worker"));
+
+    private static final Set<Thread> MADE = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    private static final Duration LONGEST_FAREWELL = Duration.ofSeconds(2);
 
     private static int instances;
 
@@ -98,8 +104,30 @@ public final class Parallel {
             Thread thread = new Thread(work, name);
             thread.setDaemon(true);
             thread.setContextClassLoader(Parallel.class.getClassLoader());
+            MADE.add(thread);
             return thread;
         };
+    }
+
+    /** Unless an instance is open, waits for the threads to end: a container looks for them as soon as it has stopped. */
+    public static void awaitEnd() {
+        long deadline = System.nanoTime() + LONGEST_FAREWELL.toNanos();
+        try {
+            for (Thread thread : MADE.toArray(new Thread[0])) {
+                while (thread.isAlive()
+                        && !thread.equals(Thread.currentThread())
+                        && isUnused()
+                        && System.nanoTime() - deadline < 0) {
+                    thread.join(10);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static synchronized boolean isUnused() {
+        return instances == 0;
     }
 
     static synchronized void instanceOpened() {

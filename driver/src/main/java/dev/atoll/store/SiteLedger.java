@@ -49,6 +49,10 @@ final class SiteLedger implements Ledger {
     Optional<Identity> identity() throws SQLException {
         try (Connection connection = pools.borrow(site)) {
             if (!hasTables(connection)) {
+                // Taken for an ordinary database, a site would pass off its fragments as whole tables.
+                if (support().hidesCatalog(connection)) {
+                    throw CatalogErrors.hidden();
+                }
                 return Optional.empty();
             }
             List<Object> row = SideStatements.row(

@@ -147,6 +147,18 @@ public final class Cluster implements AutoCloseable {
         }
     }
 
+    /** Damages a copy, past its guard. The statement has {@code %s} for the table with this stable name. */
+    public void tamper(String site, String physicalTable, String statement) throws SQLException {
+        Database database = site(site);
+        List<String> behindView = database.dbms() != Dbms.MYSQL
+                ? List.of()
+                : database.rows("SELECT table_name FROM information_schema.view_table_usage"
+                        + " WHERE view_schema = DATABASE() AND view_name = '" + physicalTable + "'");
+        database.execute(
+                database.dbms() == Dbms.POSTGRESQL ? "SET session_replication_role = replica" : "SET @atoll_writer = 1",
+                statement.replace("%s", behindView.isEmpty() ? physicalTable : behindView.get(0)));
+    }
+
     /** Reads each fragment's current copies directly at their sites, and fails if any two differ. */
     public void assertCopiesAgree() throws SQLException {
         Copies.assertAgree(this);

@@ -92,6 +92,7 @@ final class H2Connector implements Connector {
     public Connection connect(JdbcUrl url, Duration timeout) throws SQLException {
         Connection connection = openInterruptSafe(url);
         try (Statement statement = connection.createStatement()) {
+            statement.execute("SET @" + H2Guards.WRITER + " = TRUE");
             // Cached results would hide a branch that another session has committed.
             statement.execute("SET OPTIMIZE_REUSE_RESULTS 0");
             if (url.options().keySet().stream().noneMatch("WRITE_DELAY"::equalsIgnoreCase)

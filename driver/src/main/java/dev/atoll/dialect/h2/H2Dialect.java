@@ -4,6 +4,7 @@ import dev.atoll.catalog.Dbms;
 import dev.atoll.dialect.CatalogSupport;
 import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Guards;
 import dev.atoll.dialect.Lexicon;
 import dev.atoll.dialect.Queries;
 import dev.atoll.dialect.Sampling;
@@ -88,5 +89,10 @@ public final class H2Dialect implements Dialect {
     @Override
     public WriteRules writes() {
         return H2Writes.INSTANCE;
+    }
+
+    @Override
+    public Guards guards() {
+        return H2Guards.INSTANCE;
     }
 }

@@ -3,6 +3,8 @@ package dev.atoll.dialect.mysql;
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.dialect.CatalogSupport;
 import dev.atoll.dialect.Collation;
+import dev.atoll.dialect.Dictionary;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -11,11 +13,43 @@ import java.util.Optional;
 final class MySqlCatalogSupport implements CatalogSupport {
     static final CatalogSupport INSTANCE = new MySqlCatalogSupport();
 
+    private static final int TABLE_ACCESS_DENIED = 1142;
+
     /** MySQL has no PUBLIC: a grant on the database covers these tables. */
     @Override
     public List<String> createTable(String name, String columns) {
         return List.of(
                 "CREATE TABLE IF NOT EXISTS " + name + " (" + columns + ") ENGINE = InnoDB CHARACTER SET utf8mb4");
+    }
+
+    /**
+     * An account is not shown a table on which it has no privilege, and gets the same error whether or not that
+     * exists. It is shown the tablespaces, and by default each table has its own. Where they do not, the tables that
+     * it may use give Atoll away.
+     */
+    @Override
+    public boolean hidesCatalog(Connection site) throws SQLException {
+        String query = """
+                SELECT 1 FROM DUAL
+                WHERE EXISTS (SELECT 1 FROM information_schema.TABLESPACES_EXTENSIONS WHERE TABLESPACE_NAME = ?)
+                    OR EXISTS (SELECT 1 FROM information_schema.TABLES
+                        WHERE TABLE_SCHEMA = DATABASE() AND REGEXP_LIKE(TABLE_NAME, '^atoll_.+_[es][0-9]+$'))""";
+        return !Dictionary.strings(site, query, site.getCatalog() + "/atoll_site")
+                        .isEmpty()
+                && isDenied(site);
+    }
+
+    /** The catalog may have been created a moment ago, and a dropped site can keep old fragments. */
+    private static boolean isDenied(Connection site) throws SQLException {
+        try {
+            Dictionary.strings(site, "SELECT 1 FROM atoll_site");
+            return false;
+        } catch (SQLException error) {
+            if (error.getErrorCode() != TABLE_ACCESS_DENIED && !MySqlDialect.INSTANCE.isMissingTable(error)) {
+                throw error;
+            }
+            return error.getErrorCode() == TABLE_ACCESS_DENIED;
+        }
     }
 
     /** A copy of the data directory keeps the server's UUID. */

@@ -81,19 +81,19 @@ final class MySqlConnector implements Connector {
                                 STREAMING_TIMEOUT,
                                 "0")),
                 "com.mysql:mysql-connector-j");
-        if (!url.options().containsKey(STREAMING_TIMEOUT)) {
-            allowSlowReaders(connection);
-        }
+        prepare(connection, !url.options().containsKey(STREAMING_TIMEOUT));
         if (!url.options().containsKey("socketTimeout")) {
             connection.setNetworkTimeout(Runnable::run, 0);
         }
         return connection;
     }
 
-    /** Once, where the driver would spend two round trips on it for each streamed result. */
-    private static void allowSlowReaders(Connection connection) throws SQLException {
+    /** Slow readers are allowed for once, where the driver would spend two round trips on each streamed result. */
+    private static void prepare(Connection connection, boolean allowSlowReaders) throws SQLException {
         try {
-            TransactionSyntax.execute(connection, "SET net_write_timeout = 600");
+            TransactionSyntax.execute(
+                    connection,
+                    "SET " + MySqlGuards.WRITER + " = 1" + (allowSlowReaders ? ", net_write_timeout = 600" : ""));
         } catch (SQLException e) {
             try (connection) {
                 throw e;

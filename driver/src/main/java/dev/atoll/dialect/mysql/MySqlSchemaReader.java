@@ -129,7 +129,7 @@ final class MySqlSchemaReader implements SchemaReader {
                 SELECT CONCAT('routine ', ROUTINE_NAME), ROUTINE_SCHEMA, ROUTINE_DEFINITION
                 FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA <> 'sys'
                 UNION ALL SELECT CONCAT('trigger ', TRIGGER_NAME), TRIGGER_SCHEMA, ACTION_STATEMENT
-                FROM information_schema.TRIGGERS WHERE TRIGGER_SCHEMA <> 'sys'
+                FROM information_schema.TRIGGERS WHERE TRIGGER_SCHEMA <> 'sys' AND LEFT(TRIGGER_NAME, 6) <> 'atoll_'
                 UNION ALL SELECT CONCAT('event ', EVENT_NAME), EVENT_SCHEMA, EVENT_DEFINITION
                 FROM information_schema.EVENTS""";
         found.addAll(Dictionary.query(site, bodies, row -> {

@@ -4,6 +4,7 @@ import dev.atoll.catalog.Dbms;
 import dev.atoll.dialect.CatalogSupport;
 import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Guards;
 import dev.atoll.dialect.Lexicon;
 import dev.atoll.dialect.Queries;
 import dev.atoll.dialect.Sampling;
@@ -90,5 +91,10 @@ public final class PostgreSqlDialect implements Dialect {
     @Override
     public WriteRules writes() {
         return PostgreSqlWrites.INSTANCE;
+    }
+
+    @Override
+    public Guards guards() {
+        return PostgreSqlGuards.INSTANCE;
     }
 }

@@ -99,6 +99,7 @@ final class PostgreSqlSchemaReader implements SchemaReader {
             SELECT 'routine ' || p.proname, p.prosrc
             FROM t, pg_proc p JOIN pg_namespace n ON n.oid = p.pronamespace JOIN pg_language l ON l.oid = p.prolang
             WHERE p.oid >= 16384 AND l.lanname NOT IN ('c', 'internal') AND n.nspname <> 'information_schema'
+                AND NOT starts_with(p.proname, 'atoll_')
                 AND NOT EXISTS (SELECT FROM pg_depend WHERE objid = p.oid AND deptype = 'e')""";
 
     private static final String GRANTS = """

@@ -113,6 +113,12 @@ final class KeyCounter {
                 });
         List<T> given = answers.stream().flatMap(Optional::stream).toList();
         if (given.size() <= voters.size() / 2) {
+            for (SQLException failure : failures) {
+                // The account lacks the right, which no site's return would mend.
+                if (String.valueOf(failure.getSQLState()).matches("42...|90096")) {
+                    throw failure;
+                }
+            }
             throw WriteErrors.noKeyMajority(table.name(), failures.isEmpty() ? null : failures.get(0));
         }
         return given;
