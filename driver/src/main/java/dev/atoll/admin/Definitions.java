@@ -4,6 +4,7 @@ import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Check;
 import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
+import dev.atoll.dialect.ChangeLog;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.TableDefinition;
 import dev.atoll.dialect.TableDefinition.Index;
@@ -14,6 +15,7 @@ import dev.atoll.sql.Token;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -75,10 +77,15 @@ final class Definitions {
 
     /** Refuses a table that has what Atoll could not uphold. */
     void requireNoObstacles(TableName name, String shell) throws SQLException {
-        List<String> obstacles = home.dialect()
-                .schema()
-                .reader()
-                .obstacles(home.connection(), home.names().parse(shell));
+        List<String> obstacles =
+                home
+                        .dialect()
+                        .schema()
+                        .reader()
+                        .obstacles(home.connection(), home.names().parse(shell))
+                        .stream()
+                        .filter(obstacle -> !isOfCapture(obstacle.substring(obstacle.indexOf(' ') + 1)))
+                        .toList();
         if (!obstacles.isEmpty()) {
             throw LayoutErrors.obstacles(name, obstacles);
         }
@@ -92,8 +99,13 @@ final class Definitions {
                 .reader()
                 .children(home.connection(), home.names().parse(shell))
                 .stream()
+                .filter(child -> !isOfCapture(child.name()))
                 .map(this::global)
                 .toList();
+    }
+
+    private static boolean isOfCapture(String name) {
+        return name.toLowerCase(Locale.ROOT).startsWith(ChangeLog.PREFIX);
     }
 
     /** A plain table of this definition. */

@@ -71,4 +71,13 @@ public interface Dialect {
 
     /** The refusal of unsafe direct writes. */
     Guards guards();
+
+    /** Triggers that log the changes to a table. */
+    Capturing capturing();
+
+    /** Reading and writing many rows at once. */
+    BulkRows bulk();
+
+    /** Digests of rows, by which copies are compared. */
+    Checksums checksums();
 }

@@ -19,6 +19,7 @@ class ImportDirectionTest {
             List.of("jdbc"),
             List.of("session"),
             List.of("admin", "publication"),
+            List.of("replication"),
             List.of("exec", "explain"),
             List.of("planner", "transaction"),
             List.of("store"),

@@ -1,7 +1,10 @@
 package dev.atoll.dialect.h2;
 
 import dev.atoll.catalog.Dbms;
+import dev.atoll.dialect.BulkRows;
+import dev.atoll.dialect.Capturing;
 import dev.atoll.dialect.CatalogSupport;
+import dev.atoll.dialect.Checksums;
 import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Guards;
@@ -94,5 +97,20 @@ public final class H2Dialect implements Dialect {
     @Override
     public Guards guards() {
         return H2Guards.INSTANCE;
+    }
+
+    @Override
+    public Capturing capturing() {
+        return H2Capturing.INSTANCE;
+    }
+
+    @Override
+    public BulkRows bulk() {
+        return H2BulkRows.INSTANCE;
+    }
+
+    @Override
+    public Checksums checksums() {
+        return H2Checksums.INSTANCE;
     }
 }

@@ -1,7 +1,10 @@
 package dev.atoll.dialect.mysql;
 
 import dev.atoll.catalog.Dbms;
+import dev.atoll.dialect.BulkRows;
+import dev.atoll.dialect.Capturing;
 import dev.atoll.dialect.CatalogSupport;
+import dev.atoll.dialect.Checksums;
 import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Guards;
@@ -96,5 +99,20 @@ public final class MySqlDialect implements Dialect {
     @Override
     public Guards guards() {
         return MySqlGuards.INSTANCE;
+    }
+
+    @Override
+    public Capturing capturing() {
+        return MySqlCapturing.INSTANCE;
+    }
+
+    @Override
+    public BulkRows bulk() {
+        return MySqlBulkRows.INSTANCE;
+    }
+
+    @Override
+    public Checksums checksums() {
+        return MySqlChecksums.INSTANCE;
     }
 }

@@ -2,6 +2,7 @@ package dev.atoll.dialect.mysql;
 
 import static dev.atoll.dialect.Dictionary.execute;
 
+import com.mysql.cj.jdbc.JdbcStatement;
 import dev.atoll.catalog.Column;
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.catalog.ForeignKey;
@@ -11,9 +12,12 @@ import dev.atoll.dialect.Dictionary;
 import dev.atoll.dialect.Grant;
 import dev.atoll.dialect.SchemaReader;
 import dev.atoll.dialect.Schemas;
+import dev.atoll.error.Errors;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -24,8 +28,10 @@ import java.util.Set;
 final class MySqlSchemas implements Schemas {
     static final MySqlSchemas INSTANCE = new MySqlSchemas();
 
-    /** A lock wait that timed out; a deadlock. */
-    private static final Set<Integer> BUSY = Set.of(1205, 1213);
+    private static final int LOCK_WAIT_TIMEOUT = 1205;
+    private static final int DEADLOCK = 1213;
+    private static final Set<Integer> BUSY = Set.of(LOCK_WAIT_TIMEOUT, DEADLOCK);
+    private static final int BRIEF_MILLIS = 250;
 
     /** The account does not exist (two ways); it has no such grant (two ways). */
     private static final Set<Integer> NOTHING_TO_GRANT = Set.of(1410, 1133, 1141, 1147);
@@ -239,5 +245,19 @@ final class MySqlSchemas implements Schemas {
 
     private String quote(String name) {
         return dialect().quote(name);
+    }
+
+    /**
+     * Runs DDL that is quick once it has its lock. All who come after it wait while it does, and the server's own limit
+     * on that cannot be less than a second, so the statement is interrupted sooner.
+     */
+    static void briefly(Connection site, String sql) throws SQLException {
+        try (Statement statement = site.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.unwrap(JdbcStatement.class).getQuery().setTimeoutInMillis(BRIEF_MILLIS);
+            statement.execute(sql);
+        } catch (SQLTimeoutException interrupted) {
+            throw Errors.of("HYT00", LOCK_WAIT_TIMEOUT, "A lock was not granted in time", interrupted);
+        }
     }
 }

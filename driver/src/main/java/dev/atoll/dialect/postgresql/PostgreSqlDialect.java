@@ -1,7 +1,10 @@
 package dev.atoll.dialect.postgresql;
 
 import dev.atoll.catalog.Dbms;
+import dev.atoll.dialect.BulkRows;
+import dev.atoll.dialect.Capturing;
 import dev.atoll.dialect.CatalogSupport;
+import dev.atoll.dialect.Checksums;
 import dev.atoll.dialect.Connector;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Guards;
@@ -96,5 +99,20 @@ public final class PostgreSqlDialect implements Dialect {
     @Override
     public Guards guards() {
         return PostgreSqlGuards.INSTANCE;
+    }
+
+    @Override
+    public Capturing capturing() {
+        return PostgreSqlCapturing.INSTANCE;
+    }
+
+    @Override
+    public BulkRows bulk() {
+        return PostgreSqlBulkRows.INSTANCE;
+    }
+
+    @Override
+    public Checksums checksums() {
+        return PostgreSqlChecksums.INSTANCE;
     }
 }

@@ -212,7 +212,7 @@ final class PostgreSqlValues extends StandardValues {
                 && text.chars().allMatch(c -> c < 128 && Character.isLetterOrDigit(c));
     }
 
-    private static String text(Object value) {
+    static String text(Object value) {
         if (value instanceof byte[] bytes) {
             return "\\x" + HexFormat.of().formatHex(bytes);
         } else if (value instanceof LocalDate date) {

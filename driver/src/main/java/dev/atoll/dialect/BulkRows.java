@@ -1,0 +1,79 @@
+package dev.atoll.dialect;
+
+import dev.atoll.catalog.Column;
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Rows;
+import dev.atoll.plan.Sql;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The fastest way to read and write many rows of one table. Values are those of {@link ValueCodec}. */
+public interface BulkRows {
+    /** Stores rows as they are, also in identity columns. The table has no generated column. */
+    void insert(Connection site, PhysicalTable table, List<@Nullable Object[]> rows) throws SQLException;
+
+    /** As {@link #insert}, but a row whose key exists replaces that row's other values. No key comes twice. */
+    void upsert(Connection site, PhysicalTable table, List<@Nullable Object[]> rows) throws SQLException;
+
+    /** Runs a query so that the site hands over rows as it finds them. The connection is in a transaction. */
+    default ResultSet stream(PreparedStatement query) throws SQLException {
+        return query.executeQuery();
+    }
+
+    /** Whether closing a streaming result early would first read all the rest of it. */
+    default boolean drainsOnClose() {
+        return false;
+    }
+
+    /** Whether {@code COUNT(*)} of a whole table takes no scan. */
+    default boolean countsAtOnce() {
+        return false;
+    }
+
+    /** Runs a statement once for each row, as a batch whose failure is the site's own error. */
+    static void batch(Connection site, String sql, PhysicalTable table, List<@Nullable Object[]> rows)
+            throws SQLException {
+        ValueCodec codec = table.dialect().values();
+        try (PreparedStatement statement = site.prepareStatement(sql)) {
+            for (@Nullable Object[] row : rows) {
+                for (int i = 0; i < row.length; i++) {
+                    codec.bind(statement, i + 1, table.columns().get(i).type(), row[i]);
+                }
+                statement.addBatch();
+            }
+            statement.executeBatch();
+        } catch (BatchUpdateException failure) {
+            throw Objects.requireNonNullElse(failure.getNextException(), failure);
+        }
+    }
+
+    /** Runs a statement that has the rows, as a derived table with the table's column names, between two texts. */
+    static void withRelation(
+            Connection site, String before, PhysicalTable table, List<@Nullable Object[]> rows, String after)
+            throws SQLException {
+        ValueCodec codec = table.dialect().values();
+        List<ColumnType> types = table.columns().stream().map(Column::type).toList();
+        Sql sql = new Sql.Builder()
+                .add(before)
+                .add(codec.relation(new Rows(table.names(), types, rows)))
+                .add(after)
+                .build();
+        try (PreparedStatement statement = site.prepareStatement(sql.text())) {
+            codec.bind(statement, sql, Arguments.NONE);
+            statement.executeLargeUpdate();
+        }
+    }
+
+    /** The parenthesised question marks of one row. */
+    static String parameters(PhysicalTable table) {
+        return "(" + String.join(", ", Collections.nCopies(table.columns().size(), "?")) + ")";
+    }
+}

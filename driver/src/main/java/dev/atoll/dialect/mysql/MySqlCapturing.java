@@ -1,0 +1,179 @@
+package dev.atoll.dialect.mysql;
+
+import static dev.atoll.dialect.Dictionary.execute;
+
+import dev.atoll.catalog.TableName;
+import dev.atoll.dialect.Capturing;
+import dev.atoll.dialect.ChangeLog;
+import dev.atoll.dialect.Dictionary;
+import dev.atoll.dialect.Schemas;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A trigger for each event, and those of {@link CascadeTriggers}. A guard table makes {@code TRUNCATE} fail. Where it
+ * cannot (without a key, or with foreign keys switched off), the table gets another id in InnoDB, which gives it away.
+ */
+final class MySqlCapturing implements Capturing {
+    static final Capturing INSTANCE = new MySqlCapturing();
+
+    /** The time and the origin of an entry. */
+    static final String STAMP = "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6)), @atoll_origin";
+
+    private static final Schemas SCHEMAS = MySqlSchemas.INSTANCE;
+
+    /** No TRIGGER or REFERENCES privilege; no SUPER privilege under binary logging. */
+    private static final Set<Integer> REFUSALS = Set.of(1142, 1419, 1227);
+
+    /** The table is partitioned, or its key is of a kind to which no foreign key can refer. */
+    private static final Set<Integer> UNGUARDABLE = Set.of(1506, 1170, 1215, 1822, 1824, 3733, 6125);
+
+    private static final int NO_PROCESS_PRIVILEGE = 1227;
+
+    /** @param definition what follows the name in {@code CREATE TRIGGER} */
+    record TriggerText(TableName name, String definition) {}
+
+    @Override
+    public void install(Connection site, ChangeLog log) throws SQLException {
+        List<TriggerText> triggers = triggers(site, log);
+        execute(
+                site,
+                log.create("AUTO_INCREMENT") + " COMMENT '"
+                        + storageId(site, log.table().name()) + "'");
+        // A trigger keeps the mode that it was made under, and must take any value that the table has taken.
+        String mode = Dictionary.strings(site, "SELECT @@sql_mode").get(0);
+        execute(site, "SET sql_mode = 'ALLOW_INVALID_DATES'");
+        try {
+            List<TableName> present = present(site, log.object(""));
+            for (TriggerText trigger : triggers) {
+                if (!present.contains(trigger.name())) {
+                    MySqlSchemas.briefly(
+                            site, "CREATE TRIGGER " + SCHEMAS.sql(trigger.name()) + " " + trigger.definition());
+                }
+            }
+            guard(site, log);
+        } finally {
+            execute(site, "SET sql_mode = " + SCHEMAS.literal(mode));
+        }
+    }
+
+    private static void guard(Connection site, ChangeLog log) throws SQLException {
+        try {
+            if (!log.table().key().isEmpty()) {
+                MySqlSchemas.briefly(site, log.createGuard());
+            }
+        } catch (SQLException error) {
+            if (!UNGUARDABLE.contains(error.getErrorCode())) {
+                throw error;
+            }
+        }
+    }
+
+    private static List<TriggerText> triggers(Connection site, ChangeLog log) throws SQLException {
+        String on = " ON " + log.table().sql() + " FOR EACH ROW ";
+        String sameKey = log.table().key().stream()
+                .map(column -> same(
+                        "OLD." + log.table().quote(column), "NEW." + log.table().quote(column)))
+                .reduce((left, right) -> left + " AND " + right)
+                .orElse("FALSE");
+        List<TriggerText> triggers = new ArrayList<>(List.of(
+                new TriggerText(log.object("$i"), "AFTER INSERT" + on + entry(log, 'I', "NEW")),
+                new TriggerText(log.object("$d"), "AFTER DELETE" + on + entry(log, 'D', "OLD")),
+                new TriggerText(
+                        log.object("$u"),
+                        "AFTER UPDATE" + on + "IF " + sameKey + " THEN " + entry(log, 'U', "OLD") + "; ELSE "
+                                + entry(log, 'D', "OLD") + "; " + entry(log, 'I', "NEW") + "; END IF")));
+        triggers.addAll(new CascadeTriggers(site, log).triggers());
+        return triggers;
+    }
+
+    /** Byte for byte, since another site may tell apart what this one calls equal. */
+    static String same(String left, String right) {
+        return "(" + left + " <=> " + right + " AND CAST(" + left + " AS BINARY) <=> CAST(" + right + " AS BINARY))";
+    }
+
+    private static String entry(ChangeLog log, char kind, String row) {
+        return log.insert() + "VALUES ('" + kind + "', " + STAMP + ", " + log.of(row, log.recorded()) + ")";
+    }
+
+    /** The triggers that write this log, which may be in other databases. */
+    private static List<TableName> present(Connection site, TableName log) throws SQLException {
+        return Dictionary.query(
+                site,
+                "SELECT TRIGGER_SCHEMA, TRIGGER_NAME FROM information_schema.TRIGGERS"
+                        + " WHERE LOCATE(?, TRIGGER_NAME) = 1 AND LOCATE(?, ACTION_STATEMENT) > 0",
+                Dictionary::name,
+                log.name() + "$",
+                SCHEMAS.sql(log));
+    }
+
+    /** Empty if the account may not see it. */
+    private static String storageId(Connection site, TableName table) throws SQLException {
+        try {
+            return Dictionary.strings(
+                            site,
+                            "SELECT COALESCE(SUM(TABLE_ID), '') FROM information_schema.INNODB_TABLES"
+                                    + " WHERE SUBSTRING_INDEX(NAME, '#p#', 1) = ?",
+                            table.schema() + "/" + table.name())
+                    .get(0);
+        } catch (SQLException error) {
+            if (error.getErrorCode() != NO_PROCESS_PRIVILEGE) {
+                throw error;
+            }
+            return "";
+        }
+    }
+
+    @Override
+    public void remove(Connection site, String schema, String name) throws SQLException {
+        TableName log = ChangeLog.object(SCHEMAS.dialect(), schema, name, "");
+        for (TableName trigger : present(site, log)) {
+            MySqlSchemas.briefly(site, "DROP TRIGGER IF EXISTS " + SCHEMAS.sql(trigger));
+        }
+        TableName guard = ChangeLog.object(SCHEMAS.dialect(), schema, name, "$g");
+        MySqlSchemas.briefly(site, "DROP TABLE IF EXISTS " + SCHEMAS.sql(guard) + ", " + SCHEMAS.sql(log));
+    }
+
+    @Override
+    public boolean isIntact(Connection site, ChangeLog log) throws SQLException {
+        List<String> then = Dictionary.about(
+                site,
+                log.object(""),
+                "SELECT TABLE_COMMENT FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?",
+                row -> row.getString(1));
+        List<String> triggers = Dictionary.about(
+                site,
+                log.table().name(),
+                "SELECT TRIGGER_NAME FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = ?"
+                        + " AND EVENT_OBJECT_TABLE = ?",
+                row -> row.getString(1));
+        if (then.isEmpty()
+                || !Stream.of("$i", "$u", "$d")
+                        .allMatch(event -> triggers.contains(log.object(event).name()))) {
+            return false;
+        }
+        String now = storageId(site, log.table().name());
+        return now.isEmpty() || then.get(0).isEmpty() || now.equals(then.get(0));
+    }
+
+    @Override
+    public boolean isRefusal(SQLException error) {
+        return REFUSALS.contains(error.getErrorCode()) || "0A001".equals(error.getSQLState());
+    }
+
+    @Override
+    public void setOrigin(Connection site, @Nullable String origin) throws SQLException {
+        execute(site, "SET @atoll_origin = " + (origin == null ? "NULL" : SCHEMAS.literal(origin)));
+    }
+
+    /** A scan would wait for the rows of open transactions. */
+    @Override
+    public String deleteByPrimaryKey(String table) {
+        return "DELETE " + table + " FROM " + table + " FORCE INDEX (PRIMARY)";
+    }
+}

@@ -1,0 +1,61 @@
+package dev.atoll.dialect.mysql;
+
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.dialect.Checksums;
+import java.util.Set;
+
+/** Digests of rows at MySQL. */
+final class MySqlChecksums extends Checksums {
+    static final Checksums INSTANCE = new MySqlChecksums();
+
+    @Override
+    public String quotient(String dividend, long divisor) {
+        return "(" + dividend + ") DIV " + divisor;
+    }
+
+    @Override
+    protected String hash(String text) {
+        return "CAST(CONV(LEFT(SHA2(" + text + ", 256), 12), 16, 10) AS SIGNED)";
+    }
+
+    @Override
+    protected String hexHash(String bytes) {
+        return unicode("SHA2(" + bytes + ", 256)");
+    }
+
+    /** Adding zero takes the padding off a {@code ZEROFILL} column, and makes a number of a bit. */
+    @Override
+    protected String printed(String value, ColumnType type) {
+        if (type.isExactNumber()) {
+            return unicode(value + " + 0");
+        }
+        boolean textual = type.kind() != ColumnType.Kind.OTHER
+                || Set.of("enum", "set", "longtext", "year").contains(MySqlTypes.baseName(type.sql()));
+        return textual ? unicode(value) : hexHash("CAST(" + value + " AS BINARY)");
+    }
+
+    @Override
+    protected String temporal(String value, ColumnType type) {
+        return unicode(
+                switch (type.kind()) {
+                    case DATE -> value;
+                    case TIME -> "TIME_FORMAT(" + value + ", '%H:%i:%s.%f')";
+                    default -> "DATE_FORMAT(" + value + ", '%Y-%m-%d %H:%i:%s.%f')";
+                });
+    }
+
+    @Override
+    protected String asDouble(String value) {
+        return "CAST(" + value + " AS DOUBLE)";
+    }
+
+    @Override
+    public String asInteger(String value) {
+        return "CAST(" + value + " AS SIGNED)";
+    }
+
+    /** As bytes, so that columns of different collations can be joined. */
+    private static String unicode(String value) {
+        return "CAST(CONVERT(" + value + " USING utf8mb4) AS BINARY)";
+    }
+}

@@ -1,0 +1,54 @@
+package dev.atoll.replication;
+
+import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.Column;
+import dev.atoll.catalog.Copy;
+import dev.atoll.catalog.Dbms;
+import dev.atoll.catalog.Fragment;
+import dev.atoll.catalog.Table;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.PhysicalTable;
+import dev.atoll.exec.write.rows.Columns;
+import dev.atoll.sql.SiteNames;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Tells what the catalog's copies are at their sites. */
+public final class Copies {
+    private Copies() {}
+
+    /** The copy's table under its fenced name, with the fragment's columns. The connection is to its site. */
+    public static PhysicalTable physical(Connection site, Catalog catalog, Table table, Fragment fragment, Copy copy)
+            throws SQLException {
+        Dialect there = Dialect.of(catalog.site(copy.site()).dbms());
+        return physical(
+                new SiteNames(there, there.schema().reader().currentSchema(site)),
+                catalog.dialect(),
+                table,
+                fragment,
+                copy);
+    }
+
+    /** The same, without asking the site. */
+    public static PhysicalTable physical(SiteNames names, Dbms dialect, Table table, Fragment fragment, Copy copy) {
+        Dialect there = names.dialect();
+        UnaryOperator<String> local = column -> there.dbms() == dialect
+                ? column
+                : names.parse(there.columnAt(column, dialect)).name();
+        List<Column> columns = fragment.columns().stream()
+                .map(table::column)
+                .map(column -> new Column(
+                        local.apply(column.name()),
+                        there.values().storage(column.type(), dialect).orElseThrow(),
+                        column.nullable(),
+                        Column.Fill.NULL,
+                        null,
+                        null,
+                        true))
+                .toList();
+        List<String> key = Columns.rowKey(table).stream().map(local).toList();
+        return new PhysicalTable(there, names.parse(copy.fencedName()), columns, key);
+    }
+}

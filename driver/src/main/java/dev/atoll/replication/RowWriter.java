@@ -1,0 +1,158 @@
+package dev.atoll.replication;
+
+import dev.atoll.catalog.Column;
+import dev.atoll.catalog.ColumnType;
+import dev.atoll.dialect.PhysicalTable;
+import dev.atoll.dialect.WriteRules;
+import dev.atoll.exec.write.rows.Columns;
+import dev.atoll.exec.write.rows.Row;
+import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Sql;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Writes rows to one table in sets, within the connection's transaction. Rows are in the order of its columns. */
+public final class RowWriter {
+    private static final ColumnType ROW_ID = new ColumnType(ColumnType.Kind.OTHER, "longtext", 0, 0, null);
+
+    private final Connection connection;
+    private final PhysicalTable table;
+
+    /** Without the columns that the site computes. */
+    private final PhysicalTable stored;
+
+    public RowWriter(Connection connection, PhysicalTable table) {
+        this.connection = connection;
+        this.table = table;
+        stored = table.project(table.columns().stream()
+                .filter(column -> column.fill() != Column.Fill.GENERATED)
+                .map(Column::name)
+                .toList());
+    }
+
+    public PhysicalTable table() {
+        return table;
+    }
+
+    public void insert(List<@Nullable Object[]> rows) throws SQLException {
+        inBatches(rows, batch -> table.dialect().bulk().insert(connection, stored, batch));
+    }
+
+    /** Inserts the rows whose keys are new, and updates the others in place. No key may come twice. */
+    public void upsert(List<@Nullable Object[]> rows) throws SQLException {
+        inBatches(rows, batch -> table.dialect().bulk().upsert(connection, stored, batch));
+    }
+
+    private void inBatches(List<@Nullable Object[]> rows, RowReader.Sink sink) throws SQLException {
+        int[] positions = table.positions(stored.names());
+        Batcher batches = new Batcher(sink);
+        for (@Nullable Object[] row : rows) {
+            batches.add(positions.length == row.length ? row : Row.of(row).pick(positions));
+        }
+        batches.flush();
+    }
+
+    /**
+     * Deletes the rows that have these keys, and tells how many there were. Without a key it takes whole rows, and
+     * deletes one equal row for each, which costs a scan.
+     */
+    public long delete(List<@Nullable Object[]> keys) throws SQLException {
+        if (table.key().isEmpty() && !keys.isEmpty()) {
+            return deleteEqual(keys);
+        }
+        long count = 0;
+        for (List<@Nullable Object[]> group : Columns.groups(keys, RowReader.KEYS_PER_STATEMENT)) {
+            count += deleteWhere(RowReader.matching(table, table.key(), group));
+        }
+        return count;
+    }
+
+    /** Where equal rows cannot be told apart, all of them go, and those that were to stay are inserted again. */
+    private long deleteEqual(List<@Nullable Object[]> rows) throws SQLException {
+        WriteRules rules = table.dialect().writes();
+        Map<List<Object>, Integer> wanted = new HashMap<>();
+        rows.forEach(row -> wanted.merge(RowValues.comparable(table, row), 1, Integer::sum));
+        List<String> items = RowReader.items(table);
+        String rowId = rules.rowIdentity(items);
+        List<ColumnType> types = new ArrayList<>(new RowReader(connection, table).types());
+        types.add(ROW_ID);
+        Sql scan = new Sql.Builder()
+                .add("SELECT " + String.join(", ", items) + ", " + rowId + " FROM " + table.sql())
+                .add(narrowing(rows))
+                .build();
+        Set<Object> ids = new LinkedHashSet<>();
+        List<@Nullable Object[]> spared = new ArrayList<>();
+        try (RowStream found = RowStream.open(connection, table.dialect(), scan, types)) {
+            for (@Nullable Object[] row = found.next(); row != null; row = found.next()) {
+                @Nullable Object[] values = Arrays.copyOf(row, items.size());
+                Integer left = wanted.computeIfPresent(RowValues.comparable(table, values), (same, n) -> n - 1);
+                if (left != null && left >= 0) {
+                    ids.add(Objects.requireNonNull(row[items.size()]));
+                } else if (ids.contains(row[items.size()])) {
+                    spared.add(values);
+                }
+            }
+        }
+        long count = 0;
+        for (List<Object> group : Columns.groups(
+                List.copyOf(ids), rules.hasRowIds() ? RowReader.KEYS_PER_STATEMENT : RowReader.BATCH_ROWS)) {
+            Sql.Builder among = new Sql.Builder();
+            for (int i = 0; i < group.size(); i++) {
+                among.add(i == 0 ? rowId + " IN (" : ", ").add(new Sql.Value(ROW_ID, group.get(i)));
+            }
+            count += deleteWhere(among.add(")").build());
+        }
+        insert(spared);
+        return count - spared.size();
+    }
+
+    /** Keeps the scan from returning most other rows, by the column in which these differ most. */
+    private Sql narrowing(List<@Nullable Object[]> rows) {
+        Sql best = Sql.of("");
+        int most = 0;
+        for (int i = 0; i < table.columns().size(); i++) {
+            Column column = table.columns().get(i);
+            int[] only = {i};
+            boolean comparable = switch (column.type().kind()) {
+                case INTEGER, DECIMAL, DATE, TIMESTAMP, INSTANT, UUID -> true;
+                case CHAR, TEXT -> column.type().precision() > 0;
+                default -> false;
+            };
+            Map<@Nullable Object, @Nullable Object[]> values = new HashMap<>();
+            rows.forEach(row -> values.put(row[only[0]], Row.of(row).pick(only)));
+            if (comparable
+                    && !values.containsKey(null)
+                    && values.size() > most
+                    && values.size() <= RowReader.BATCH_ROWS) {
+                most = values.size();
+                best = new Sql.Builder()
+                        .add(" WHERE ")
+                        .add(RowReader.matching(table, List.of(column.name()), new ArrayList<>(values.values())))
+                        .build();
+            }
+        }
+        return best;
+    }
+
+    private long deleteWhere(Sql condition) throws SQLException {
+        Sql sql = new Sql.Builder()
+                .add("DELETE FROM " + table.sql() + " WHERE ")
+                .add(condition)
+                .build();
+        try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
+            table.dialect().values().bind(statement, sql, Arguments.NONE);
+            return statement.executeLargeUpdate();
+        }
+    }
+}
