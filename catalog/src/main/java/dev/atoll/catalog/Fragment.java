@@ -9,8 +9,14 @@ import java.util.Optional;
  * @param name unique within its table
  * @param columns in the table's order
  * @param copies the primary first
+ * @param generates whether its copies at sites of the dialect compute their generated columns, as attached tables do.
+ *     Otherwise those are ordinary columns there, which Atoll fills.
  */
-public record Fragment(String name, List<String> columns, List<Copy> copies) {
+public record Fragment(String name, List<String> columns, List<Copy> copies, boolean generates) {
+    public Fragment(String name, List<String> columns, List<Copy> copies) {
+        this(name, columns, copies, false);
+    }
+
     public Copy primary() {
         return copies.get(0);
     }
@@ -23,7 +29,7 @@ public record Fragment(String name, List<String> columns, List<Copy> copies) {
     }
 
     public Fragment withCopies(List<Copy> copies) {
-        return new Fragment(name, columns, copies);
+        return new Fragment(name, columns, copies, generates);
     }
 
     /** Shallow, so that a fragment is a cheap key. */

@@ -167,6 +167,9 @@ final class TableJson {
             json.add("columns", Json.strings(fragment.columns()));
         }
         json.add("copies", Json.array(fragment.copies(), TableJson::write));
+        if (fragment.generates()) {
+            json.addProperty("generates", true);
+        }
         return json;
     }
 
@@ -174,7 +177,8 @@ final class TableJson {
         return new Fragment(
                 Json.string(json, "name"),
                 json.has("columns") ? Json.strings(json, "columns") : all,
-                Json.list(json, "copies", TableJson::copy));
+                Json.list(json, "copies", TableJson::copy),
+                json.has("generates"));
     }
 
     private static JsonObject write(Copy copy) {

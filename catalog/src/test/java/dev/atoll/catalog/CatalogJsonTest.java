@@ -44,7 +44,7 @@ class CatalogJsonTest {
                         OffsetDateTime.MAX,
                         new UUID(1, 2),
                         new byte[] {-1}));
-        Fragment claims = new Fragment("claims", List.of("a"), List.of(new Copy("b", "x", "y", false)));
+        Fragment claims = new Fragment("claims", List.of("a"), List.of(new Copy("b", "x", "y", false)), true);
         Table table = Samples.table("t", Samples.rows(constants))
                 .withName(NAME)
                 .withState(Table.State.FROZEN)

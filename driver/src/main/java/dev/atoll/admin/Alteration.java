@@ -248,7 +248,7 @@ final class Alteration {
         Iterator<Fragment> next = old.fragments().iterator();
         return refitted.withFragments(fragment -> {
             Fragment same = next.next();
-            return new Fragment(same.name(), fragment.columns(), same.copies());
+            return new Fragment(same.name(), fragment.columns(), same.copies(), same.generates());
         });
     }
 }

@@ -3,97 +3,139 @@ package dev.atoll.admin;
 import dev.atoll.catalog.Check;
 import dev.atoll.catalog.Column;
 import dev.atoll.catalog.ColumnType;
-import dev.atoll.catalog.Dbms;
+import dev.atoll.catalog.Fragment;
 import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
-import dev.atoll.catalog.UniqueKey;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.SchemaReader;
 import dev.atoll.dialect.TableDefinition;
-import dev.atoll.dialect.TableDefinition.Index;
+import dev.atoll.dialect.ValueCodec;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** Compares the tables that are to be attached with what Atoll would have created in their place. */
+/** Compares a table that is to be attached with what Atoll would have created in its place. */
 final class AttachedDefinitions {
-    private AttachedDefinitions() {}
+    private final Change change;
+    private final Table table;
+    private final Fragment fragment;
+    private final String siteName;
+    private final String existing;
+    private final SiteDdl site;
+    private final Dialect dialect;
+    private final boolean own;
+
+    AttachedDefinitions(Change change, Table table, Fragment fragment, String siteName, String existing)
+            throws SQLException {
+        this.change = change;
+        this.table = table;
+        this.fragment = fragment;
+        this.siteName = siteName;
+        this.existing = existing;
+        site = change.sites().at(siteName);
+        dialect = change.dialect();
+        own = site.dialect().dbms() == dialect.dbms();
+    }
 
     /** Each difference as a phrase that names it. */
-    static List<String> problems(Change change, Table table, String siteName, String existing) throws SQLException {
-        SiteDdl site = change.sites().at(siteName);
+    List<String> problems() throws SQLException {
         String where = existing + " at site " + siteName;
         TableDefinition found = site.relation(existing) == SchemaReader.Relation.TABLE ? site.describe(existing) : null;
         if (found == null) {
             return List.of("there is no table " + where);
         }
-        Dbms dialect = change.catalog().dialect();
-        UnaryOperator<String> there = column ->
-                site.names().parse(site.dialect().columnAt(column, dialect)).name();
-        List<String> expected =
-                Tables.columnNames(table.columns()).stream().map(there).toList();
-        if (!expected.equals(Tables.columnNames(found.columns()))) {
-            return List.of(
-                    "%s has the columns %s, not %s".formatted(where, Tables.columnNames(found.columns()), expected));
+        List<String> expected = fragment.columns().stream().map(this::there).toList();
+        List<String> present = Tables.columnNames(found.columns());
+        // Only a fragment with all columns is sent statements that rely on their order.
+        if (expected.size() == table.columns().size()
+                ? !expected.equals(present)
+                : !Set.copyOf(expected).equals(Set.copyOf(present))) {
+            return List.of("%s has the columns %s, not %s".formatted(where, present, expected));
         }
         List<String> problems = new ArrayList<>();
-        for (int i = 0; i < expected.size(); i++) {
-            difference(table.columns().get(i), found.columns().get(i), site.dialect(), dialect)
+        for (String column : fragment.columns()) {
+            difference(table.column(column), found.columns().get(present.indexOf(there(column))))
                     .ifPresent(problem -> problems.add(where + ": " + problem));
         }
-        Set<Set<String>> keys = new HashSet<>();
-        table.keys().forEach(key -> keys.add(key.columns().stream().map(there).collect(Collectors.toSet())));
-        if (!keys.equals(
-                found.keys().stream().map(key -> Set.copyOf(key.columns())).collect(Collectors.toSet()))) {
-            problems.add(where + " must have exactly the keys " + keys);
-        }
-        SchemaReader reader = site.dialect().schema().reader();
+        constraints(found).forEach(problem -> problems.add(where + " " + problem));
         TableName local = site.names().parse(existing);
-        Set<String> checks = found.checks().stream().map(Check::expression).collect(Collectors.toSet());
-        table.checks().stream()
-                .filter(check -> site.dialect().dbms() == dialect && !checks.contains(check.expression()))
-                .forEach(check -> problems.add(where + " lacks the check " + check.expression()));
-        reader.obstacles(site.connection(), local).forEach(obstacle -> problems.add(where + " has " + obstacle));
-        if (!found.foreignKeys().isEmpty()
-                || !reader.children(site.connection(), local).isEmpty()) {
-            problems.add(where + " has foreign keys to or from it; drop them, and add them through Atoll afterwards");
-        }
-        for (Table other : change.catalog().tables().values()) {
-            if (Tables.copies(other).stream()
-                    .anyMatch(copy -> copy.site().equals(siteName)
-                            && Stream.of(copy.table(), copy.fencedName())
-                                    .map(site.names()::parse)
-                                    .anyMatch(local::equals))) {
-                problems.add(where + " is a fragment of " + other.name());
-            }
-        }
+        site.dialect()
+                .schema()
+                .reader()
+                .obstacles(site.connection(), local)
+                .forEach(obstacle -> problems.add(where + " has " + obstacle));
+        AttachedModel.owner(change, siteName, local)
+                .ifPresent(other -> problems.add(where + " is a fragment of " + other));
         return problems;
     }
 
-    private static Optional<String> difference(Column global, Column found, Dialect site, Dbms dialect) {
-        ColumnType stored = site.values().storage(global.type(), dialect).orElseThrow();
-        boolean own = site.dbms() == dialect;
+    /** A foreign key may be missing, as the rows are checked against it. */
+    private List<String> constraints(TableDefinition found) throws SQLException {
+        List<String> problems = new ArrayList<>();
+        Set<Set<String>> keys = table.keys().stream()
+                .filter(key -> fragment.columns().containsAll(key.columns()))
+                .map(key -> key.columns().stream().map(this::there).collect(Collectors.toSet()))
+                .collect(Collectors.toSet());
+        if (!keys.equals(
+                found.keys().stream().map(key -> Set.copyOf(key.columns())).collect(Collectors.toSet()))) {
+            problems.add("must have exactly the keys " + keys);
+        }
+        Set<String> checks = found.checks().stream().map(Check::expression).collect(Collectors.toSet());
+        table.checks().stream()
+                .filter(check -> own
+                        && fragment.columns().containsAll(Definitions.columnsIn(check.expression(), table, dialect)))
+                .filter(check -> !checks.contains(check.expression()))
+                .forEach(check -> problems.add("lacks the check " + check.expression()));
+        List<Object> links =
+                table.foreignKeys().stream().map(AttachedModel::link).toList();
+        new AttachedModel(change, table.name())
+                .foreignKeys(siteName, existing, found).stream()
+                        .filter(key -> !links.contains(AttachedModel.link(key)))
+                        .forEach(key -> problems.add(
+                                "has the foreign key " + key.name() + ", which the table as a whole lacks"));
+        return problems;
+    }
+
+    private Optional<String> difference(Column global, Column found) {
+        ValueCodec values = site.dialect().values();
+        ColumnType stored = values.storage(global.type(), dialect.dbms()).orElseThrow();
         boolean sameType = own
                 ? stored.equals(found.type())
-                : site.values().declare(stored).equalsIgnoreCase(site.values().declare(found.type()));
-        if (found.fill() == Column.Fill.GENERATED || global.fill() == Column.Fill.GENERATED) {
-            return Optional.of("column " + found.name() + " is generated, which an attached table's cannot be");
-        } else if (!sameType || global.nullable() != found.nullable()) {
+                : values.declare(stored).equalsIgnoreCase(values.declare(found.type()))
+                        || keepsText(global.type(), found.type());
+        if (!sameType || global.nullable() != found.nullable()) {
             return Optional.of("column %s must be %s%s"
-                    .formatted(found.name(), site.values().declare(stored), global.nullable() ? "" : " NOT NULL"));
+                    .formatted(found.name(), values.declare(stored), global.nullable() ? "" : " NOT NULL"));
         }
-        boolean sameValues = (Counters.isCounted(global, Dialect.of(dialect))
-                        || Objects.equals(global.expression(), found.expression()))
-                && Objects.equals(global.onUpdate(), found.onUpdate())
-                && global.visible() == found.visible();
-        return !own || sameValues ? Optional.empty() : Optional.of("column " + found.name() + " has another default");
+        boolean generated = own && global.fill() == Column.Fill.GENERATED;
+        if (generated != (found.fill() == Column.Fill.GENERATED)) {
+            return Optional.of("column " + found.name() + (generated ? " must" : " must not") + " be generated");
+        }
+        boolean sameValues =
+                (Counters.isCounted(global, dialect) || Objects.equals(global.expression(), found.expression()))
+                        && Objects.equals(global.onUpdate(), found.onUpdate())
+                        && global.visible() == found.visible();
+        return !own || sameValues
+                ? Optional.empty()
+                : Optional.of("column " + found.name() + " has another default or expression");
+    }
+
+    /** A site of another DBMS only ever tests text for equality, so any long enough type that does so exactly serves. */
+    private boolean keepsText(ColumnType global, ColumnType found) {
+        return global.kind() == ColumnType.Kind.TEXT
+                && found.kind() == ColumnType.Kind.TEXT
+                && site.dialect().queries().comparesTextExactly(found)
+                && (found.precision() == 0 || (global.precision() > 0 && found.precision() >= global.precision()));
+    }
+
+    private String there(String column) {
+        return site.names()
+                .parse(site.dialect().columnAt(column, dialect.dbms()))
+                .name();
     }
 
     /** What depends on the table that has the global name at {@code home}, and would not survive its renaming. */
@@ -102,45 +144,9 @@ final class AttachedDefinitions {
         TableName local = home.names().parse(table);
         List<String> ties = new ArrayList<>(reader.obstacles(home.connection(), local));
         reader.readers(home.connection(), local).forEach(view -> ties.add("view " + view.name()));
-        reader.children(home.connection(), local).forEach(child -> ties.add("a foreign key from " + child.name()));
-        Objects.requireNonNull(home.describe(table))
-                .foreignKeys()
-                .forEach(key -> ties.add("foreign key " + key.name()));
+
         return ties.stream()
                 .map(tie -> table + " at home has " + tie + "; drop that for now")
                 .toList();
-    }
-
-    /** The statements that create a shell. A column that its site counted up becomes an identity. */
-    static List<String> createStatements(SiteDdl home, Table table, TableDefinition definition) {
-        Dialect dialect = home.dialect();
-        List<String> items = new ArrayList<>();
-        for (Column column : definition.columns()) {
-            String fill = Counters.isCounted(column, dialect)
-                    ? " " + dialect.schema().identityClause()
-                    : column.expression() == null ? "" : " DEFAULT " + column.expression();
-            items.add(dialect.quote(column.name()) + " " + dialect.values().declare(column.type())
-                    + (column.visible() ? "" : " INVISIBLE") + fill
-                    + (column.onUpdate() == null ? "" : " ON UPDATE " + column.onUpdate())
-                    + (column.nullable() ? " NULL" : " NOT NULL"));
-        }
-        for (UniqueKey key : definition.keys()) {
-            String columns = key.columns().stream().map(dialect::quote).collect(Collectors.joining(", "));
-            items.add((key.primary() ? "PRIMARY KEY (" : "UNIQUE (") + columns + ")");
-        }
-        definition.checks().forEach(check -> items.add("CHECK (" + check.expression() + ")"));
-        String shell = home.sql(table.shell());
-        List<String> statements = new ArrayList<>();
-        statements.add("CREATE TABLE " + shell + " (" + String.join(", ", items) + ")"
-                + dialect.schema().tableOptions());
-        for (Index index : definition.indexes()) {
-            if (!index.isKey()) {
-                // The model may be at home too, and have the index's own name there.
-                String name = home.names().parse(table.shell()).name() + "_index" + statements.size();
-                statements.add(
-                        "CREATE " + index.keyword() + " " + dialect.quote(name) + " ON " + shell + " " + index.body());
-            }
-        }
-        return statements;
     }
 }

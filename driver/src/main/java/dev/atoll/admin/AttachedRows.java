@@ -1,6 +1,7 @@
 package dev.atoll.admin;
 
 import dev.atoll.catalog.Copy;
+import dev.atoll.catalog.ForeignKey;
 import dev.atoll.catalog.Fragment;
 import dev.atoll.catalog.Layout;
 import dev.atoll.catalog.Placement;
@@ -13,49 +14,77 @@ import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the rows of tables that are being attached: each must be in its fragment, and all copies must agree. */
+/**
+ * Reads the rows of tables that are being attached: each must be in its fragment and have its parents, and all copies
+ * and vertical parts must agree. Their keys are claimed on the way, which fails on a duplicate.
+ */
 final class AttachedRows {
     private final Change change;
     private final Table table;
+    private final Context context;
+    private final boolean vertical;
 
-    AttachedRows(Change change, Table table) {
+    /** What each fragment must hold, where there is something to compare it with. */
+    private final Map<Fragment, Checksum> expected = new HashMap<>();
+
+    AttachedRows(Change change, Table table, Context context) {
         this.change = change;
         this.table = table;
+        this.context = context;
+        vertical = table.layout().fragments().size()
+                != table.layout().rowFragments().size();
     }
 
-    /** Also claims their keys, which fails on a duplicate. */
-    void check(Context context) throws SQLException {
+    void check() throws SQLException {
+        if (vertical) {
+            new RowSource(change, table).read(rows -> adopt(rows, null));
+        }
         for (Fragment fragment : table.layout().fragments()) {
-            boolean copied = fragment.copies().size() > 1;
-            Checksum primary = new Checksum();
-            read(
-                    fragment,
-                    fragment.primary(),
-                    rows -> context.coordinator().atomically(() -> {
-                        int misplaced = BulkWriter.adopt(context, table, fragment, rows);
-                        if (misplaced >= 0) {
-                            throw LayoutErrors.misplaced(
-                                    table.name(), describe(rows.get(misplaced)), where(fragment.primary()));
-                        }
-                        return copied && primary.add(rows);
-                    }));
-            for (Copy copy : fragment.copies().subList(1, fragment.copies().size())) {
-                Checksum secondary = new Checksum();
-                read(fragment, copy, secondary::add);
-                if (!secondary.sum.equals(primary.sum)) {
-                    throw LayoutErrors.unfit(
-                            table.name(), List.of(where(copy) + " has other rows than " + where(fragment.primary())));
+            for (Copy copy : fragment.copies()) {
+                RowSource source =
+                        new RowSource(change, table.withLayout(new Layout.At(fragment.withCopies(List.of(copy)))));
+                if (!vertical && copy.equals(fragment.primary())) {
+                    source.read(rows -> adopt(rows, fragment));
+                    continue;
+                }
+                Checksum found = new Checksum(fragment);
+                source.read(rows -> rows.forEach(found::add));
+                if (!found.sum.equals(expected.computeIfAbsent(fragment, Checksum::new).sum)) {
+                    String standard = copy.equals(fragment.primary())
+                            ? "the layout and the other vertical parts call for"
+                            : where(fragment.primary());
+                    throw LayoutErrors.unfit(table.name(), List.of(where(copy) + " has other rows than " + standard));
                 }
             }
         }
     }
 
-    private void read(Fragment fragment, Copy copy, RowSource.Sink sink) throws SQLException {
-        new RowSource(change, table.withLayout(new Layout.At(fragment.withCopies(List.of(copy))))).read(sink);
+    /** @param found where the rows are; null if they have been put together from their parts */
+    private void adopt(List<@Nullable Object[]> rows, @Nullable Fragment found) throws SQLException {
+        context.coordinator().atomically(() -> {
+            BulkWriter.adopt(context, table, rows, (row, fragments) -> {
+                if (found != null && !fragments.contains(found)) {
+                    throw LayoutErrors.misplaced(table.name(), describe(row), where(found.primary()));
+                }
+                fragments.stream()
+                        .filter(fragment -> vertical || fragment.copies().size() > 1)
+                        .forEach(fragment -> expected.computeIfAbsent(fragment, Checksum::new)
+                                .add(row));
+            });
+            for (ForeignKey key : table.foreignKeys()) {
+                SQLException orphan = BulkWriter.firstOrphan(context, table, key, rows);
+                if (orphan != null) {
+                    throw orphan;
+                }
+            }
+            return true;
+        });
     }
 
     private String describe(@Nullable Object[] row) {
@@ -68,31 +97,33 @@ final class AttachedRows {
         return copy.table() + " at site " + copy.site();
     }
 
-    /** Of rows in any order. */
-    private static final class Checksum {
+    /** Of a fragment's columns, of rows in any order. */
+    private final class Checksum {
+        private final int[] columns;
         private BigInteger sum = BigInteger.ZERO;
 
-        boolean add(List<@Nullable Object[]> rows) {
-            for (@Nullable Object[] row : rows) {
-                MessageDigest digest = sha256();
-                for (Object value : row) {
-                    byte[] bytes = value instanceof byte[] raw
-                            ? raw
-                            : String.valueOf(value).getBytes(StandardCharsets.UTF_8);
-                    digest.update(((value == null ? -1 : bytes.length) + ":").getBytes(StandardCharsets.UTF_8));
-                    digest.update(bytes);
-                }
-                sum = sum.add(new BigInteger(1, digest.digest()));
-            }
-            return true;
+        Checksum(Fragment fragment) {
+            columns = fragment.columns().stream().mapToInt(table::indexOf).toArray();
         }
 
-        private static MessageDigest sha256() {
-            try {
-                return MessageDigest.getInstance("SHA-256");
-            } catch (NoSuchAlgorithmException required) {
-                throw new IllegalStateException(required);
+        void add(@Nullable Object[] row) {
+            MessageDigest digest = sha256();
+            for (Object value : Tables.pick(row, columns)) {
+                byte[] bytes = value instanceof byte[] raw
+                        ? raw
+                        : String.valueOf(value).getBytes(StandardCharsets.UTF_8);
+                digest.update(((value == null ? -1 : bytes.length) + ":").getBytes(StandardCharsets.UTF_8));
+                digest.update(bytes);
             }
+            sum = sum.add(new BigInteger(1, digest.digest()));
+        }
+    }
+
+    private static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException required) {
+            throw new IllegalStateException(required);
         }
     }
 }

@@ -2,12 +2,14 @@ package dev.atoll.admin;
 
 import dev.atoll.admin.Step.Action;
 import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.Column;
 import dev.atoll.catalog.Copy;
+import dev.atoll.catalog.ForeignKey;
+import dev.atoll.catalog.Fragment;
 import dev.atoll.catalog.Layout;
 import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
-import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.SchemaReader;
 import dev.atoll.dialect.TableDefinition;
 import dev.atoll.error.Errors;
@@ -19,11 +21,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * Adopts tables that already exist at the sites as the copies of a layout. No row is copied: each table is frozen,
@@ -35,6 +39,7 @@ final class Attachment {
     private final LayoutSyntax syntax;
     private final SiteDdl home;
     private final String own;
+    private final AttachedModel model;
 
     /** The existing table behind each copy. */
     private final Map<Copy, String> existing = new LinkedHashMap<>();
@@ -45,6 +50,7 @@ final class Attachment {
         syntax = command.layout();
         home = change.sites().home();
         own = home.names().sql(name);
+        model = new AttachedModel(change, name);
     }
 
     void run() throws SQLException {
@@ -61,59 +67,94 @@ final class Attachment {
                         name, List.of("its parent " + parent + " must be attached or distributed first"));
             }
         }
-        TableDefinition definition = model();
+        TableDefinition definition = model.definition(syntax);
         String shell = home.names().qualified(name.schema(), change.names().shell(name));
-        Table table = plan(Definitions.table(name, shell, definition, UnaryOperator.identity()), definition);
-        List<String> problems = new ArrayList<>();
-        for (Map.Entry<Copy, String> copy : existing.entrySet()) {
-            problems.addAll(
-                    AttachedDefinitions.problems(change, table, copy.getKey().site(), copy.getValue()));
-        }
+        Table plain = Definitions.table(name, shell, definition, UnaryOperator.identity());
+        Table table = plan(plain.withForeignKeys(definition.foreignKeys()), definition);
         boolean template = home.relation(own) != SchemaReader.Relation.NONE
                 && existing.keySet().stream().noneMatch(this::isOwn);
-        if (home.relation(own) != SchemaReader.Relation.NONE) {
-            problems.addAll(AttachedDefinitions.ties(home, own));
-        }
-        if (!problems.isEmpty()) {
-            throw LayoutErrors.unfit(name, problems);
-        }
+        requireFit(table, template);
 
-        change.freeze(Tables.parents(table.layout()), List.of(), List.of());
+        Set<TableName> neighbours = new LinkedHashSet<>(Tables.withNeighbours(catalog.withTable(table), List.of(name)));
+        neighbours.remove(name);
+        change.freeze(neighbours, List.of(), List.of());
         change.put(table);
         takeShell(table, definition, template);
         freeze();
         change.onUndo(Builder.dropping(Tables.claimCopies(table)));
         new Builder(change).createClaims(table);
-        change.withRows(context -> new AttachedRows(change, change.catalog().table(name)).check(context));
+        change.withRows(context -> new AttachedRows(change, change.catalog().table(name), context).check());
+        handOver();
     }
 
-    /** The table of that name at {@code home} if there is one, else the first fragment at a site of the dialect. */
-    private TableDefinition model() throws SQLException {
-        TableDefinition model = home.describe(own);
-        for (LayoutSyntax leaf : LayoutBinder.leaves(syntax)) {
-            if (model == null
-                    && leaf instanceof LayoutSyntax.At at
-                    && change.catalog().speaksDialect(at.site())) {
-                model = change.sites()
-                        .at(at.site())
-                        .describe(Objects.requireNonNullElse(at.physicalTable(), nameAt(at.site())));
+    private void requireFit(Table table, boolean template) throws SQLException {
+        List<String> problems = new ArrayList<>();
+        for (Fragment fragment : table.layout().fragments()) {
+            for (Copy copy : fragment.copies()) {
+                problems.addAll(new AttachedDefinitions(
+                                change, table, fragment, copy.site(), Objects.requireNonNull(existing.get(copy)))
+                        .problems());
             }
         }
-        if (model == null) {
-            throw LayoutErrors.unfit(
-                    name, List.of("no fragment at a site of the dialect defines it; create it at home, empty"));
+        if (home.relation(own) != SchemaReader.Relation.NONE) {
+            problems.addAll(AttachedDefinitions.ties(home, own));
         }
-        return model;
+        if (template
+                && Objects.requireNonNull(home.describe(own)).columns().size()
+                        < table.columns().size()) {
+            problems.add(own + " at home lacks some of the columns " + Tables.columnNames(table.columns()));
+        }
+        if (!problems.isEmpty()) {
+            throw LayoutErrors.unfit(name, problems);
+        }
+    }
+
+    /** The tables' own foreign keys give way to those that Atoll would have made, and their counters to its keys. */
+    private void handOver() throws SQLException {
+        List<Step> steps = new ArrayList<>();
+        for (Copy copy : existing.keySet()) {
+            SiteDdl site = change.sites().at(copy.site());
+            TableDefinition found = Objects.requireNonNull(site.describe(copy.fencedName()));
+            found.foreignKeys()
+                    .forEach(key ->
+                            steps.add(Step.of(copy.site(), Action.DROP_CONSTRAINT, copy.fencedName(), key.name(), "")));
+            for (Column column : found.columns()) {
+                if (column.fill() == Column.Fill.IDENTITY
+                        && !site.dialect().schema().overridingIdentity().isEmpty()) {
+                    steps.add(Step.of(
+                            copy.site(),
+                            Action.RUN,
+                            "ALTER TABLE %s ALTER COLUMN %s SET GENERATED BY DEFAULT"
+                                    .formatted(
+                                            site.sql(copy.fencedName()),
+                                            site.dialect().quote(column.name()))));
+                }
+            }
+        }
+        Catalog target = Enforcement.withLocalKeys(change.catalog());
+        Set<TableName> relinked = target.tables().values().stream()
+                .filter(table -> !table.foreignKeys()
+                        .equals(change.catalog().table(table.name()).foreignKeys()))
+                .map(Table::name)
+                .collect(Collectors.toSet());
+        change.freeze(Tables.withNeighbours(target, relinked), List.of(), List.of());
+        Catalog before = change.catalog();
+        relinked.forEach(table -> change.put(
+                before.table(table).withForeignKeys(target.table(table).foreignKeys())));
+        new Builder(change).linkForeignKeys(before, relinked, Set.of());
+        change.onFinish(steps);
     }
 
     private Table plan(Table plain, TableDefinition definition) throws SQLException {
         Layout layout = new LayoutBinder(change.catalog(), plain).bind(syntax, change.tables()::resolve);
-        if (layout.fragments().size() != layout.rowFragments().size()) {
-            throw Errors.unsupported("ATTACH TABLE with BY COLUMNS", "attach the parts as tables of their own");
-        }
-        Layout unnamed = layout.withFragments(fragment -> fragment.withCopies(fragment.copies().stream()
-                .map(copy -> new Copy(copy.site(), "", "", true))
-                .toList()));
+        Layout unnamed = layout.withFragments(fragment -> new Fragment(
+                fragment.name(),
+                fragment.columns(),
+                fragment.copies().stream()
+                        .map(copy -> new Copy(copy.site(), "", "", true))
+                        .toList(),
+                fragment.columns().stream()
+                        .anyMatch(column -> plain.column(column).fill() == Column.Fill.GENERATED)));
         Table table = new Blueprint(change, change.catalog(), Set.of())
                 .complete(change.catalog(), plain.withLayout(unnamed), definition);
         Map<Copy, Copy> named = new HashMap<>();
@@ -121,7 +162,7 @@ final class Attachment {
         for (int i = 0; i < layout.fragments().size(); i++) {
             String written = layout.fragments().get(i).primary().table();
             for (Copy copy : table.layout().fragments().get(i).copies()) {
-                String found = written.isEmpty() ? nameAt(copy.site()) : written;
+                String found = written.isEmpty() ? model.nameAt(copy.site()) : written;
                 TableName parsed = change.sites().at(copy.site()).names().parse(found);
                 if (!seen.add(List.of(copy.site(), parsed))) {
                     throw LayoutErrors.unfit(
@@ -148,11 +189,14 @@ final class Attachment {
             return;
         }
         change.onUndo(List.of(Step.of(Site.HOME, Action.DROP, table.shell())));
-        for (String statement : AttachedDefinitions.createStatements(home, table, definition)) {
+        for (String statement : AttachedShell.statements(home, change.catalog(), table, definition)) {
             home.execute(statement);
         }
         TableDefinition made = new Definitions(home, change.catalog()).require(table);
-        change.put(table.withColumns(made.columns()).withChecks(made.checks()));
+        List<ForeignKey> keys = made.foreignKeys().stream()
+                .map(key -> Tables.with(key, key.name(), key.parent(), false))
+                .toList();
+        change.put(table.withColumns(made.columns()).withChecks(made.checks()).withForeignKeys(keys));
     }
 
     private void freeze() throws SQLException {
@@ -171,10 +215,5 @@ final class Attachment {
 
     private boolean isOwn(Copy copy) {
         return !copy.table().equals(existing.get(copy));
-    }
-
-    private String nameAt(String site) {
-        return Dialect.of(change.catalog().site(site).dbms())
-                .columnAt(name.name(), change.catalog().dialect());
     }
 }

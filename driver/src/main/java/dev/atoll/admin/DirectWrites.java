@@ -141,7 +141,7 @@ final class DirectWrites {
             }
         }
         for (Column column : table.columns()) {
-            if (column.fill() == Column.Fill.GENERATED) {
+            if (column.fill() == Column.Fill.GENERATED && (foreign || !fragment.generates())) {
                 keepValid(List.of(column.name()));
                 keepValid(Definitions.columnsIn(Objects.requireNonNull(column.expression()), table, dialect));
             }

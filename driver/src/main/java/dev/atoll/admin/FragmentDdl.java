@@ -212,6 +212,9 @@ public final class FragmentDdl {
                 .append(' ')
                 .append(site.dialect().values().declare(stored(column.name())));
         String expression = column.expression();
+        if (own && fragment.generates() && column.fill() == Column.Fill.GENERATED && expression != null) {
+            sql.append(' ').append(dialect.writes().generatedAs(expression));
+        }
         if (own && !column.visible()) {
             sql.append(" INVISIBLE");
         }

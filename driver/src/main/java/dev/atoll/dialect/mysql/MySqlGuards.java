@@ -61,7 +61,8 @@ final class MySqlGuards implements Guards {
                 ? ""
                 : " STRAIGHT_JOIN " + schemas.sql(table) + " k ON " + each(key, "k.%1$s = w.%1$s", " AND ") + " AND "
                         + unchanged(guard, "k", "w");
-        return Optional.of("CREATE OR REPLACE" + start + former + " JOIN (SELECT 1 AS one) o WITH CHECK OPTION");
+        return Optional.of("CREATE OR REPLACE" + start + former + " JOIN (SELECT 1 AS one) o"
+                + (former.isEmpty() ? "" : " WITH CHECK OPTION"));
     }
 
     @Override

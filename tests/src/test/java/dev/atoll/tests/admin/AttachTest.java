@@ -8,6 +8,7 @@ import dev.atoll.tests.Cluster;
 import dev.atoll.tests.Database;
 import dev.atoll.tests.Topology;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,6 +61,11 @@ class AttachTest {
         assertThat(cluster.rows("SELECT code, n FROM orders WHERE id > 4")).containsExactly("five|5");
         assertThatThrownBy(() -> cluster.execute("INSERT INTO orders VALUES (6, 'one', 1)"))
                 .hasMessageMatching("(?is).*(duplicate|unique).*");
+        assertThat(String.join("\n", cluster.rows("EXPLAIN SELECT code FROM orders WHERE id = 4")))
+                .contains("orders_f1")
+                .doesNotContain("orders_f2");
+        assertThatThrownBy(() -> even.execute("UPDATE orders_0 SET id = 7 WHERE id = 4"))
+                .hasMessageMatching("(?is).*(through Atoll|check).*");
         cluster.execute("UNDISTRIBUTE TABLE orders");
         assertThat(cluster.site("home").rows("SELECT SUM(n) FROM orders")).containsExactly("8");
         cluster.execute("DROP TABLE orders");
@@ -81,5 +87,81 @@ class AttachTest {
         assertThatThrownBy(() -> cluster.site("home").rows("SELECT id FROM orders"))
                 .hasMessageContaining("not found");
         cluster.execute("DROP TABLE orders");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"H2", "MYSQL", "POSTGRESQL"})
+    void branchesKeepTheirForeignKeysAndGeneratedColumns(Topology topology) throws SQLException {
+        Cluster cluster = CLUSTERS.get(topology).cluster();
+        String stored = topology.dialect() == Dbms.POSTGRESQL ? " STORED" : "";
+        for (String site : List.of("home", "b")) {
+            int id = site.equals("home") ? 1 : 11;
+            cluster.site(site)
+                    .execute(
+                            "CREATE TABLE client (id "
+                                    + counted(topology.dialect()).replace("BY DEFAULT", "ALWAYS") + " PRIMARY KEY)",
+                            "CREATE TABLE bill (client INT NOT NULL, n INT NOT NULL, net INT, gross INT GENERATED ALWAYS AS (net * 2)"
+                                    + stored
+                                    + ", PRIMARY KEY (client, n), FOREIGN KEY (client) REFERENCES client (id) ON DELETE CASCADE)",
+                            "INSERT INTO client (id) "
+                                    + (topology.dialect() == Dbms.H2 ? "OVERRIDING SYSTEM VALUE " : "") + "VALUES ("
+                                    + id + ")",
+                            "INSERT INTO bill (client, n, net) VALUES (" + id + ", 1, 5)");
+        }
+        String ranges = " BY ROWS (WHERE (%s < 10) AT home, OTHERWISE AT b)";
+        assertThatThrownBy(() -> cluster.execute("ATTACH TABLE bill" + ranges.formatted("client")))
+                .hasMessageContaining("must be attached or distributed first");
+        cluster.execute("ATTACH TABLE client" + ranges.formatted("id"), "ATTACH TABLE bill WITH client (client)");
+
+        cluster.site("b").execute("INSERT INTO bill (client, n, net) VALUES (11, 2, 6)");
+        for (String wrong : List.of("INSERT INTO bill (client, n) VALUES (1, 3)", "UPDATE bill SET client = 12")) {
+            assertThatThrownBy(() -> cluster.site("b").execute(wrong))
+                    .hasMessageMatching("(?is).*(foreign key|referential).*");
+            assertThatThrownBy(() -> cluster.execute(wrong.replace("(1,", "(2,")))
+                    .hasMessageMatching("(?is).*(foreign key|referential|parent).*");
+        }
+        cluster.execute(
+                "INSERT INTO client VALUES (2), (12)",
+                "INSERT INTO bill (client, n, net) VALUES (2, 1, 7)",
+                "UPDATE bill SET client = 12, net = 8 WHERE client = 1",
+                "UPDATE bill SET net = net + 1 WHERE n = 2",
+                "DELETE FROM client WHERE id = 2",
+                "ALTER TABLE bill ADD COLUMN note INT",
+                "INSERT INTO bill (client, n, net) VALUES (1, 1, 1)");
+        List<String> bills = List.of("1|2", "11|10", "11|14", "12|16");
+        assertThat(cluster.rows("SELECT client, gross FROM bill ORDER BY 1, 2")).isEqualTo(bills);
+        cluster.execute("UNDISTRIBUTE TABLE bill", "UNDISTRIBUTE TABLE client");
+        assertThat(cluster.site("home").rows("SELECT client, gross FROM bill ORDER BY 1, 2"))
+                .isEqualTo(bills);
+        cluster.execute("DROP TABLE bill", "DROP TABLE client");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MIXED_H2", "MIXED_MYSQL", "MIXED_POSTGRESQL"})
+    void verticalPartsAtSitesOfAnyDbmsMustHaveTheSameRows(Topology topology) throws SQLException {
+        Cluster cluster = CLUSTERS.get(topology).cluster();
+        String attach = "ATTACH TABLE staff BY COLUMNS ((pay) AT home TABLE wages, OTHERWISE"
+                + " BY ROWS (WHERE (id < 10) AT b TABLE people, OTHERWISE AT c TABLE people))";
+        cluster.execute("CREATE TABLE staff (id INT PRIMARY KEY, name VARCHAR(9), pay DECIMAL(8, 2))");
+        cluster.site("home")
+                .execute(
+                        "CREATE TABLE wages (pay DECIMAL(8, 2), id INT PRIMARY KEY)",
+                        "INSERT INTO wages VALUES (1.5, 1), (9, 9)");
+        for (String site : List.of("b", "c")) {
+            String exact = cluster.site(site).dbms() == Dbms.MYSQL ? " COLLATE utf8mb4_0900_bin" : "";
+            cluster.site(site)
+                    .execute(
+                            "CREATE TABLE people (id INT PRIMARY KEY, name VARCHAR(9)" + exact + ")",
+                            "INSERT INTO people VALUES " + (site.equals("b") ? "(1, 'ann')" : "(11, 'bo')"));
+        }
+        assertThatThrownBy(() -> cluster.execute(attach)).hasMessageContaining("wages at site home has other rows");
+        cluster.site("home").execute("UPDATE wages SET id = 11 WHERE id = 9");
+        cluster.execute(
+                attach, "INSERT INTO staff VALUES (12, 'cy', 3)", "UPDATE staff SET id = 2, pay = 4 WHERE name = 'bo'");
+        assertThat(cluster.rows("SELECT * FROM staff ORDER BY id"))
+                .containsExactly("1|ann|1.50", "2|bo|4.00", "12|cy|3.00");
+        assertThat(cluster.site("b").rows("SELECT name FROM people ORDER BY id"))
+                .containsExactly("ann", "bo");
+        cluster.execute("DROP TABLE staff");
     }
 }

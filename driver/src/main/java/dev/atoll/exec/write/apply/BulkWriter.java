@@ -26,19 +26,18 @@ public final class BulkWriter {
         Applier.write(context, ties, changes, EnumSet.of(FragmentWrites.Phase.ADD), change -> false);
     }
 
-    /**
-     * Claims the keys of rows that a fragment holds already.
-     *
-     * @return the position of the first row that belongs in another fragment, or -1
-     */
-    public static int adopt(Context context, Table table, Fragment fragment, List<@Nullable Object[]> rows)
+    /** Is told where a row belongs, and may object. */
+    public interface Inspector {
+        void inspect(@Nullable Object[] row, List<Fragment> fragments) throws SQLException;
+    }
+
+    /** Claims the keys of rows that the fragments hold already, once the inspector has seen them all. */
+    public static void adopt(Context context, Table table, List<@Nullable Object[]> rows, Inspector inspector)
             throws SQLException {
         Ties ties = Ties.of(context.catalog(), table);
         List<Row> placed = place(context, ties, rows);
         for (int i = 0; i < placed.size(); i++) {
-            if (!placed.get(i).fragments().contains(fragment)) {
-                return i;
-            }
+            inspector.inspect(rows.get(i), placed.get(i).fragments());
         }
         FragmentWrites writes = new FragmentWrites(context);
         int wave = 0;
@@ -47,7 +46,6 @@ public final class BulkWriter {
                     .change(Change.inserting(placed), EnumSet.of(FragmentWrites.Phase.ADD), writes, wave++);
         }
         writes.run();
-        return -1;
     }
 
     private static List<Row> place(Context context, Ties ties, List<@Nullable Object[]> rows) throws SQLException {

@@ -27,7 +27,7 @@ final class CopyWriter {
         this.context = context;
         this.target = target;
         this.site = site;
-        this.columns = columns;
+        this.columns = target.assignable(columns);
         key = Columns.of(target.table(), Columns.rowKey(target.table()));
     }
 

@@ -18,7 +18,8 @@ public final class Inserts {
     private Inserts() {}
 
     /** Stores these columns of the rows, whose values are either as the columns store them or {@link Pending}. */
-    public static void insert(SiteTable target, int[] columns, List<Row> rows) throws SQLException {
+    public static void insert(SiteTable target, int[] wanted, List<Row> rows) throws SQLException {
+        int[] columns = target.assignable(wanted);
         String head = "INSERT INTO " + target.name() + " (" + target.columns(columns) + ") ";
         if (rows.size() >= MIN_RELATION_ROWS && target.site().writes().insertsFromRelation() && areKnown(rows)) {
             List<String> names =

@@ -3,6 +3,7 @@ package dev.atoll.exec.write.rows;
 import dev.atoll.catalog.Column;
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.catalog.Copy;
+import dev.atoll.catalog.Fragment;
 import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
 import dev.atoll.dialect.Dialect;
@@ -21,6 +22,7 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -102,6 +104,18 @@ public final class SiteTable {
     public String column(int index) {
         return site.columnAt(
                 table.columns().get(index).name(), context.catalog().dialect());
+    }
+
+    /** These columns, without those that the copy computes by itself. */
+    public int[] assignable(int[] indexes) {
+        IntPredicate generated = index -> table.columns().get(index).fill() == Column.Fill.GENERATED;
+        boolean computes = Arrays.stream(indexes).anyMatch(generated)
+                && !isForeign()
+                && table.layout().fragments().stream()
+                        .filter(Fragment::generates)
+                        .flatMap(fragment -> fragment.copies().stream())
+                        .anyMatch(copy -> copy.fencedName().equals(name));
+        return computes ? Arrays.stream(indexes).filter(generated.negate()).toArray() : indexes;
     }
 
     public String columns(int[] indexes) {
