@@ -24,6 +24,7 @@ final class Branch implements Link.Owner {
     private boolean readsSnapshot;
     private @Nullable Markers snapshot;
     private @Nullable String preparedAs;
+    private @Nullable CommitCondition condition;
 
     /** {@code startedAs} is null for a transaction that begins as a local one. */
     Branch(Link link, @Nullable String startedAs) {
@@ -64,6 +65,17 @@ final class Branch implements Link.Owner {
     void use(Access wanted, long statement) {
         access = wanted.compareTo(access) > 0 ? wanted : access;
         firstStatement = firstStatement < 0 ? statement : firstStatement;
+    }
+
+    /** Keeps the first, which is of the oldest catalog and so the strictest. */
+    void addCondition(@Nullable CommitCondition required) {
+        condition = condition == null ? required : condition;
+    }
+
+    void requireCondition() throws SQLException {
+        if (condition != null) {
+            condition.require(link.site());
+        }
     }
 
     boolean isUnused() {

@@ -95,6 +95,12 @@ final class Commit {
     }
 
     private void runOnePhase() throws SQLException {
+        try {
+            transaction.requireConditions();
+        } catch (SQLException e) {
+            transaction.rollback();
+            throw e;
+        }
         for (Branch branch : voters) {
             try {
                 branch.end(true);
@@ -145,6 +151,7 @@ final class Commit {
                 instance.activity().committed();
                 Parallel.forEach(others, branch -> prepare(branch, id.branchAt(branch.site())));
             }
+            transaction.requireConditions();
             return decider;
         } catch (SQLException e) {
             rollback();

@@ -7,6 +7,7 @@ import dev.atoll.error.TransactionErrors;
 import dev.atoll.site.Parallel;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTransactionRollbackException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,7 @@ public final class Coordinator implements AutoCloseable {
     private @Nullable OuterXid outer;
     private volatile @Nullable Transaction transaction;
     private int atomicDepth;
+    private long effects;
 
     Coordinator(Transactions instance) {
         this.instance = instance;
@@ -58,12 +60,27 @@ public final class Coordinator implements AutoCloseable {
         }
     }
 
+    /** Makes the commit depend on a condition, at each site that the current statement goes on to use. */
+    public void requireAtCommit(CommitCondition condition) {
+        statement.setCondition(condition);
+    }
+
+    /** Grows whenever something may have been committed. While it stands, a failed statement has left nothing behind. */
+    public long effects() {
+        return effects;
+    }
+
     /** A connection to the site, in the current transaction if there is one. */
     public Agent acquire(Site site, Access access) throws SQLException {
         if (access == Access.WRITE && accessMode() != AccessMode.READ_WRITE && !instance.enforcesReadOnly(site)) {
             requireWritable();
         }
-        return inTransaction() ? agents.within(openTransaction(), site, access) : agents.alone(site, access);
+        if (inTransaction()) {
+            return agents.within(openTransaction(), site, access);
+        }
+        Agent agent = agents.alone(site, access);
+        effects += access == Access.WRITE ? 1 : 0;
+        return agent;
     }
 
     /** Throws the dialect's error if the current statement may not write. */
@@ -105,7 +122,7 @@ public final class Coordinator implements AutoCloseable {
             }
         }
         if (start == null) {
-            new Commit(instance, current).run();
+            commit(current);
         } else {
             current.savepoints().removeFrom(start.id());
         }
@@ -204,7 +221,17 @@ public final class Coordinator implements AutoCloseable {
     public void commit() throws SQLException {
         Transaction current = detach();
         if (current != null) {
+            commit(current);
+        }
+    }
+
+    private void commit(Transaction current) throws SQLException {
+        effects++;
+        try {
             new Commit(instance, current).run();
+        } catch (SQLTransactionRollbackException rolledBack) {
+            effects--;
+            throw rolledBack;
         }
     }
 
@@ -280,6 +307,11 @@ public final class Coordinator implements AutoCloseable {
     public boolean hasBranches() {
         Transaction current = transaction;
         return current != null && !current.branches().isEmpty();
+    }
+
+    public boolean hasBranchAt(Site site) {
+        Transaction current = transaction;
+        return current != null && current.branchAt(site) != null;
     }
 
     public SavepointControl savepoints() {

@@ -14,12 +14,14 @@ final class CurrentStatement {
     private long number;
     private Object key = "";
     private @Nullable Duration gateTime;
+    private @Nullable CommitCondition condition;
     private volatile boolean cancelled;
     private volatile @Nullable SQLException interruption;
 
     void start(Object newKey) {
         number++;
         key = newKey;
+        condition = null;
         gateTime = null;
         if (cancelled || interruption != null) {
             cancelled = false;
@@ -34,6 +36,15 @@ final class CurrentStatement {
     /** Equal for executions of the same statement with other values. */
     Object key() {
         return key;
+    }
+
+    @Nullable
+    CommitCondition condition() {
+        return condition;
+    }
+
+    void setCondition(CommitCondition required) {
+        condition = required;
     }
 
     /** How long the next attempt should hold up writers; null if none has failed validation. */

@@ -174,6 +174,7 @@ final class Transaction {
             branch.catchUp(savepoints.ids());
         }
         branch.use(access, statement.number());
+        branch.addCondition(statement.condition());
         link.guard(!modes.implicit() && link.site().dbms() != catalog.dialect());
     }
 
@@ -200,6 +201,17 @@ final class Transaction {
         }
         savepoints.removeFrom(point.id() + 1);
         aborted = false;
+    }
+
+    /** A transaction that only read has had each statement checked, and has nothing to lose. */
+    void requireConditions() throws SQLException {
+        boolean matters = false;
+        for (int i = 0; i < branches.size(); i++) {
+            matters |= branches.get(i).access() != Access.READ;
+        }
+        for (int i = 0; matters && i < branches.size(); i++) {
+            branches.get(i).requireCondition();
+        }
     }
 
     Slots.Slot slot() {
