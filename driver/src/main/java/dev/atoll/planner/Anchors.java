@@ -43,7 +43,7 @@ final class Anchors {
         int most = anchors.size() > MANY_TABLES ? 1 : MAX_ANCHORS;
         for (From.Scan anchor : anchors) {
             if (spreads.size() < most && spreads.stream().noneMatch(spread -> spread.holds(anchor, drafts.scans()))) {
-                Spread spread = Spread.around(anchor, facts, drafts.scans(), environment);
+                Spread spread = drafts.spreads().around(anchor, facts);
                 if (spread.isWhole() || staysInShares(block, anchor, spread)) {
                     spreads.add(spread);
                 }
@@ -67,7 +67,7 @@ final class Anchors {
                 return Optional.empty();
             }
             From.Scan anchor = largestFirst(block).get(0);
-            Spread spread = Spread.around(anchor, facts, drafts.scans(), environment);
+            Spread spread = drafts.spreads().around(anchor, facts);
             if (!staysInShares(block, anchor, spread)) {
                 return Optional.empty();
             }

@@ -31,8 +31,16 @@ record Draft(
         ANSWER,
         INPUT,
         /** A later step groups them again, so it does no harm if a site groups more finely. */
-        PARTIAL
-    }
+        PARTIAL;
+
+static Role ofLast(boolean answer) {
+return answer ? ANSWER : INPUT;
+}
+
+static Role ofInput(boolean partial) {
+return partial ? PARTIAL : INPUT;
+}
+}
 
     /**
      * One site's query.

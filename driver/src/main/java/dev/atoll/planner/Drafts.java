@@ -40,7 +40,8 @@ final class Drafts {
     private final Environment environment;
     private final Scans scans;
     private final ScanEstimator scanEstimator;
-    private final Names names;
+    private final Spreads spreads;
+private final Names names;
     private final Map<Object, String> aliases = new HashMap<>();
     private final List<Draft> drafts = new ArrayList<>();
     private final Map<Key, Integer> ids = new HashMap<>();
@@ -51,7 +52,8 @@ final class Drafts {
         this.environment = environment;
         this.scans = scans;
         this.scanEstimator = new ScanEstimator(environment, scans);
-        this.names = names;
+        this.spreads = new Spreads(environment, scans);
+this.names = names;
     }
 
     Environment environment() {
@@ -62,7 +64,11 @@ final class Drafts {
         return scans;
     }
 
-    Draft get(int id) {
+    Spreads spreads() {
+return spreads;
+}
+
+Draft get(int id) {
         return drafts.get(id);
     }
 
@@ -82,8 +88,8 @@ final class Drafts {
 
     Facts facts(Query query) {
         return facts.computeIfAbsent(
-                query,
-                key -> new Facts(query, (step, column) -> output(step, column).type()));
+query,
+key -> new Facts(query, (step, column) -> output(step, column).type()));
     }
 
     Estimate estimate(Query query) {
@@ -164,12 +170,16 @@ final class Drafts {
 
     /** The draft and all that it needs, each after its inputs. */
     Collection<Draft> leadingTo(Draft last) {
-        Map<Integer, Draft> found = new TreeMap<>();
-        Deque<Draft> pending = new ArrayDeque<>(List.of(last));
+        return leadingTo(List.of(last));
+}
+
+private Collection<Draft> leadingTo(List<Draft> ends) {
+Map<Integer, Draft> found = new TreeMap<>();
+Deque<Draft> pending = new ArrayDeque<>(ends);
         while (!pending.isEmpty()) {
             Draft draft = pending.remove();
             if (found.putIfAbsent(draft.id(), draft) == null) {
-                draft.inputs().forEach(input -> pending.add(get(input.step())));
+                draft.works().forEach(work -> work.inputs().values().forEach(input -> pending.add(get(input.step()))));
             }
         }
         return found.values();
@@ -177,13 +187,13 @@ final class Drafts {
 
     /** Of the steps whose results a query reads, and all that they need. */
     double costOfInputs(Facts query) {
-        Map<Integer, Draft> needed = new HashMap<>();
-        for (From.Source source : query.contents().sources()) {
-            if (source instanceof From.Shipped shipped && !needed.containsKey(shipped.step())) {
-                leadingTo(get(shipped.step())).forEach(draft -> needed.put(draft.id(), draft));
-            }
-        }
-        return needed.values().stream().mapToDouble(Draft::cost).sum();
+        List<Draft> read = new ArrayList<>();
+for (From.Source source : query.contents().sources()) {
+if (source instanceof From.Shipped shipped) {
+read.add(get(shipped.step()));
+}
+}
+return leadingTo(read).stream().mapToDouble(Draft::cost).sum();
     }
 
     double totalCost(Draft last) {
@@ -208,8 +218,12 @@ final class Drafts {
     }
 
     private Step.Output output(int step, String column) {
-        Draft draft = get(step);
-        return draft.outputs().get(draft.query().names().indexOf(column));
+        for (Step.Output output : get(step).outputs()) {
+if (output.name().equals(column)) {
+return output;
+}
+}
+throw new IllegalArgumentException(column);
     }
 
     private List<Step.Output> outputs(Query query, Facts facts) {

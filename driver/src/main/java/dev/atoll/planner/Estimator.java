@@ -173,8 +173,7 @@ final class Estimator {
         List<List<Expr.ColumnRef>> equalities = new ArrayList<>();
         for (Expr conjunct : conjuncts) {
             List<Expr> operands = Trees.children(conjunct);
-            if (conjunct instanceof Expr.Node node
-                    && node.name().equals("=")
+            if (Trees.isEquality(conjunct)
                     && operands.get(0) instanceof Expr.ColumnRef left
                     && operands.get(1) instanceof Expr.ColumnRef right
                     && !left.source().equals(right.source())) {

@@ -14,7 +14,6 @@ import dev.atoll.sql.Query;
 import dev.atoll.sql.Trees;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
@@ -48,13 +47,13 @@ final class Finisher {
                             : Optional.<Cut>empty())
                     .orElseGet(() -> Cut.plain(section, environment.dialect()));
             return then(cut.rest()
-                    .apply(drafts.draft(cut.step(), spread, Gather.ALL, role(cut.partial()))
+                    .apply(drafts.draft(cut.step(), spread, Gather.ALL, Draft.Role.ofInput(cut.partial()))
                             .id()));
         }
         Query.Tail tail = block.tail();
         boolean distinctWithin = Blocks.staysWithin(Blocks.withTail(block, Query.Tail.NONE), confined);
         if (distinctWithin && tail.equals(Query.Tail.NONE)) {
-            return drafts.draft(block, spread, Gather.ALL, Planner.role(answer));
+            return drafts.draft(block, spread, Gather.ALL, Draft.Role.ofLast(answer));
         }
         Query.Select share = topOfShare(withSortKeys(block));
         if (answer && distinctWithin && canMerge(share, tail, facts)) {
@@ -70,13 +69,11 @@ final class Finisher {
                         share,
                         spread,
                         Gather.ALL,
-                        role(!distinctWithin && !share.tail().isLimited())),
+                        Draft.Role.ofInput(!distinctWithin && !share.tail().isLimited())),
                 distinctWithin));
     }
 
-    private static Draft.Role role(boolean partial) {
-        return partial ? Draft.Role.PARTIAL : Draft.Role.INPUT;
-    }
+    
 
     private Draft then(Query rest) {
         return answer ? planner.choose(rest, true).best().last() : planner.plan(rest);
@@ -133,12 +130,12 @@ final class Finisher {
     }
 
     private Gather gather(Query.Select share, Query.Tail tail) {
-        boolean nullsLow = environment.dialect().queries().sortsNullsFirst();
+        
         List<Gather.Key> order = tail.orderBy().stream()
                 .map(key -> new Gather.Key(
                         indexOf(share.items(), key.expr()),
                         key.descending(),
-                        Objects.requireNonNullElse(key.nullsFirst(), nullsLow != key.descending())))
+                        key.putsNullsFirst(environment.dialect())))
                 .toList();
         return new Gather(
                 order, Limits.offset(tail).orElseThrow(), Limits.limit(tail).orElseThrow());

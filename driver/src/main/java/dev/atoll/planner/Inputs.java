@@ -69,10 +69,7 @@ final class Inputs {
     private static boolean isJoined(Expr.ColumnRef column, Facts facts) {
         return !facts.partners(column).isEmpty()
                 || facts.contents().exprs().stream()
-                        .anyMatch(expr -> expr instanceof Expr.Node node
-                                && node.name().equals("=")
-                                && node.operands().contains(column)
-                                && node.operands().stream().noneMatch(Blocks::isConstant));
+                        .anyMatch(expr -> Trees.isEquality(expr) && Trees.children(expr).contains(column) && Trees.children(expr).stream().noneMatch(Blocks::isConstant));
     }
 
     /** A shipped row whose partner is a row of the anchor is of use only in the share where that row would be. */

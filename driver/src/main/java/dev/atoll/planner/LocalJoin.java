@@ -56,8 +56,7 @@ final class LocalJoin {
             if (!used.isEmpty() && aliases.containsAll(used) && canEvaluate(conjunct, spread, drafts)) {
                 where.add(conjunct);
                 implied.remove(conjunct);
-                if (Trees.is(conjunct, Expr.Kind.COMPARISON)
-                        && ((Expr.Node) conjunct).name().equals("=")) {
+                if (Trees.isEquality(conjunct)) {
                     implied.remove(Trees.compare(
                             "=",
                             Trees.children(conjunct).get(1),

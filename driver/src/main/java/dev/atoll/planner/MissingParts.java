@@ -53,7 +53,7 @@ final class MissingParts {
         for (From.Scan seed : seeds) {
             if (missing.contains(seed)) {
                 Spread spread = spreads.computeIfAbsent(
-                        seed.alias(), alias -> Spread.around(seed, facts, drafts.scans(), environment));
+                        seed.alias(), alias -> drafts.spreads().around(seed, facts));
                 Query.Select join = LocalJoin.around(seed, spread, missing::contains, facts, drafts);
                 join.from().forEach(missing::remove);
                 parts.add(new Part(join, new Part.Join(seed, spread)));

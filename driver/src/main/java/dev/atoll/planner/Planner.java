@@ -103,12 +103,12 @@ final class Planner {
 
     /** A step whose shares each run the query as it is, at the fragments of one of its scans. */
     Draft planAround(Query query, From.Scan seed, boolean partial) {
-        Spread spread = Spread.around(seed, drafts.facts(query), scans, environment);
+        Spread spread = drafts.spreads().around(seed, drafts.facts(query));
         return drafts.draft(
                 new Shipper(this, drafts, spread).shipMissing(query),
                 spread,
                 Gather.ALL,
-                partial ? Draft.Role.PARTIAL : Draft.Role.INPUT);
+                Draft.Role.ofInput(partial));
     }
 
     /** A query without scans that gives what a subquery does, from the step that was planned for it. */
@@ -146,14 +146,12 @@ final class Planner {
 
     private Candidate candidate(Spread spread, Query local, boolean answer) {
         Draft last = spread.isWhole()
-                ? drafts.draft(local, spread, Gather.ALL, role(answer))
+                ? drafts.draft(local, spread, Gather.ALL, Draft.Role.ofLast(answer))
                 : new Finisher(this, drafts, spread, answer).finish((Query.Select) local);
         return new Candidate(spread, last, drafts.totalCost(last));
     }
 
-    static Draft.Role role(boolean answer) {
-        return answer ? Draft.Role.ANSWER : Draft.Role.INPUT;
-    }
+    
 
     /** The site of the dialect that already has most of the rows. */
     private Spread assembly(Facts facts) {

@@ -95,13 +95,13 @@ public final class Portable {
 
     /** A query that {@link #accepts} has passed. */
     Query.Select translate(Query.Select block) {
-        boolean nullsLow = dialect.queries().sortsNullsFirst();
+        
         Query.Tail tail = block.tail();
         List<Query.Order> order = tail.orderBy().stream()
                 .map(key -> new Query.Order(
                         key.expr(),
                         key.descending(),
-                        Objects.requireNonNullElse(key.nullsFirst(), nullsLow != key.descending())))
+                        key.putsNullsFirst(dialect)))
                 .toList();
         List<Expr> where = block.where().stream()
                 .map(each -> Objects.requireNonNull(condition(each)))

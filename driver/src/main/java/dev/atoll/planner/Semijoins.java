@@ -154,7 +154,7 @@ final class Semijoins {
 
     /** The keys that a scan's own filters, and those of the scans beside it, leave; null if nothing filters it. */
     private Query.@Nullable Select keysOf(From.Scan scan, Expr.ColumnRef key, Set<String> excluded) {
-        Spread spread = Spread.around(scan, facts, drafts.scans(), environment);
+        Spread spread = drafts.spreads().around(scan, facts);
         int fragments = drafts.scans().fragments(scan).size();
         Query.Select join = LocalJoin.around(
                 scan,

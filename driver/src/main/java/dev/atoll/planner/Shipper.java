@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Brings to a spread's sites what a query lacks there. It ships the smallest missing part first, so that its keys can
@@ -113,13 +114,16 @@ final class Shipper {
      */
     private Cut.Section withFilteringTables(Cut.Section section, Part.Join join, Facts facts) {
         Scans scans = drafts.scans();
-        Query.Select wider = LocalJoin.around(
-                join.seed(),
-                join.spread(),
-                scan -> section.input().from().contains(scan)
-                        || (!target.aligned().contains(scan.alias()) && !scans.locksAny() && target.holds(scan, scans)),
-                facts,
-                drafts);
+Predicate<From.Scan> atBothEnds = scan -> !target.aligned().contains(scan.alias()) && target.holds(scan, scans);
+if (scans.locksAny() || facts.scans().stream().noneMatch(atBothEnds)) {
+return section;
+}
+Query.Select wider = LocalJoin.around(
+join.seed(),
+join.spread(),
+atBothEnds.or(section.input().from()::contains),
+facts,
+drafts);
         if (wider.from().equals(section.input().from())) {
             return section;
         }

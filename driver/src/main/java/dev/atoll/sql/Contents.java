@@ -3,6 +3,7 @@ package dev.atoll.sql;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Lexicon;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -34,13 +35,7 @@ public record Contents(List<Expr> exprs, List<From.Source> sources, List<Query> 
             @Override
             public Expr expr(Expr expr) {
                 contents.exprs.add(expr);
-                // The inherited method would copy each node.
-                if (expr instanceof Expr.Node node) {
-                    node.operands().forEach(this::expr);
-                } else if (expr instanceof Expr.Subquery subquery) {
-                    query(subquery.query());
-                }
-                return expr;
+                return super.expr(expr);
             }
 
             @Override
@@ -65,10 +60,13 @@ public record Contents(List<Expr> exprs, List<From.Source> sources, List<Query> 
     /** Once each: a subquery is in the tree twice if {@code ORDER BY} names its item. */
     public List<From.Scan> scans() {
         Set<String> seen = new HashSet<>();
-        return sources.stream()
-                .filter(source -> source instanceof From.Scan && seen.add(source.alias()))
-                .map(From.Scan.class::cast)
-                .toList();
+List<From.Scan> scans = new ArrayList<>();
+for (From.Source source : sources) {
+if (source instanceof From.Scan scan && seen.add(scan.alias())) {
+scans.add(scan);
+}
+}
+return Collections.unmodifiableList(scans);
     }
 
     public Set<Expr.ColumnRef> columns() {

@@ -1,5 +1,6 @@
 package dev.atoll.sql;
 
+import dev.atoll.dialect.Dialect;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +69,11 @@ public sealed interface Query extends BoundStatement {
     }
 
     /** A sort key; {@code nullsFirst} is null unless the user said. */
-    record Order(Expr expr, boolean descending, @Nullable Boolean nullsFirst) {}
+    record Order(Expr expr, boolean descending, @Nullable Boolean nullsFirst) {
+public boolean putsNullsFirst(Dialect dialect) {
+return nullsFirst != null ? nullsFirst : dialect.queries().sortsNullsFirst() != descending;
+}
+}
 
     /**
      * What follows the rows' computation.

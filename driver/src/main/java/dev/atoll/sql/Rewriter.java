@@ -7,15 +7,20 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies a tree at every depth. Override a method to change or to look at one kind of node, and call the inherited one
- * to go on into its children.
+ * Rewrites a tree at every depth. Override a method to change or to look at one kind of node, and call the inherited one
+ * to go on into its children. What does not change is shared with the original, so that a mere walk allocates little.
  */
 public class Rewriter {
     public Expr expr(Expr expr) {
         if (expr instanceof Expr.Node node) {
-            return node.withOperands(exprs(node.operands()));
-        }
-        return expr instanceof Expr.Subquery subquery ? new Expr.Subquery(query(subquery.query())) : expr;
+            List<Expr> operands = exprs(node.operands());
+return isSame(operands, node.operands()) ? node : node.withOperands(operands);
+}
+if (expr instanceof Expr.Subquery subquery) {
+Query query = query(subquery.query());
+return isSame(query, subquery.query()) ? expr : new Expr.Subquery(query);
+}
+return expr;
     }
 
     public From from(From from) {
@@ -109,10 +114,16 @@ public class Rewriter {
     }
 
     public final List<Query.Item> items(List<Query.Item> items) {
-        return map(items, item -> new Query.Item(expr(item.expr()), item.name()));
+        return map(items, item -> {
+Expr expr = expr(item.expr());
+return isSame(expr, item.expr()) ? item : new Query.Item(expr, item.name());
+});
     }
 
     public final Query.Tail tail(Query.Tail tail) {
+if (tail.orderBy().isEmpty() && !tail.isLimited()) {
+return tail;
+}
         return new Query.Tail(
                 map(tail.orderBy(), key -> new Query.Order(expr(key.expr()), key.descending(), key.nullsFirst())),
                 optional(tail.limit()),
@@ -157,13 +168,20 @@ public class Rewriter {
 
     // A loop takes far less stack than a stream, and trees are as deep as the user's nesting.
     private static <T> List<T> map(List<T> list, UnaryOperator<T> function) {
-        if (list.isEmpty()) {
-            return list;
-        }
-        List<T> mapped = new ArrayList<>(list.size());
-        for (T element : list) {
-            mapped.add(function.apply(element));
-        }
-        return Collections.unmodifiableList(mapped);
-    }
+        List<T> mapped = null;
+for (int i = 0; i < list.size(); i++) {
+T element = function.apply(list.get(i));
+if (mapped == null && !isSame(element, list.get(i))) {
+mapped = new ArrayList<>(list);
+}
+if (mapped != null) {
+mapped.set(i, element);
+}
+}
+return mapped == null ? list : Collections.unmodifiableList(mapped);
+}
+
+private static boolean isSame(Object rewritten, Object original) {
+return rewritten == original;
+}
 }

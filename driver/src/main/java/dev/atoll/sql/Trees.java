@@ -138,7 +138,12 @@ public final class Trees {
         return expr instanceof Node node && node.kind() == kind;
     }
 
-    /** The expression without the parentheses around it. */
+    /** Whether it is {@code a = b}. */
+public static boolean isEquality(Expr expr) {
+return expr instanceof Node node && node.kind() == Kind.COMPARISON && node.name().equals("=");
+}
+
+/** The expression without the parentheses around it. */
     public static Expr unwrap(Expr expr) {
         return is(expr, Kind.PARENTHESES) ? unwrap(children(expr).get(0)) : expr;
     }
@@ -179,7 +184,9 @@ public final class Trees {
     }
 
     public static List<From.Source> sources(List<From> from) {
-        return from.stream().flatMap(item -> sources(item).stream()).toList();
+        List<From.Source> sources = new ArrayList<>(from.size());
+from.forEach(item -> sources.addAll(sources(item)));
+return Collections.unmodifiableList(sources);
     }
 
     /** Replaces outermost parts, also within subqueries. Where the function gives null, it is tried on the operands. */

@@ -202,9 +202,8 @@ public final class Facts {
         if (!(conjunct instanceof Expr.Node node)) {
             return;
         }
-        if (node.kind() == Expr.Kind.COMPARISON && node.name().equals("=")) {
-            linkIfMember(region, node.operands().get(0), node.operands().get(1));
-            linkIfMember(region, node.operands().get(1), node.operands().get(0));
+        if (Trees.isEquality(node)) {
+linkEquality(region, node);
         } else if (node.kind() == Expr.Kind.IN_QUERY
                 && node.name().isEmpty()
                 && subquery(node) instanceof Query.Select block
@@ -221,18 +220,17 @@ public final class Facts {
                 && node.name().isEmpty()
                 && subquery(node) instanceof Query.Select block
                 && !Blocks.isAggregated(block)) {
-            for (Expr inner : Region.of(block).conjuncts()) {
-                if (inner instanceof Expr.Node test
-                        && test.kind() == Expr.Kind.COMPARISON
-                        && test.name().equals("=")) {
-                    linkIfMember(region, test.operands().get(0), test.operands().get(1));
-                    linkIfMember(region, test.operands().get(1), test.operands().get(0));
-                }
-            }
-        }
-    }
+            Region.of(block).conjuncts().stream().filter(Trees::isEquality).forEach(inner -> linkEquality(region, inner));
+}
+}
 
-    private void linkOutputs(From.Derived derived) {
+private void linkEquality(Region region, Expr equality) {
+List<Expr> sides = Trees.children(equality);
+linkIfMember(region, sides.get(0), sides.get(1));
+linkIfMember(region, sides.get(1), sides.get(0));
+}
+
+private void linkOutputs(From.Derived derived) {
         List<String> names = derived.query().names();
         for (Expr.ColumnRef output : columns(derived.alias())) {
             int index = names.indexOf(output.name());
