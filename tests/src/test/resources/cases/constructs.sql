@@ -214,3 +214,34 @@ CREATE TABLE peg (id INT PRIMARY KEY, code INT(5) ZEROFILL);
 DISTRIBUTE TABLE peg BY HASH (id) (AT home, AT home);
 INSERT INTO peg VALUES (1, 7), (2, 42), (3, NULL);
 SELECT CONCAT(p.code, s.name) AS tag FROM peg p RIGHT JOIN staff s ON s.dept_id = p.id;
+
+-- case: rollup-of-a-moved-integer [mysql]
+SELECT dept_id, SUM(pay) FROM staff GROUP BY dept_id WITH ROLLUP;
+
+-- case: computed-decimals-keep-their-places
+SELECT SUM(CASE WHEN id > 9 THEN pay ELSE 0 END), SUM(CASE WHEN id = 2 THEN pay ELSE 1 END) FROM staff;
+SELECT active, SUM(CASE WHEN id > 3 THEN 1.5 ELSE pay END) / 3 FROM staff GROUP BY active;
+SELECT name, COALESCE(pay, 5) AS p FROM staff ORDER BY name LIMIT 5;
+
+-- case: average-of-decfloat [h2]
+SELECT AVG(CAST(pay AS DECFLOAT)) FROM staff;
+
+-- case: quantified-comparisons
+SELECT id, id > ALL (SELECT hours FROM shift) AS above, id < ANY (SELECT hours FROM shift) AS below FROM staff;
+SELECT id FROM staff WHERE id >= ALL (SELECT hours FROM shift WHERE hours < 5);
+SELECT id FROM staff WHERE pay <= ALL (SELECT hours FROM shift WHERE hours > 99);
+SELECT id FROM staff WHERE NOT (pay > ANY (SELECT hours * 10 FROM shift WHERE id > 2));
+
+-- case: set-operations-at-the-fragments
+SELECT hours, id FROM shift UNION ALL SELECT hours, id + 0.5 FROM shift WHERE id > 2;
+SELECT code FROM shift UNION SELECT code FROM shift WHERE id = 2 UNION SELECT 'z' FROM shift;
+SELECT hours FROM shift EXCEPT SELECT hours FROM shift WHERE id = 3;
+SELECT hours, id FROM shift INTERSECT SELECT hours, id FROM shift WHERE id < 9;
+SELECT id FROM shift INTERSECT SELECT hours + 1 FROM shift;
+SELECT hours FROM shift WHERE id < 5 UNION SELECT id FROM shift ORDER BY 1 DESC LIMIT 3;
+
+-- case: full-joins-at-the-fragments [postgresql]
+SELECT a.id, b.id FROM shift a FULL JOIN shift b ON b.hours = a.hours AND b.id > 2;
+SELECT COUNT(*), COUNT(a.n) FROM (SELECT hours, COUNT(*) AS n FROM shift WHERE id < 5 GROUP BY hours) a
+  FULL JOIN shift b ON a.hours = b.hours;
+SELECT a.id, b.id FROM shift a FULL JOIN shift b ON b.id = a.hours;

@@ -8,7 +8,9 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 
 /**
  * What planning and running a query must know of a DBMS. In templates, <code>{0}</code>, <code>{1}</code> and so on
@@ -37,8 +39,29 @@ public interface Queries {
     /** Turns <code>{0}</code>, a sum of partial counts, into what {@code COUNT} gives. */
     String countTemplate();
 
-    /** Turns <code>{0}</code>, a sum of partial sums of the type <code>{1}</code>, into what {@code SUM} gives. */
-    String sumTemplate();
+    /** Whether a sum of partial sums must be cast to get their type. */
+    default boolean widensSums() {
+        return true;
+    }
+
+    /** Whether a computed decimal can have fewer places than its type, which it would lose by being stored or cast. */
+    default boolean leavesDecimalsUnpadded() {
+        return false;
+    }
+
+    /** The value in a type. If it has one of these numbers of places, it keeps that. */
+    default Sql cast(Sql value, ColumnType type, Set<Integer> fewerPlaces) {
+        return new Sql.Builder()
+                .add("CAST(")
+                .add(value)
+                .add(" AS " + type.sql() + ")")
+                .build();
+    }
+
+    /** Whether {@link #averageTemplate} is exact for an operand in which this type, or this text, occurs. */
+    default boolean averagesExactly(String sql) {
+        return true;
+    }
 
     /**
      * What {@code AVG} gives, from the sum <code>{0}</code> and the count <code>{1}</code>. If it uses <code>{2}</code>,
@@ -142,6 +165,34 @@ public interface Queries {
      */
     TemporaryTable temporaryTable(
             String name, List<String> columns, List<String> indexes, Input.Use use, boolean autoCommit);
+
+    /** Asked first, for a DBMS in which being denied the table would end the transaction. */
+    default boolean mayTryTemporaryTable(Connection connection) throws SQLException {
+        return true;
+    }
+
+    /** Whether the error says that the account may not make a temporary table. */
+    default boolean deniesTemporaryTable(SQLException error) {
+        return false;
+    }
+
+    /** A variable of the session, which any transaction may set, for a parameter of an inline relation. */
+    default Optional<Variable> variable(String name, boolean autoCommit) {
+        return Optional.empty();
+    }
+
+    /** {@code assign} makes the statement that gives it a value. */
+    record Variable(UnaryOperator<Sql> assign, String value) {}
+
+    /** Whether so many rows of these types are best given to a correlated subquery by {@link #lookUp}. */
+    default boolean canLookUp(List<ColumnType> types, long rows) {
+        return false;
+    }
+
+    /** The relation's rows that have the enclosing query's key, found without reading the others. */
+    default Sql lookUp(Sql relation, List<String> columns, List<ColumnType> types, Input.Probe probe) {
+        return relation;
+    }
 
     /** The statements to run before the rows are inserted, after that, and when the query has ended. */
     record TemporaryTable(List<String> before, List<String> after, List<String> drop) {}

@@ -5,6 +5,7 @@ import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Queries;
 import dev.atoll.error.Errors;
 import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Gather;
 import dev.atoll.plan.Measurement;
 import dev.atoll.plan.Plan;
 import dev.atoll.plan.Step;
@@ -99,7 +100,8 @@ final class Execution implements GatherCursor.Resources {
                                         + " transaction again, or use REPEATABLE READ");
                     }
                 } else if (execution.scope().validate()) {
-                    return new Opened(execution, new GatherCursor(labels, answers, plan.gather(), context, execution));
+                    return new Opened(
+                            execution, new GatherCursor(labels, answers, execution.gather(), context, execution));
                 }
             } catch (SQLException | RuntimeException | Error e) {
                 Duration patience = context.settings().get(Setting.MOVE_TIMEOUT);
@@ -115,13 +117,20 @@ final class Execution implements GatherCursor.Resources {
 
     record Opened(Execution execution, Cursor cursor) {}
 
+    private Gather gather() throws SQLException {
+        Gather gather = plan.gather();
+        return gather.skipped() == null
+                ? gather
+                : gather.withOffset(
+                        Objects.requireNonNull(results.get(gather.skipped())).remaining(gather.offset()));
+    }
+
     /** The plan with the steps that were really run, of which some may have been given up for a better route. */
     Plan planAsRun() {
         List<Step> steps =
                 new ArrayList<>(results.values().stream().map(StepResult::step).toList());
         steps.add(plan.last());
-        return new Plan(
-                steps, plan.gather(), plan.notes(), plan.wholeTableBytes(), plan.locksSpareRows(), plan.usesSession());
+        return new Plan(steps, plan.gather(), plan.notes(), plan.locksSpareRows(), plan.usesSession());
     }
 
     /** Tasks that were skipped have none. */

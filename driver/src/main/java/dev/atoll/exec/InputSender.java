@@ -1,7 +1,6 @@
 package dev.atoll.exec;
 
 import dev.atoll.catalog.ColumnType;
-import dev.atoll.catalog.Placement;
 import dev.atoll.catalog.Site;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Queries;
@@ -9,18 +8,18 @@ import dev.atoll.error.Errors;
 import dev.atoll.plan.Input;
 import dev.atoll.plan.Rows;
 import dev.atoll.plan.Sql;
-import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gets the rows of an earlier step to a site: inside the query while they are few, and else through a temporary table,
- * a batch at a time.
+ * Gets the rows of an earlier step to a site: inside the query while they are few, and else ahead of it, a batch at a
+ * time. They go into a temporary table or, where the query may not have one, into variables of the session.
  */
 final class InputSender {
     /** Well below MySQL's default packet of 64 MB, even as escaped JSON, and below what a small heap can copy. */
@@ -31,90 +30,65 @@ final class InputSender {
 
     private final Context context;
     private final Dialect dialect;
-    private final TemporaryTables tables;
+    private final Staging staging;
     private final Input input;
     private final StepResult source;
     private final Meter meter;
-
-    private final List<ColumnType> types = new ArrayList<>();
+    private final InputColumns columns;
     private final Set<List<@Nullable Object>> seen = new HashSet<>();
+    private final List<Sql> held = new ArrayList<>();
     private List<@Nullable Object[]> pending = new ArrayList<>();
     private long pendingBytes;
     private long count;
     private String table = "";
     private Queries.@Nullable TemporaryTable temporary;
-    private boolean mustInline;
+    private boolean mayHaveTable;
 
-    InputSender(Context context, Site site, TemporaryTables tables, Input input, StepResult source, Meter meter) {
+    InputSender(Context context, Site site, Staging staging, Input input, StepResult source, Meter meter) {
         this.context = context;
         this.dialect = Dialect.of(site.dbms());
-        this.tables = tables;
+        this.staging = staging;
         this.input = input;
         this.source = source;
         this.meter = meter;
-
-        this.mustInline = !dialect.queries().sharesTemporaryTables()
-                && (context.coordinator().inTransaction()
+        this.columns =
+                new InputColumns(input, source, dialect, context.catalog().dialect());
+        this.mayHaveTable = dialect.queries().sharesTemporaryTables()
+                || !(context.coordinator().inTransaction()
                         || context.coordinator().readOnly());
-        for (String column : input.columns()) {
-            ColumnType type = source.type(column);
-            types.add(
-                    site.dbms() == context.catalog().dialect()
-                            ? type
-                            : dialect.values()
-                                    .storage(type, context.catalog().dialect())
-                                    .orElseThrow());
-        }
     }
 
     /** The relation to put in the query. */
     Sql send() throws SQLException {
-        int[] positions =
-                input.columns().stream().mapToInt(source.step()::indexOf).toArray();
-        for (ColumnType type : types) {
-            if (temporary == null && !dialect.queries().survivesInline(type)) {
-                if (mustInline) {
-                    throw Errors.unsupported(
-                            "sending a column of type " + type.sql() + " to another site inside a transaction",
-                            "run the query under auto-commit, or change the column's type");
-                }
-                createTable();
+        Queries queries = dialect.queries();
+        for (ColumnType type : columns.types()) {
+            if (!queries.survivesInline(type) && !hasTable()) {
+                throw Errors.unsupported(
+                        "sending a column of type " + type.sql() + " to another site without a temporary table",
+                        "run the query under auto-commit with the right to create one, or change the column's type");
             }
         }
         Slicer slicer = new Slicer(input.slice(), source, context.placement());
         source.spool().read(batch -> {
             for (@Nullable Object[] row : slicer.keep(batch)) {
-                add(project(row, positions));
+                add(columns.project(row));
             }
             if (pendingBytes > BATCH_BYTES) {
-                flush();
+                sendAhead();
             }
         });
-        if (temporary != null || count >= dialect.queries().temporaryTableFrom(input.use())) {
-            flush();
+        Input.Probe probe = input.probe();
+        boolean lookedUp = probe != null && queries.canLookUp(columns.types(), count);
+        if (temporary != null || (!lookedUp && count >= queries.temporaryTableFrom(input.use()) && hasTable())) {
+            sendAhead();
+            staging.execute(Objects.requireNonNull(temporary).after());
+            return columns.restore(Sql.of(table));
         }
-        if (temporary != null) {
-            tables.execute(temporary.after());
-            return Sql.of(table);
-        }
-        meter.sent(pending.size(), pendingBytes);
-        return dialect.queries().readOnce(relation());
-    }
-
-    private @Nullable Object[] project(@Nullable Object[] row, int[] positions) {
-        @Nullable Object[] projected = new Object[positions.length];
-        for (int i = 0; i < positions.length; i++) {
-            Object value = row[positions[i]];
-            // A foreign site has its own idea of the type of a sum.
-            ColumnType.Kind kind = types.get(i).kind();
-            if (kind == ColumnType.Kind.DECIMAL && value instanceof Long number) {
-                value = BigDecimal.valueOf(number);
-            } else if (kind == ColumnType.Kind.INTEGER && value instanceof BigDecimal number) {
-                value = number.longValueExact();
-            }
-            projected[i] = value;
-        }
-        return projected;
+        Sql relation = queries.readOnce(withHeld(takePending()));
+        return columns.restore(
+                probe != null && lookedUp
+                        ? queries.lookUp(relation, input.columns(), columns.types(), probe)
+                        : relation);
     }
 
     private void add(@Nullable Object[] row) {
@@ -129,42 +103,46 @@ final class InputSender {
         count++;
     }
 
-    private void flush() throws SQLException {
-        if (mustInline || pending.isEmpty()) {
+    private void sendAhead() throws SQLException {
+        if (pending.isEmpty()) {
             return;
         }
-        if (temporary == null) {
-            createTable();
-            flush();
-            return;
+        if (hasTable()) {
+            staging.execute(new Sql.Builder()
+                    .add("INSERT INTO " + table + " SELECT * FROM ")
+                    .add(takePending())
+                    .add(" r")
+                    .build());
+        } else if (staging.hasVariables() && columns.types().stream().allMatch(dialect.queries()::survivesUnion)) {
+            held.add(staging.hold(takePending()));
         }
-        Sql insert = new Sql.Builder()
-                .add("INSERT INTO " + table + " SELECT * FROM ")
-                .add(relation())
-                .add(" r")
-                .build();
-        tables.insert(insert);
+    }
+
+    /** Makes the table when first asked. */
+    private boolean hasTable() throws SQLException {
+        if (temporary == null && mayHaveTable) {
+            table = Staging.newName();
+            temporary = staging.create(table, columns.definitions(), columns.indexes(), input.use())
+                    .orElse(null);
+            mayHaveTable = temporary != null;
+        }
+        return temporary != null;
+    }
+
+    private Sql takePending() {
+        Sql relation = dialect.values().relation(new Rows(input.columns(), columns.types(), pending));
         meter.sent(pending.size(), pendingBytes);
         pending = new ArrayList<>();
         pendingBytes = 0;
+        return relation;
     }
 
-    private void createTable() throws SQLException {
-        table = tables.newName();
-        List<String> columns = new ArrayList<>();
-        List<String> indexes = new ArrayList<>();
-        for (int i = 0; i < types.size(); i++) {
-            String name = input.columns().get(i);
-            columns.add(dialect.quote(name) + " " + dialect.values().declare(types.get(i)));
-            if (input.joined().contains(name) && Placement.hashes(types.get(i))) {
-                indexes.add(dialect.quote(name));
-            }
+    private Sql withHeld(Sql last) {
+        if (held.isEmpty()) {
+            return last;
         }
-        temporary = tables.create(table, columns, indexes, input.use()).orElse(null);
-        mustInline = temporary == null;
-    }
-
-    private Sql relation() {
-        return dialect.values().relation(new Rows(input.columns(), types, pending));
+        Sql.Builder union = new Sql.Builder().add("(");
+        held.forEach(batch -> union.add(batch).add(" UNION ALL "));
+        return union.add(last).add(")").build();
     }
 }

@@ -95,9 +95,12 @@ public final class PreparedQuery {
     /** The format is {@code TEXT} or {@code JSON}. */
     public Rows explain(Context context, Arguments arguments, boolean analyze, String format) throws SQLException {
         Explainer explainer = Explainer.of(format);
+        labels(context, arguments);
+        double wholeTables =
+                planner(context.catalog()).wholeTableBytes(context.statistics().estimates(context.catalog()));
         if (!analyze) {
-            labels(context, arguments);
-            return explainer.explain(new Search(context, arguments, likelyPruner(context, arguments)).foresee(), null);
+            return explainer.explain(
+                    new Search(context, arguments, likelyPruner(context, arguments)).foresee(), wholeTables, null);
         }
         Execution.Opened opened =
                 run(context, arguments, likelyPruner(context, arguments), labels(context, arguments), -1);
@@ -110,7 +113,9 @@ public final class PreparedQuery {
                 opened.execution().meterOf(cursor.current()).received(1, Spool.sizeOf(row));
             }
             return explainer.explain(
-                    opened.execution().planAsRun(), opened.execution().measurements());
+                    opened.execution().planAsRun(),
+                    wholeTables,
+                    opened.execution().measurements());
         }
     }
 

@@ -10,7 +10,9 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,7 +28,7 @@ final class SiteQuery implements AutoCloseable {
     private final Step.Task task;
     private final Dialect dialect;
     private final Meter meter = new Meter();
-    private @Nullable TemporaryTables tables;
+    private @Nullable Staging staging;
     private @Nullable Connection connection;
     private @Nullable PreparedStatement statement;
     private @Nullable ResultSet rows;
@@ -67,8 +69,8 @@ final class SiteQuery implements AutoCloseable {
     ResultSet open(Connection agent, Map<Integer, StepResult> results, Arguments arguments, int fetchSize)
             throws SQLException {
         connection = agent;
-        tables = new TemporaryTables(context, task.site(), agent);
-        Sql sql = resolve(tables, results, arguments);
+        staging = new Staging(context, task.site(), agent);
+        Sql sql = resolve(staging, results, arguments);
         statement = agent.prepareStatement(sql.text());
         if (!task.inputs().isEmpty()) {
             dialect.queries().planEachTime(statement);
@@ -81,17 +83,28 @@ final class SiteQuery implements AutoCloseable {
         return rows;
     }
 
-    private Sql resolve(TemporaryTables temporary, Map<Integer, StepResult> results, Arguments arguments)
-            throws SQLException {
+    private Sql resolve(Staging staging, Map<Integer, StepResult> results, Arguments arguments) throws SQLException {
+        Deque<Sql.Builder> outside = new ArrayDeque<>();
         Sql.Builder sql = new Sql.Builder();
         for (Sql.Piece piece : task.sql().pieces()) {
             if (piece instanceof Input input) {
                 StepResult source = Objects.requireNonNull(results.get(input.step()));
-                sql.add(new InputSender(context, task.site(), temporary, input, source, meter).send());
+                sql.add(new InputSender(context, task.site(), staging, input, source, meter).send());
             } else if (piece instanceof Sql.TypeOf column) {
                 sql.add(Objects.requireNonNull(results.get(column.step()))
                         .type(column.column())
                         .sql());
+            } else if (piece instanceof Sql.CastStart) {
+                outside.push(sql);
+                sql = new Sql.Builder();
+            } else if (piece instanceof Sql.CastEnd end) {
+                StepResult source = Objects.requireNonNull(results.get(end.step()));
+                sql = outside.pop()
+                        .add(dialect.queries()
+                                .cast(sql.build(), source.type(end.column()), source.fewerPlaces(end.column())));
+            } else if (piece instanceof Sql.Remaining limit) {
+                sql.add(Long.toString(
+                        Objects.requireNonNull(results.get(limit.step())).remaining(limit.rows())));
             } else if (piece instanceof Sql.ArgumentValue argument) {
                 sql.add(new Sql.Value(argument.type(), arguments.value(argument.index())));
             } else {
@@ -143,8 +156,8 @@ final class SiteQuery implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         finish();
-        if (tables != null) {
-            tables.close();
+        if (staging != null) {
+            staging.close();
         }
     }
 }

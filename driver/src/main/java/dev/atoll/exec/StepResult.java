@@ -10,8 +10,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a finished step, and their types in the dialect. */
@@ -25,6 +31,8 @@ final class StepResult implements AutoCloseable {
     private final Step step;
     private final Spool spool = new Spool();
     private final @Nullable ColumnType[] types;
+
+    private final Map<String, Set<Integer>> scales = new HashMap<>();
 
     StepResult(Step step) {
         this.step = step;
@@ -43,6 +51,20 @@ final class StepResult implements AutoCloseable {
         return Objects.requireNonNull(types[step.indexOf(column)], column);
     }
 
+    /** The numbers of places, below its type's, that the values of a computed decimal column have. */
+    synchronized Set<Integer> fewerPlaces(String column) {
+        Set<Integer> fewer = new TreeSet<>(scales.getOrDefault(column, Set.of()));
+        fewer.removeIf(places -> places >= type(column).scale());
+        return fewer;
+    }
+
+    /** So many rows, less the sum of this step's counts. */
+    long remaining(long rows) throws SQLException {
+        long[] left = {rows};
+        spool.read(batch -> batch.forEach(row -> left[0] -= ((Number) Objects.requireNonNull(row[0])).longValue()));
+        return Math.max(0, left[0]);
+    }
+
     /** Adds all the rows of one site, and returns a checksum of them that ignores their order. */
     long add(ResultSet rows, Site site, Context context, Meter meter) throws SQLException {
         ValueCodec codec = Dialect.of(site.dbms()).values();
@@ -51,7 +73,8 @@ final class StepResult implements AutoCloseable {
             ColumnType known = step.outputs().get(i).type();
             read[i] = known != null ? known : codec.type(rows.getMetaData(), i + 1);
         }
-        int[] places = new int[read.length];
+        BitSet[] places = new BitSet[read.length];
+        Arrays.setAll(places, i -> new BitSet());
         List<@Nullable Object[]> batch = new ArrayList<>();
         long bytes = 0;
         long checksum = 0;
@@ -60,7 +83,7 @@ final class StepResult implements AutoCloseable {
             for (int i = 0; i < row.length; i++) {
                 row[i] = codec.read(rows, i + 1, read[i]);
                 if (row[i] instanceof BigDecimal number) {
-                    places[i] = Math.max(places[i], number.scale());
+                    places[i].set(Math.max(0, number.scale()));
                 }
             }
             batch.add(row);
@@ -79,7 +102,10 @@ final class StepResult implements AutoCloseable {
         for (int i = 0; i < read.length; i++) {
             Step.Output output = step.outputs().get(i);
             if (output.type() == null && site.dbms() == context.catalog().dialect()) {
-                learn(i, withPlaces(read[i], places[i], codec), output.collation());
+                learn(i, withPlaces(read[i], Math.max(0, places[i].length() - 1), codec), output.collation());
+                if (context.dialect().queries().leavesDecimalsUnpadded()) {
+                    learnPlaces(output.name(), places[i]);
+                }
             }
         }
         return checksum;
@@ -116,6 +142,10 @@ final class StepResult implements AutoCloseable {
                     ? new ColumnType(type.kind(), type.sql(), type.precision(), type.scale(), collation)
                     : type;
         }
+    }
+
+    private synchronized void learnPlaces(String column, BitSet places) {
+        places.stream().forEach(scales.computeIfAbsent(column, name -> new HashSet<>())::add);
     }
 
     @Override

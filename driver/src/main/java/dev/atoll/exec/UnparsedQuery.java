@@ -2,6 +2,7 @@ package dev.atoll.exec;
 
 import dev.atoll.catalog.Column;
 import dev.atoll.catalog.Table;
+import dev.atoll.error.Errors;
 import dev.atoll.plan.Arguments;
 import dev.atoll.plan.Plan;
 import dev.atoll.plan.Sql;
@@ -15,6 +16,7 @@ import dev.atoll.sql.Trees;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -22,6 +24,9 @@ import java.util.function.Function;
  * {@code home}, and runs the user's text there.
  */
 public final class UnparsedQuery {
+    /** Syntax errors and unknown columns. */
+    private static final Set<String> NEEDS_STORED_TABLE = Set.of("42601", "42703", "42S22");
+
     private UnparsedQuery() {}
 
     /** {@code text} gives the query, when told which relation stands for each table. */
@@ -45,7 +50,19 @@ public final class UnparsedQuery {
                         planner.choose(Environments.pruner(context), arguments),
                         Environments.of(context, arguments, tuning))
                 .assemble(relations -> text.apply(table -> relations.get(tables.indexOf(table))));
-        return Execution.open(context, arguments, plan, (present, finished) -> present, List.of(), 0)
-                .cursor();
+        try {
+            return Execution.open(context, arguments, plan, (present, finished) -> present, List.of(), 0)
+                    .cursor();
+        } catch (SQLException e) {
+            // The text is valid over stored tables, so it must ask for something that only those have.
+            if (!NEEDS_STORED_TABLE.contains(String.valueOf(e.getSQLState()))) {
+                throw e;
+            }
+            SQLException refusal = Errors.unsupported(
+                    "a query about how a distributed table is stored, as with TABLESAMPLE, ctid or _ROWID_",
+                    "use the table's own columns, or run it on the fragments at their sites");
+            refusal.addSuppressed(e);
+            throw refusal;
+        }
     }
 }

@@ -39,9 +39,9 @@ public final class Explainer {
     }
 
     /** The measurements are null unless the plan has been run. */
-    public Rows explain(Plan plan, @Nullable Map<Step.Task, Measurement> measurements) {
+    public Rows explain(Plan plan, double wholeTableBytes, @Nullable Map<Step.Task, Measurement> measurements) {
         List<@Nullable Object[]> rows = new ArrayList<>();
-        format.apply(Report.of(plan, measurements)).forEach(line -> rows.add(new Object[] {line}));
+        format.apply(Report.of(plan, wholeTableBytes, measurements)).forEach(line -> rows.add(new Object[] {line}));
         return new Rows(List.of("plan"), List.of(TEXT), rows);
     }
 }

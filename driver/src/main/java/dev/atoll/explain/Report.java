@@ -41,7 +41,7 @@ record Report(
 
     record Actual(long rowsSent, long bytesSent, long rows, long bytes, double millis) {}
 
-    static Report of(Plan plan, @Nullable Map<Step.Task, Measurement> measurements) {
+    static Report of(Plan plan, double wholeTableBytes, @Nullable Map<Step.Task, Measurement> measurements) {
         Map<Integer, Integer> numbers = new HashMap<>();
         List<StepReport> steps = new ArrayList<>();
         double estimated = 0;
@@ -62,7 +62,7 @@ record Report(
                         .mapToLong(each -> each.bytesSent() + each.bytesReceived())
                         .sum();
         return new Report(
-                steps, result(plan), plan.notes(), Math.round(estimated), actual, Math.round(plan.wholeTableBytes()));
+                steps, result(plan, numbers), plan.notes(), Math.round(estimated), actual, Math.round(wholeTableBytes));
     }
 
     private static QueryReport query(Step.Task task, UnaryOperator<Integer> number, @Nullable Measurement measured) {
@@ -72,6 +72,15 @@ record Report(
                 sql.append("<step ").append(number.apply(input.step())).append('>');
             } else if (piece instanceof Sql.TypeOf column) {
                 sql.append("<type of ").append(column.column()).append('>');
+            } else if (piece instanceof Sql.CastStart) {
+                sql.append("CAST(");
+            } else if (piece instanceof Sql.CastEnd end) {
+                sql.append(" AS <type of ").append(end.column()).append(">)");
+            } else if (piece instanceof Sql.Remaining limit) {
+                sql.append('<')
+                        .append(limit.rows())
+                        .append(lessCounts(number.apply(limit.step())))
+                        .append('>');
             } else {
                 sql.append(piece instanceof Sql.Text text ? text.text() : "?");
             }
@@ -98,7 +107,11 @@ record Report(
         return new QueryReport(task.site().name(), task.fragments(), sql.toString(), inputs, actual);
     }
 
-    private static String result(Plan plan) {
+    private static String lessCounts(int step) {
+        return " less the counts of step " + step;
+    }
+
+    private static String result(Plan plan, Map<Integer, Integer> numbers) {
         Gather gather = plan.gather();
         int sources = plan.last().tasks().size();
         StringBuilder result = new StringBuilder();
@@ -113,6 +126,7 @@ record Report(
         }
         if (gather.offset() > 0) {
             result.append(", skip ").append(gather.offset());
+            result.append(gather.skipped() == null ? "" : lessCounts(numbers.getOrDefault(gather.skipped(), 0)));
         }
         if (gather.limit() < Long.MAX_VALUE) {
             result.append(", limit ").append(gather.limit());

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns those that the query uses
  * @param joined those of them that it joins on
  * @param distinct whether duplicates need not be sent
- *
+ * @param probe null unless a correlated subquery finds its rows by one key
  * @param slice null if the site gets every row
  * @param bytes an estimate
  */
@@ -21,6 +21,7 @@ public record Input(
         List<String> joined,
         boolean distinct,
         Use use,
+        @Nullable Probe probe,
         @Nullable Slice slice,
         double bytes)
         implements Sql.Piece {
@@ -34,6 +35,9 @@ public record Input(
         PROBED
     }
 
+    /** A column that must equal one of an enclosing query. Equal values of the two have equal text. */
+    public record Probe(String column, String outerSource, String outerColumn) {}
+
     /**
      * Only those rows that can join a row in some fragments of a table.
      *
@@ -44,6 +48,6 @@ public record Input(
             Table table, List<String> keys, List<String> columns, Set<String> fragments, boolean required) {}
 
     public Input withSlice(Slice replaced) {
-        return new Input(step, columns, joined, distinct, use, replaced, bytes);
+        return new Input(step, columns, joined, distinct, use, probe, replaced, bytes);
     }
 }

@@ -10,17 +10,12 @@ import java.util.Set;
  *
  * @param steps each after those whose results it uses; the last gives the answer
  * @param notes for {@code EXPLAIN}: what was pruned, and which routes lost
- * @param wholeTableBytes what shipping every table of the query would cost
+ *
  * @param locksSpareRows whether {@code FOR UPDATE} reaches rows that a later step or the driver then drops
  * @param usesSession whether it may need the connection's temporary tables or variables at {@code home}
  */
-public record Plan(
-        List<Step> steps,
-        Gather gather,
-        List<String> notes,
-        double wholeTableBytes,
-        boolean locksSpareRows,
-        boolean usesSession) {
+public record Plan(List<Step> steps, Gather gather, List<String> notes, boolean locksSpareRows, boolean usesSession) {
+
     public Step last() {
         return steps.get(steps.size() - 1);
     }

@@ -25,6 +25,15 @@ public record Sql(List<Piece> pieces) {
     /** The type that a column of an earlier step turned out to have. */
     public record TypeOf(int step, String column) implements Piece {}
 
+    /** Opens a cast, which the next {@link CastEnd} at its depth closes. */
+    public record CastStart() implements Piece {}
+
+    /** Casts to the type that a column of an earlier step turned out to have. */
+    public record CastEnd(int step, String column) implements Piece {}
+
+    /** A number of rows, less the sum of the counts that an earlier step gave. */
+    public record Remaining(long rows, int step) implements Piece {}
+
     /** A JDBC object that the site's driver takes as it is, such as the array behind an inline relation. */
     public record Bound(Binding binding) implements Piece {}
 

@@ -204,9 +204,16 @@ final class AggregateEarly {
         return switch (aggregate.name()) {
             case "COUNT" -> true;
             case "SUM" -> !isRounded(operand);
-            case "AVG" -> plain && !isRounded(operand);
+            case "AVG" ->
+                plain && !isRounded(operand) && Trees.parts(operand).stream().allMatch(this::averagesExactly);
             default -> plain && IDEMPOTENT.contains(aggregate.name()) && !isRounded(operand);
         };
+    }
+
+    private boolean averagesExactly(Expr part) {
+        ColumnType type = facts.type(part);
+        String text = part instanceof Expr.Node node ? String.join(" ", node.text()) : "";
+        return dialect.queries().averagesExactly(type == null ? text : type.sql());
     }
 
     /** Whether the value would lose digits by becoming a column. */
@@ -227,7 +234,11 @@ final class AggregateEarly {
         }
         if (aggregate.name().equals("SUM")) {
             Expr.ColumnRef part = partial(aggregate);
-            return step -> Blocks.format(queries.sumTemplate(), sum(part), typeOf(step, part));
+            return step -> queries.widensSums()
+                    ? Blocks.format(
+                            "{0}{1}{2}",
+                            embedded(new Sql.CastStart()), sum(part), embedded(new Sql.CastEnd(step, part.name())))
+                    : sum(part);
         }
         Expr operand = aggregate.operands().get(0);
         Expr summed =
@@ -237,7 +248,8 @@ final class AggregateEarly {
         Expr.ColumnRef sum = partial(make.apply("SUM", List.of(summed)));
         Expr.ColumnRef count = partial(make.apply("COUNT", List.of(operand)));
         Expr.ColumnRef typed = queries.averageTemplate().contains("{2}") ? partial(aggregate) : sum;
-        return step -> Blocks.format(queries.averageTemplate(), sum(sum), sum(count), typeOf(step, typed));
+        return step -> Blocks.format(
+                queries.averageTemplate(), sum(sum), sum(count), embedded(new Sql.TypeOf(step, typed.name())));
     }
 
     private Expr.ColumnRef partial(Expr aggregate) {
@@ -255,7 +267,7 @@ final class AggregateEarly {
         return Trees.aggregate("SUM", List.of(partial));
     }
 
-    private static Expr typeOf(int step, Expr.ColumnRef column) {
-        return new Expr.Embedded(new Sql(List.of(new Sql.TypeOf(step, column.name()))));
+    private static Expr embedded(Sql.Piece piece) {
+        return new Expr.Embedded(new Sql(List.of(piece)));
     }
 }

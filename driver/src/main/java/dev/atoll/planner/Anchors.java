@@ -3,14 +3,11 @@ package dev.atoll.planner;
 import dev.atoll.planner.analysis.Blocks;
 import dev.atoll.planner.analysis.Facts;
 import dev.atoll.planner.analysis.Region;
-import dev.atoll.sql.Contents;
 import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Finds the spreads in which a block could run share by share. */
 final class Anchors {
@@ -32,13 +29,8 @@ final class Anchors {
 
     List<Spread> spreads(Query.Select block) {
         List<Spread> spreads = new ArrayList<>();
-        for (From.Source source : Region.of(block).sources()) {
-            if (source instanceof From.Derived derived
-                    && !derived.lateral()
-                    && derived.query() instanceof Query.SetOperation) {
-                acrossUnion(derived).ifPresent(spreads::add);
-            }
-        }
+        CombinedSpreads combined = new CombinedSpreads(this, drafts, facts);
+        Region.of(block).members().forEach(member -> combined.of(member).ifPresent(spreads::add));
         List<From.Scan> anchors = largestFirst(block);
         int most = anchors.size() > MANY_TABLES ? 1 : MAX_ANCHORS;
         for (From.Scan anchor : anchors) {
@@ -52,40 +44,7 @@ final class Anchors {
         return spreads;
     }
 
-    private Optional<Spread> acrossUnion(From.Derived union) {
-        Contents contents = Contents.of(union.query());
-        if (drafts.scans().locksAny()
-                || contents.isVolatile(environment.dialect())
-                || Repeatability.breaksTies(contents)) {
-            return Optional.empty();
-        }
-        List<Spread> spreads = new ArrayList<>();
-        for (Query branch : branches(union.query())) {
-            if (!(branch instanceof Query.Select block)
-                    || !Blocks.isRowByRow(block)
-                    || scans(block).isEmpty()) {
-                return Optional.empty();
-            }
-            From.Scan anchor = largestFirst(block).get(0);
-            Spread spread = drafts.spreads().around(anchor, facts);
-            if (!staysInShares(block, anchor, spread)) {
-                return Optional.empty();
-            }
-            spreads.add(spread);
-        }
-        return Spread.across(union.alias(), spreads);
-    }
-
-    private static List<Query> branches(Query query) {
-        return query instanceof Query.SetOperation set
-                        && set.operator().equals("UNION ALL")
-                        && set.tail().equals(Query.Tail.NONE)
-                ? Stream.concat(branches(set.left()).stream(), branches(set.right()).stream())
-                        .toList()
-                : List.of(query);
-    }
-
-    private List<From.Scan> largestFirst(Query.Select block) {
+    List<From.Scan> largestFirst(Query.Select block) {
         List<From.Scan> scans = scans(block);
         scans.sort(Comparator.comparingDouble(
                         (From.Scan scan) -> drafts.unfiltered(scan).bytes())
@@ -114,11 +73,16 @@ final class Anchors {
             if (source instanceof From.Derived derived
                     && derived.query() instanceof Query.Select inner
                     && scans(inner).contains(anchor)) {
-                return inner.tail().orderBy().isEmpty()
-                        && Blocks.staysWithin(inner, spread.confining(drafts.facts(inner), environment.catalog()))
-                        && staysInShares(inner, anchor, spread);
+                return isShareByShare(inner, anchor, spread);
             }
         }
         return true;
+    }
+
+    /** Whether the block's rows are those that it gives in each share, taken together. */
+    boolean isShareByShare(Query.Select block, From.Scan anchor, Spread spread) {
+        return block.tail().orderBy().isEmpty()
+                && Blocks.staysWithin(block, spread.confining(drafts.facts(block), environment.catalog()))
+                && staysInShares(block, anchor, spread);
     }
 }

@@ -33,14 +33,14 @@ record Draft(
         /** A later step groups them again, so it does no harm if a site groups more finely. */
         PARTIAL;
 
-static Role ofLast(boolean answer) {
-return answer ? ANSWER : INPUT;
-}
+        static Role ofLast(boolean answer) {
+            return answer ? ANSWER : INPUT;
+        }
 
-static Role ofInput(boolean partial) {
-return partial ? PARTIAL : INPUT;
-}
-}
+        static Role ofInput(boolean partial) {
+            return partial ? PARTIAL : INPUT;
+        }
+    }
 
     /**
      * One site's query.

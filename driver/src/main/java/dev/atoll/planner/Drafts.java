@@ -41,7 +41,7 @@ final class Drafts {
     private final Scans scans;
     private final ScanEstimator scanEstimator;
     private final Spreads spreads;
-private final Names names;
+    private final Names names;
     private final Map<Object, String> aliases = new HashMap<>();
     private final List<Draft> drafts = new ArrayList<>();
     private final Map<Key, Integer> ids = new HashMap<>();
@@ -53,7 +53,7 @@ private final Names names;
         this.scans = scans;
         this.scanEstimator = new ScanEstimator(environment, scans);
         this.spreads = new Spreads(environment, scans);
-this.names = names;
+        this.names = names;
     }
 
     Environment environment() {
@@ -65,10 +65,10 @@ this.names = names;
     }
 
     Spreads spreads() {
-return spreads;
-}
+        return spreads;
+    }
 
-Draft get(int id) {
+    Draft get(int id) {
         return drafts.get(id);
     }
 
@@ -88,8 +88,8 @@ Draft get(int id) {
 
     Facts facts(Query query) {
         return facts.computeIfAbsent(
-query,
-key -> new Facts(query, (step, column) -> output(step, column).type()));
+                query,
+                key -> new Facts(query, (step, column) -> output(step, column).type()));
     }
 
     Estimate estimate(Query query) {
@@ -130,7 +130,7 @@ key -> new Facts(query, (step, column) -> output(step, column).type()));
         List<Draft.Work> works = new ForeignShares(this, query, facts, spread, role).works(outputs);
         Estimate estimate = inShares(query, spread, role);
         double cost = estimate.bytes();
-        int waves = 1;
+        int waves = gather.skipped() == null ? 1 : get(gather.skipped()).waves() + 1;
         for (Draft.Work work : works) {
             double sent = 0;
             for (Input input : work.inputs().values()) {
@@ -171,15 +171,18 @@ key -> new Facts(query, (step, column) -> output(step, column).type()));
     /** The draft and all that it needs, each after its inputs. */
     Collection<Draft> leadingTo(Draft last) {
         return leadingTo(List.of(last));
-}
+    }
 
-private Collection<Draft> leadingTo(List<Draft> ends) {
-Map<Integer, Draft> found = new TreeMap<>();
-Deque<Draft> pending = new ArrayDeque<>(ends);
+    private Collection<Draft> leadingTo(List<Draft> ends) {
+        Map<Integer, Draft> found = new TreeMap<>();
+        Deque<Draft> pending = new ArrayDeque<>(ends);
         while (!pending.isEmpty()) {
             Draft draft = pending.remove();
             if (found.putIfAbsent(draft.id(), draft) == null) {
                 draft.works().forEach(work -> work.inputs().values().forEach(input -> pending.add(get(input.step()))));
+                if (draft.gather().skipped() != null) {
+                    pending.add(get(draft.gather().skipped()));
+                }
             }
         }
         return found.values();
@@ -188,12 +191,12 @@ Deque<Draft> pending = new ArrayDeque<>(ends);
     /** Of the steps whose results a query reads, and all that they need. */
     double costOfInputs(Facts query) {
         List<Draft> read = new ArrayList<>();
-for (From.Source source : query.contents().sources()) {
-if (source instanceof From.Shipped shipped) {
-read.add(get(shipped.step()));
-}
-}
-return leadingTo(read).stream().mapToDouble(Draft::cost).sum();
+        for (From.Source source : query.contents().sources()) {
+            if (source instanceof From.Shipped shipped) {
+                read.add(get(shipped.step()));
+            }
+        }
+        return leadingTo(read).stream().mapToDouble(Draft::cost).sum();
     }
 
     double totalCost(Draft last) {
@@ -219,11 +222,11 @@ return leadingTo(read).stream().mapToDouble(Draft::cost).sum();
 
     private Step.Output output(int step, String column) {
         for (Step.Output output : get(step).outputs()) {
-if (output.name().equals(column)) {
-return output;
-}
-}
-throw new IllegalArgumentException(column);
+            if (output.name().equals(column)) {
+                return output;
+            }
+        }
+        throw new IllegalArgumentException(column);
     }
 
     private List<Step.Output> outputs(Query query, Facts facts) {

@@ -57,7 +57,10 @@ final class Finisher {
         }
         Query.Select share = topOfShare(withSortKeys(block));
         if (answer && distinctWithin && canMerge(share, tail, facts)) {
-            return drafts.draft(share, spread, gather(share, tail), Draft.Role.ANSWER);
+            Gather gather = gather(share, tail);
+            Optional<Draft> skipping =
+                    tail.orderBy().isEmpty() ? Optional.empty() : new SkipAtSites(drafts, spread, share).last(gather);
+            return skipping.isPresent() ? skipping.get() : drafts.draft(share, spread, gather, Draft.Role.ANSWER);
         }
         if (!share.tail().isLimited() && share.distinctOn().isEmpty()) {
             share = Blocks.withTail(share, Query.Tail.NONE);
@@ -72,8 +75,6 @@ final class Finisher {
                         Draft.Role.ofInput(!distinctWithin && !share.tail().isLimited())),
                 distinctWithin));
     }
-
-    
 
     private Draft then(Query rest) {
         return answer ? planner.choose(rest, true).best().last() : planner.plan(rest);
@@ -130,7 +131,7 @@ final class Finisher {
     }
 
     private Gather gather(Query.Select share, Query.Tail tail) {
-        
+
         List<Gather.Key> order = tail.orderBy().stream()
                 .map(key -> new Gather.Key(
                         indexOf(share.items(), key.expr()),
@@ -138,7 +139,7 @@ final class Finisher {
                         key.putsNullsFirst(environment.dialect())))
                 .toList();
         return new Gather(
-                order, Limits.offset(tail).orElseThrow(), Limits.limit(tail).orElseThrow());
+                order, Limits.offset(tail).orElseThrow(), Limits.limit(tail).orElseThrow(), null);
     }
 
     /** The query that sorts, limits and removes duplicates over all the shares' rows. */

@@ -1,6 +1,8 @@
 package dev.atoll.planner;
 
+import dev.atoll.catalog.ColumnType;
 import dev.atoll.catalog.Placement;
+import dev.atoll.dialect.Dialect;
 import dev.atoll.plan.Input;
 import dev.atoll.planner.analysis.Blocks;
 import dev.atoll.planner.analysis.Facts;
@@ -58,7 +60,37 @@ final class Inputs {
                 && used.stream().anyMatch(column -> joinsTableOnFewValues(column, step.estimate(), facts))) {
             use = Input.Use.JOINED_ON_FEW_VALUES;
         }
-        return new Input(shipped.step(), columns, joined, distinct, use, slice, bytes);
+        Input.Probe probe = use == Input.Use.PROBED
+                ? probe(shipped, facts, drafts.environment().dialect())
+                : null;
+        return new Input(shipped.step(), columns, joined, distinct, use, probe, slice, bytes);
+    }
+
+    private static Input.@Nullable Probe probe(From.Shipped shipped, Facts facts, Dialect dialect) {
+        Facts.Place place = facts.place(shipped.alias());
+        Set<String> outer = Trees.sourcesUsed(place.block());
+        for (Expr conjunct :
+                place.region() == null ? List.<Expr>of() : place.region().conjuncts()) {
+            for (int i = 0; i < 2 && Trees.isEquality(conjunct); i++) {
+                if (Trees.children(conjunct).get(i) instanceof Expr.ColumnRef column
+                        && Trees.children(conjunct).get(1 - i) instanceof Expr.ColumnRef key
+                        && column.source().equals(shipped.alias())
+                        && outer.contains(key.source())
+                        && equalAsText(facts.type(column), facts.type(key), dialect)) {
+                    return new Input.Probe(column.name(), key.source(), key.name());
+                }
+            }
+        }
+        return null;
+    }
+
+    private static boolean equalAsText(@Nullable ColumnType one, @Nullable ColumnType other, Dialect dialect) {
+        return one != null
+                && other != null
+                && one.kind() == other.kind()
+                && one.scale() == other.scale()
+                && dialect.queries().equalIsSame(one)
+                && dialect.queries().equalIsSame(other);
     }
 
     private static boolean joinsTableOnFewValues(Expr.ColumnRef column, Estimate input, Facts facts) {
@@ -69,7 +101,9 @@ final class Inputs {
     private static boolean isJoined(Expr.ColumnRef column, Facts facts) {
         return !facts.partners(column).isEmpty()
                 || facts.contents().exprs().stream()
-                        .anyMatch(expr -> Trees.isEquality(expr) && Trees.children(expr).contains(column) && Trees.children(expr).stream().noneMatch(Blocks::isConstant));
+                        .anyMatch(expr -> Trees.isEquality(expr)
+                                && Trees.children(expr).contains(column)
+                                && Trees.children(expr).stream().noneMatch(Blocks::isConstant));
     }
 
     /** A shipped row whose partner is a row of the anchor is of use only in the share where that row would be. */

@@ -8,6 +8,7 @@ import dev.atoll.planner.analysis.Facts;
 import dev.atoll.planner.analysis.Volatility;
 import dev.atoll.planner.rewrite.HoistClock;
 import dev.atoll.planner.rewrite.Rule;
+import dev.atoll.planner.rewrite.SelectFromSetOperation;
 import dev.atoll.sql.Contents;
 import dev.atoll.sql.Expr;
 import dev.atoll.sql.From;
@@ -76,17 +77,22 @@ final class Planner {
         if (!query.equals(original)) {
             return choose(query, answer);
         }
-        List<Spread> spreads = new ArrayList<>(anchored(query, facts));
-        spreads.add(assembly);
+        Query block = query instanceof Query.SetOperation set
+                ? SelectFromSetOperation.apply(set, drafts.alias("operands", set))
+                : query;
+        Map<Spread, Query> routes = new LinkedHashMap<>();
+        anchored(block, drafts.facts(block)).forEach(spread -> routes.put(spread, block));
+        routes.put(assembly, query);
         Map<Spread, Double> costs = new LinkedHashMap<>();
         List<Candidate> candidates = new ArrayList<>();
         double budget = Double.POSITIVE_INFINITY;
-        for (Spread spread : spreads) {
+        for (Map.Entry<Spread, Query> route : routes.entrySet()) {
+            Spread spread = route.getKey();
             costs.put(spread, Double.POSITIVE_INFINITY);
-            Optional<Query> local = new Shipper(this, drafts, spread).shipMissing(query, budget);
+            Optional<Query> local = new Shipper(this, drafts, spread).shipMissing(route.getValue(), budget);
             if (local.isPresent()) {
                 Candidate candidate = candidate(spread, local.get(), answer);
-                if (local.get().equals(query)) {
+                if (local.get().equals(route.getValue())) {
                     return new Outcome(candidate, Map.of());
                 }
                 candidates.add(candidate);
@@ -105,10 +111,7 @@ final class Planner {
     Draft planAround(Query query, From.Scan seed, boolean partial) {
         Spread spread = drafts.spreads().around(seed, drafts.facts(query));
         return drafts.draft(
-                new Shipper(this, drafts, spread).shipMissing(query),
-                spread,
-                Gather.ALL,
-                Draft.Role.ofInput(partial));
+                new Shipper(this, drafts, spread).shipMissing(query), spread, Gather.ALL, Draft.Role.ofInput(partial));
     }
 
     /** A query without scans that gives what a subquery does, from the step that was planned for it. */
@@ -150,8 +153,6 @@ final class Planner {
                 : new Finisher(this, drafts, spread, answer).finish((Query.Select) local);
         return new Candidate(spread, last, drafts.totalCost(last));
     }
-
-    
 
     /** The site of the dialect that already has most of the rows. */
     private Spread assembly(Facts facts) {

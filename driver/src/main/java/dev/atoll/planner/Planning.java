@@ -2,7 +2,6 @@ package dev.atoll.planner;
 
 import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
-import dev.atoll.catalog.TableName;
 import dev.atoll.plan.Gather;
 import dev.atoll.plan.Input;
 import dev.atoll.plan.Plan;
@@ -14,7 +13,6 @@ import dev.atoll.sql.Expr;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Trees;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -42,13 +40,7 @@ public final class Planning {
         List<Step> steps = drafts.leadingTo(last).stream()
                 .map(draft -> StepWriter.write(drafts, draft, draft.id() == last.id()))
                 .toList();
-        return new Plan(
-                steps,
-                last.gather(),
-                Reasons.of(query, outcome, drafts),
-                wholeTableBytes(),
-                locksSpareRows(last),
-                usesSession());
+        return new Plan(steps, last.gather(), Reasons.of(query, outcome, drafts), locksSpareRows(last), usesSession());
     }
 
     private boolean usesSession() {
@@ -79,22 +71,12 @@ public final class Planning {
             Draft table = planner.plan(((Expr.Subquery) item.expr()).query());
             drafts.leadingTo(table).forEach(draft -> steps.put(draft.id(), StepWriter.write(drafts, draft, false)));
             double bytes = table.estimate().bytes();
-            relations.add(new Sql(List.of(
-                    new Input(table.id(), table.query().names(), List.of(), false, Input.Use.READ, null, bytes))));
+            relations.add(new Sql(List.of(new Input(
+                    table.id(), table.query().names(), List.of(), false, Input.Use.READ, null, null, bytes))));
         }
         Step.Task task = new Step.Task(
                 drafts.environment().catalog().site(Site.HOME), text.apply(relations), List.of(), false, false);
         steps.put(Integer.MAX_VALUE, new Step(Integer.MAX_VALUE, List.of(task), List.of(), 1, 0));
-        return new Plan(List.copyOf(steps.values()), Gather.ALL, List.of(), wholeTableBytes(), false, true);
-    }
-
-    private double wholeTableBytes() {
-        Map<TableName, Table> tables = new HashMap<>();
-        Trees.scans(query)
-                .forEach(scan -> tables.put(scan.table().name(), drafts.scans().stored(scan)));
-        return tables.values().stream()
-                .mapToDouble(table ->
-                        ScanEstimator.wholeBytes(table, drafts.environment().estimates()))
-                .sum();
+        return new Plan(List.copyOf(steps.values()), Gather.ALL, List.of(), false, true);
     }
 }

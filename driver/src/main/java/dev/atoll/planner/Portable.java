@@ -95,13 +95,10 @@ public final class Portable {
 
     /** A query that {@link #accepts} has passed. */
     Query.Select translate(Query.Select block) {
-        
+
         Query.Tail tail = block.tail();
         List<Query.Order> order = tail.orderBy().stream()
-                .map(key -> new Query.Order(
-                        key.expr(),
-                        key.descending(),
-                        key.putsNullsFirst(dialect)))
+                .map(key -> new Query.Order(key.expr(), key.descending(), key.putsNullsFirst(dialect)))
                 .toList();
         List<Expr> where = block.where().stream()
                 .map(each -> Objects.requireNonNull(condition(each)))

@@ -111,4 +111,13 @@ public final class QueryPlanner {
         Scans scans = new Scans(environment, flat, fragments, partLocks);
         return new Planning(flat, new Drafts(environment, scans, Names.ofSources(flat)));
     }
+
+    /** What shipping every table of the query would take. */
+    public double wholeTableBytes(Estimates estimates) {
+        return restrictions.keySet().stream()
+                .map(From.Scan::table)
+                .distinct()
+                .mapToDouble(table -> ScanEstimator.wholeBytes(table, estimates))
+                .sum();
+    }
 }

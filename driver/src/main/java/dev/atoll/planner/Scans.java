@@ -22,8 +22,8 @@ final class Scans {
     private final Map<String, Set<Fragment>> kept;
     private final Map<String, String> locks;
     private final Set<Expr.ColumnRef> read;
-private final Map<String, List<Fragment>> needed = new HashMap<>();
-private final Map<String, Set<String>> wholeAt = new HashMap<>();
+    private final Map<String, List<Fragment>> needed = new HashMap<>();
+    private final Map<String, Set<String>> wholeAt = new HashMap<>();
 
     Scans(Environment environment, Query query, Map<String, Set<Fragment>> kept, Map<String, String> locks) {
         this.environment = environment;
@@ -35,9 +35,9 @@ private final Map<String, Set<String>> wholeAt = new HashMap<>();
     /** At least one: where pruning left none, any fragment will do, since none of its rows passes. */
     List<Fragment> fragments(From.Scan scan) {
         return needed.computeIfAbsent(scan.alias(), alias -> {
-Set<Fragment> fragments = Objects.requireNonNull(kept.get(alias));
-return fragments.isEmpty() ? scan.table().layout().fragments().subList(0, 1) : List.copyOf(fragments);
-});
+            Set<Fragment> fragments = Objects.requireNonNull(kept.get(alias));
+            return fragments.isEmpty() ? scan.table().layout().fragments().subList(0, 1) : List.copyOf(fragments);
+        });
     }
 
     boolean needs(From.Scan scan, Fragment fragment) {
@@ -80,18 +80,19 @@ return fragments.isEmpty() ? scan.table().layout().fragments().subList(0, 1) : L
 
     /** Whether the site has all that the scan needs. */
     boolean isWholeAt(From.Scan scan, String site) {
-        return wholeAt.computeIfAbsent(scan.alias(), alias -> sitesWithAll(scan)).contains(site);
-}
+        return wholeAt.computeIfAbsent(scan.alias(), alias -> sitesWithAll(scan))
+                .contains(site);
+    }
 
-private Set<String> sitesWithAll(From.Scan scan) {
-List<Fragment> fragments = fragments(scan);
-if (fragments.size() > 1 && !canUnite(scan)) {
-return Set.of();
-}
-Set<String> sites = new HashSet<>(sites(scan, fragments.get(0)));
-for (int i = 1; i < fragments.size() && !sites.isEmpty(); i++) {
-sites.retainAll(sites(scan, fragments.get(i)));
-}
-return sites;
+    private Set<String> sitesWithAll(From.Scan scan) {
+        List<Fragment> fragments = fragments(scan);
+        if (fragments.size() > 1 && !canUnite(scan)) {
+            return Set.of();
+        }
+        Set<String> sites = new HashSet<>(sites(scan, fragments.get(0)));
+        for (int i = 1; i < fragments.size() && !sites.isEmpty(); i++) {
+            sites.retainAll(sites(scan, fragments.get(i)));
+        }
+        return sites;
     }
 }

@@ -114,16 +114,12 @@ final class Shipper {
      */
     private Cut.Section withFilteringTables(Cut.Section section, Part.Join join, Facts facts) {
         Scans scans = drafts.scans();
-Predicate<From.Scan> atBothEnds = scan -> !target.aligned().contains(scan.alias()) && target.holds(scan, scans);
-if (scans.locksAny() || facts.scans().stream().noneMatch(atBothEnds)) {
-return section;
-}
-Query.Select wider = LocalJoin.around(
-join.seed(),
-join.spread(),
-atBothEnds.or(section.input().from()::contains),
-facts,
-drafts);
+        Predicate<From.Scan> atBothEnds = scan -> !target.aligned().contains(scan.alias()) && target.holds(scan, scans);
+        if (scans.locksAny() || facts.scans().stream().noneMatch(atBothEnds)) {
+            return section;
+        }
+        Query.Select wider = LocalJoin.around(
+                join.seed(), join.spread(), atBothEnds.or(section.input().from()::contains), facts, drafts);
         if (wider.from().equals(section.input().from())) {
             return section;
         }
@@ -137,8 +133,19 @@ drafts);
         return filters && with.bytes() < 1.5 * reduced + Drafts.TASK_COST ? absorbed : section;
     }
 
+    /**
+     * The estimate takes the keys for independent, and so gives the most groups that there can be. There are at least as
+     * many as one key has values, and grouping costs far less than shipping, so the middle of the two counts.
+     */
     private boolean isWorthwhile(Cut smaller, Cut plain) {
-        return environment.tuning().disturb(drafts.estimate(smaller.step()).rows())
+        Query.Select step = smaller.step();
+        Estimate groups = drafts.estimate(step);
+        double fewest = step.items().stream()
+                .filter(item -> !Trees.hasAggregate(item.expr()))
+                .mapToDouble(item -> groups.column(item.name()).distinct())
+                .max()
+                .orElse(1);
+        return environment.tuning().disturb(Math.sqrt(fewest * groups.rows()))
                 < (1 - WORTHWHILE) * drafts.estimate(plain.step()).rows();
     }
 

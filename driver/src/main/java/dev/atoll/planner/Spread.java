@@ -8,10 +8,8 @@ import dev.atoll.sql.Expr;
 import dev.atoll.sql.From;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,46 +45,27 @@ record Spread(@Nullable Anchor anchor, Set<String> aligned, List<Share> shares) 
         return new Spread(null, Set.of(), List.of(new Share(site, site, List.of())));
     }
 
-    /**
-     * Around a {@code UNION ALL} whose branches are spread alike: each share has its part of every branch. No column
-     * tells which share a row of the union is in.
-     */
-    static Optional<Spread> across(String alias, List<Spread> branches) {
-        Spread first = branches.get(0);
-        if (first.isWhole()
-                || branches.stream().anyMatch(branch -> !branch.shares().equals(first.shares()))) {
-            return Optional.empty();
-        }
-        Table table = Objects.requireNonNull(first.anchor()).table().withColumns(List.of());
-        Set<String> aligned =
-                branches.stream().flatMap(branch -> branch.aligned().stream()).collect(Collectors.toSet());
-        return Optional.of(new Spread(new Anchor(alias, table, table), aligned, first.shares()));
-    }
-
     boolean isWhole() {
         return shares.size() == 1;
     }
 
     boolean holds(From.Scan scan, Scans scans) {
         if (aligned.contains(scan.alias())) {
-return true;
-}
-for (Share share : shares) {
-if (!scans.isWholeAt(scan, share.site())) {
-return false;
-}
-}
-return true;
+            return true;
+        }
+        for (Share share : shares) {
+            if (!scans.isWholeAt(scan, share.site())) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Tells whether the block's rows that agree on some keys are always in one share. */
     Predicate<List<Expr>> confining(Facts block, Catalog catalog) {
         Anchor source = Objects.requireNonNull(anchor);
         return keys -> {
-            List<String> columns = block.columns(source.alias()).stream()
-                    .filter(column -> keys.contains(column)
-                            || block.partners(column).stream().anyMatch(keys::contains))
-                    .map(Expr.ColumnRef::name)
+            List<String> columns = block.columnsAmong(source.alias(), keys).stream()
                     .filter(name -> source.table().indexOf(name) >= 0)
                     .toList();
             return !columns.isEmpty() && Colocation.aligned(catalog, source.table(), columns, source.table(), columns);

@@ -6,6 +6,7 @@ import dev.atoll.catalog.Fragment;
 import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.plan.Gather;
 import dev.atoll.plan.Input;
 import dev.atoll.plan.Rows;
 import dev.atoll.plan.Sql;
@@ -54,7 +55,7 @@ final class StepWriter {
     private Step.Task task(Draft.Work work) {
         Site site = catalog.site(work.site());
         Dialect dialect = Dialect.of(site.dbms());
-        Query query = work.query();
+        Query query = withRemainingLimit(work.query());
         if (site.dbms() != catalog.dialect()) {
             query = new Portable(drafts.environment(), drafts.facts(query)).translate((Query.Select) query);
         } else if (work.inputs().size() > 1) {
@@ -79,6 +80,15 @@ final class StepWriter {
                 List.copyOf(read),
                 locks,
                 !contents.isVolatile(drafts.environment().dialect()));
+    }
+
+    private Query withRemainingLimit(Query query) {
+        Gather gather = draft.gather();
+        if (gather.skipped() == null || !(query instanceof Query.Select block)) {
+            return query;
+        }
+        Sql limit = new Sql(List.of(new Sql.Remaining(gather.offset() + gather.limit(), gather.skipped())));
+        return Blocks.withTail(block, Blocks.tail(block.tail().orderBy(), new Expr.Embedded(limit), null, false));
     }
 
     /** Rows that travel on must be read with all their digits. */

@@ -104,9 +104,9 @@ final class PassThrough implements Path {
                 execution.snapshot().home(), Sql.of(execution.request().sql()), List.of(), false, false);
         Step step = new Step(1, List.of(task), List.of(), 0, 0);
         String note = "Passed through: it names no distributed table";
-        Plan plan = new Plan(List.of(step), Gather.ALL, List.of(note), 0, false, true);
+        Plan plan = new Plan(List.of(step), Gather.ALL, List.of(note), false, true);
         Explainer explainer = Explainer.of(command.format());
-        return Outcomes.listed(explainer.explain(plan, command.analyze() ? Map.of(task, measure(execution)) : null));
+        return Outcomes.listed(explainer.explain(plan, 0, command.analyze() ? Map.of(task, measure(execution)) : null));
     }
 
     private Measurement measure(Execution execution) throws SQLException {

@@ -60,13 +60,13 @@ public record Contents(List<Expr> exprs, List<From.Source> sources, List<Query> 
     /** Once each: a subquery is in the tree twice if {@code ORDER BY} names its item. */
     public List<From.Scan> scans() {
         Set<String> seen = new HashSet<>();
-List<From.Scan> scans = new ArrayList<>();
-for (From.Source source : sources) {
-if (source instanceof From.Scan scan && seen.add(scan.alias())) {
-scans.add(scan);
-}
-}
-return Collections.unmodifiableList(scans);
+        List<From.Scan> scans = new ArrayList<>();
+        for (From.Source source : sources) {
+            if (source instanceof From.Scan scan && seen.add(scan.alias())) {
+                scans.add(scan);
+            }
+        }
+        return Collections.unmodifiableList(scans);
     }
 
     public Set<Expr.ColumnRef> columns() {

@@ -70,10 +70,10 @@ public sealed interface Query extends BoundStatement {
 
     /** A sort key; {@code nullsFirst} is null unless the user said. */
     record Order(Expr expr, boolean descending, @Nullable Boolean nullsFirst) {
-public boolean putsNullsFirst(Dialect dialect) {
-return nullsFirst != null ? nullsFirst : dialect.queries().sortsNullsFirst() != descending;
-}
-}
+        public boolean putsNullsFirst(Dialect dialect) {
+            return nullsFirst != null ? nullsFirst : dialect.queries().sortsNullsFirst() != descending;
+        }
+    }
 
     /**
      * What follows the rows' computation.

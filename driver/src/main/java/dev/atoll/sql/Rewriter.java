@@ -14,13 +14,13 @@ public class Rewriter {
     public Expr expr(Expr expr) {
         if (expr instanceof Expr.Node node) {
             List<Expr> operands = exprs(node.operands());
-return isSame(operands, node.operands()) ? node : node.withOperands(operands);
-}
-if (expr instanceof Expr.Subquery subquery) {
-Query query = query(subquery.query());
-return isSame(query, subquery.query()) ? expr : new Expr.Subquery(query);
-}
-return expr;
+            return isSame(operands, node.operands()) ? node : node.withOperands(operands);
+        }
+        if (expr instanceof Expr.Subquery subquery) {
+            Query query = query(subquery.query());
+            return isSame(query, subquery.query()) ? expr : new Expr.Subquery(query);
+        }
+        return expr;
     }
 
     public From from(From from) {
@@ -115,15 +115,15 @@ return expr;
 
     public final List<Query.Item> items(List<Query.Item> items) {
         return map(items, item -> {
-Expr expr = expr(item.expr());
-return isSame(expr, item.expr()) ? item : new Query.Item(expr, item.name());
-});
+            Expr expr = expr(item.expr());
+            return isSame(expr, item.expr()) ? item : new Query.Item(expr, item.name());
+        });
     }
 
     public final Query.Tail tail(Query.Tail tail) {
-if (tail.orderBy().isEmpty() && !tail.isLimited()) {
-return tail;
-}
+        if (tail.orderBy().isEmpty() && !tail.isLimited()) {
+            return tail;
+        }
         return new Query.Tail(
                 map(tail.orderBy(), key -> new Query.Order(expr(key.expr()), key.descending(), key.nullsFirst())),
                 optional(tail.limit()),
@@ -169,19 +169,19 @@ return tail;
     // A loop takes far less stack than a stream, and trees are as deep as the user's nesting.
     private static <T> List<T> map(List<T> list, UnaryOperator<T> function) {
         List<T> mapped = null;
-for (int i = 0; i < list.size(); i++) {
-T element = function.apply(list.get(i));
-if (mapped == null && !isSame(element, list.get(i))) {
-mapped = new ArrayList<>(list);
-}
-if (mapped != null) {
-mapped.set(i, element);
-}
-}
-return mapped == null ? list : Collections.unmodifiableList(mapped);
-}
+        for (int i = 0; i < list.size(); i++) {
+            T element = function.apply(list.get(i));
+            if (mapped == null && !isSame(element, list.get(i))) {
+                mapped = new ArrayList<>(list);
+            }
+            if (mapped != null) {
+                mapped.set(i, element);
+            }
+        }
+        return mapped == null ? list : Collections.unmodifiableList(mapped);
+    }
 
-private static boolean isSame(Object rewritten, Object original) {
-return rewritten == original;
-}
+    private static boolean isSame(Object rewritten, Object original) {
+        return rewritten == original;
+    }
 }

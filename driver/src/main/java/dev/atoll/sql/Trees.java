@@ -139,11 +139,13 @@ public final class Trees {
     }
 
     /** Whether it is {@code a = b}. */
-public static boolean isEquality(Expr expr) {
-return expr instanceof Node node && node.kind() == Kind.COMPARISON && node.name().equals("=");
-}
+    public static boolean isEquality(Expr expr) {
+        return expr instanceof Node node
+                && node.kind() == Kind.COMPARISON
+                && node.name().equals("=");
+    }
 
-/** The expression without the parentheses around it. */
+    /** The expression without the parentheses around it. */
     public static Expr unwrap(Expr expr) {
         return is(expr, Kind.PARENTHESES) ? unwrap(children(expr).get(0)) : expr;
     }
@@ -185,8 +187,8 @@ return expr instanceof Node node && node.kind() == Kind.COMPARISON && node.name(
 
     public static List<From.Source> sources(List<From> from) {
         List<From.Source> sources = new ArrayList<>(from.size());
-from.forEach(item -> sources.addAll(sources(item)));
-return Collections.unmodifiableList(sources);
+        from.forEach(item -> sources.addAll(sources(item)));
+        return Collections.unmodifiableList(sources);
     }
 
     /** Replaces outermost parts, also within subqueries. Where the function gives null, it is tried on the operands. */

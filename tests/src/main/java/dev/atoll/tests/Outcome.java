@@ -1,7 +1,6 @@
 package dev.atoll.tests;
 
 import dev.atoll.catalog.Dbms;
-import java.math.BigDecimal;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
@@ -97,13 +96,9 @@ public record Outcome(
 
     /**
      * This outcome without what depends on the plan even in one database: MySQL calls a computed integer INT if it has
-     * passed through a temporary table, and otherwise BIGINT. Also without a documented difference: in H2, a decimal
-     * that {@code CASE} leaves with fewer places than its type gets them all when it moves.
+     * passed through a temporary table, and otherwise BIGINT.
      */
     public Outcome whateverThePlan(Dbms dialect) {
-        if (dialect == Dbms.H2) {
-            return map(value -> value instanceof BigDecimal number ? number.stripTrailingZeros() : value);
-        }
         if (dialect != Dbms.MYSQL) {
             return this;
         }

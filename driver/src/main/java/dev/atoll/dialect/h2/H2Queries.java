@@ -3,7 +3,11 @@ package dev.atoll.dialect.h2;
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.dialect.Queries;
 import dev.atoll.plan.Input;
+import dev.atoll.plan.Sql;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
+import org.h2.api.ErrorCode;
 
 final class H2Queries implements Queries {
     static final Queries INSTANCE = new H2Queries();
@@ -30,8 +34,34 @@ final class H2Queries implements Queries {
     }
 
     @Override
-    public String sumTemplate() {
-        return "CAST({0} AS {1})";
+    public boolean leavesDecimalsUnpadded() {
+        return true;
+    }
+
+    /** {@code CASE} has the widest of its branches' types, but leaves each value as it is. */
+    @Override
+    public Sql cast(Sql value, ColumnType type, Set<Integer> fewerPlaces) {
+        Sql padded = Queries.super.cast(value, type, fewerPlaces);
+        if (fewerPlaces.isEmpty()) {
+            return padded;
+        }
+        Sql.Builder sql = new Sql.Builder()
+                .add("CASE LENGTH(REGEXP_REPLACE(CAST(")
+                .add(value)
+                .add(" AS VARCHAR), '^[^.]*[.]?', ''))");
+        for (int places : fewerPlaces) {
+            int precision = Math.max(1, type.precision() - type.scale() + places);
+            sql.add(" WHEN " + places + " THEN CAST(")
+                    .add(value)
+                    .add(" AS NUMERIC(" + precision + ", " + places + "))");
+        }
+        return sql.add(" ELSE ").add(padded).add(" END").build();
+    }
+
+    /** Its averages have up to 100,000 digits. */
+    @Override
+    public boolean averagesExactly(String sql) {
+        return !sql.contains("DECFLOAT");
     }
 
     /** {@code AVG} rounds a tie towards zero and {@code CAST} away from it, so the quotient is shrunk by a trifle. */
@@ -79,6 +109,12 @@ final class H2Queries implements Queries {
     @Override
     public boolean sharesTemporaryTables() {
         return true;
+    }
+
+    @Override
+    public boolean deniesTemporaryTable(SQLException error) {
+        return error.getErrorCode() == ErrorCode.NOT_ENOUGH_RIGHTS_FOR_1
+                || error.getErrorCode() == ErrorCode.ADMIN_RIGHTS_REQUIRED;
     }
 
     @Override

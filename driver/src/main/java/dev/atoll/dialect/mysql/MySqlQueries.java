@@ -1,5 +1,6 @@
 package dev.atoll.dialect.mysql;
 
+import com.mysql.cj.exceptions.MysqlErrorNumbers;
 import com.mysql.cj.jdbc.JdbcConnection;
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.dialect.Queries;
@@ -43,8 +44,8 @@ final class MySqlQueries implements Queries {
     }
 
     @Override
-    public String sumTemplate() {
-        return "{0}";
+    public boolean widensSums() {
+        return false;
     }
 
     @Override
@@ -132,6 +133,19 @@ final class MySqlQueries implements Queries {
                 List.of("CREATE TEMPORARY TABLE " + name + " (" + String.join(", ", parts) + ")"),
                 List.of(),
                 List.of("DROP TEMPORARY TABLE IF EXISTS " + name));
+    }
+
+    @Override
+    public boolean deniesTemporaryTable(SQLException error) {
+        return error.getErrorCode() == MysqlErrorNumbers.ER_DBACCESS_DENIED_ERROR;
+    }
+
+    @Override
+    public Optional<Variable> variable(String name, boolean autoCommit) {
+        return Optional.of(new Variable(
+                value ->
+                        new Sql.Builder().add("SET @" + name + " = ").add(value).build(),
+                "@" + name));
     }
 
     /** An {@code ENUM} becomes text, which sorts differently, and a {@code BOOLEAN} becomes a number. */

@@ -172,7 +172,7 @@ final class PostgreSqlValues extends StandardValues {
         Sql.Builder arrays = new Sql.Builder();
         for (int i = 0; i < rows.types().size(); i++) {
             ColumnType type = rows.types().get(i);
-            items.add("CAST(c" + i + " AS " + type.sql() + ")" + collate(type) + " AS "
+            items.add(typed("c" + i, type) + " AS "
                     + PostgreSqlDialect.INSTANCE.quote(rows.names().get(i)));
             aliases.add("c" + i);
             String array = array(rows.values(), i);
@@ -186,6 +186,11 @@ final class PostgreSqlValues extends StandardValues {
                 .add(arrays.build())
                 .add(aliases.toString())
                 .build();
+    }
+
+    /** The value with a type and its collation. */
+    String typed(String value, ColumnType type) {
+        return "CAST(" + value + " AS " + type.sql() + ")" + collate(type);
     }
 
     private static String array(List<@Nullable Object[]> rows, int column) {

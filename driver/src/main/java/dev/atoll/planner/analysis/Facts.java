@@ -121,6 +121,15 @@ public final class Facts {
         return edges.containsKey(column) ? partners.computeIfAbsent(column, this::reachable) : Set.of();
     }
 
+    /** The names of a source's columns that are among the keys, or have a partner there. */
+    public List<String> columnsAmong(String alias, List<Expr> keys) {
+        return columns(alias).stream()
+                .filter(column ->
+                        keys.contains(column) || partners(column).stream().anyMatch(keys::contains))
+                .map(Expr.ColumnRef::name)
+                .toList();
+    }
+
     /** Columns of one source, each with a partner in another. */
     public record Pairs(List<String> columns, List<String> partners) {}
 
@@ -203,7 +212,7 @@ public final class Facts {
             return;
         }
         if (Trees.isEquality(node)) {
-linkEquality(region, node);
+            linkEquality(region, node);
         } else if (node.kind() == Expr.Kind.IN_QUERY
                 && node.name().isEmpty()
                 && subquery(node) instanceof Query.Select block
@@ -220,17 +229,19 @@ linkEquality(region, node);
                 && node.name().isEmpty()
                 && subquery(node) instanceof Query.Select block
                 && !Blocks.isAggregated(block)) {
-            Region.of(block).conjuncts().stream().filter(Trees::isEquality).forEach(inner -> linkEquality(region, inner));
-}
-}
+            Region.of(block).conjuncts().stream()
+                    .filter(Trees::isEquality)
+                    .forEach(inner -> linkEquality(region, inner));
+        }
+    }
 
-private void linkEquality(Region region, Expr equality) {
-List<Expr> sides = Trees.children(equality);
-linkIfMember(region, sides.get(0), sides.get(1));
-linkIfMember(region, sides.get(1), sides.get(0));
-}
+    private void linkEquality(Region region, Expr equality) {
+        List<Expr> sides = Trees.children(equality);
+        linkIfMember(region, sides.get(0), sides.get(1));
+        linkIfMember(region, sides.get(1), sides.get(0));
+    }
 
-private void linkOutputs(From.Derived derived) {
+    private void linkOutputs(From.Derived derived) {
         List<String> names = derived.query().names();
         for (Expr.ColumnRef output : columns(derived.alias())) {
             int index = names.indexOf(output.name());

@@ -22,6 +22,9 @@ public final class Normalizer {
         if (rules.contains(Rule.LIMIT_UNION_BRANCHES)) {
             result = LimitUnionBranches.apply(result);
         }
+        if (rules.contains(Rule.KEEP_EXTREMES)) {
+            result = KeepExtremes.apply(result, dialect);
+        }
         return simplifyJoins(result, dialect, rules);
     }
 

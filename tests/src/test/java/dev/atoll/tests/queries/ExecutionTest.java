@@ -65,6 +65,51 @@ class ExecutionTest {
         }
     }
 
+    /** Each of these steps is several megabytes, and a transaction on a server can have no temporary table. */
+    @Test
+    void inputsOfManyBatchesWorkInATransaction() throws SQLException {
+        both.run(
+                "BEGIN",
+                "UPDATE worker SET team = team + 1 WHERE id < 9",
+                "SELECT COUNT(*) AS n, MAX(LENGTH(j.wide)) AS widest FROM worker w, (SELECT worker, REPEAT(note, 150) AS wide"
+                        + " FROM job ORDER BY id LIMIT 2900) j WHERE j.worker % 7 = w.team AND w.id < 5",
+                "COMMIT");
+    }
+
+    @Test
+    void correlatedSubqueriesFindTheirRowsInALargeInput() throws SQLException {
+        both.run(
+                "BEGIN",
+                "SELECT j.id, (SELECT w.name FROM worker w WHERE w.id = j.worker AND w.team > j.weight) AS name FROM job j",
+                "SELECT w.id, (SELECT j.note FROM job j WHERE j.worker = w.id ORDER BY j.id DESC LIMIT 1) AS latest"
+                        + " FROM worker w",
+                "COMMIT");
+    }
+
+    @Test
+    void deepPagesAreExactWithTiesAndNulls() throws SQLException {
+        both.run(
+                "CREATE TABLE entry (id INT PRIMARY KEY, score INT, note VARCHAR(300))",
+                "INSERT INTO entry SELECT id, NULLIF(weight, 3), REPEAT(note, 30) FROM job",
+                "DISTRIBUTE TABLE entry BY ROWS (WHERE (id < 500) AT home, WHERE (MOD(id, 2) = 0) AT b, OTHERWISE AT c)");
+        for (String order : List.of("id", "id DESC", "score, id", "score DESC, id")) {
+            for (int offset : new int[] {1_200, 2_700, 2_995, 9_000}) {
+                both.succeeds("SELECT * FROM entry ORDER BY " + order + " LIMIT 10 OFFSET ?", offset);
+            }
+        }
+    }
+
+    @Test
+    void storageOfADistributedTableIsRefusedByName() {
+        String column = switch (topology.dialect()) {
+            case H2 -> "_ROWID_";
+            case MYSQL -> "_rowid";
+            case POSTGRESQL -> "ctid";
+        };
+        assertThatThrownBy(() -> Jdbc.rows(both.atoll(), "SELECT " + column + " FROM job"))
+                .hasMessageContaining("is stored");
+    }
+
     @Test
     void everySiteSeesOneTime() throws SQLException {
         String now = topology.dialect() == Dbms.MYSQL ? "NOW(6)" : "CURRENT_TIMESTAMP";

@@ -13,13 +13,12 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Makes, fills and drops the temporary tables of one site query. */
-final class TemporaryTables implements AutoCloseable {
-    /** H2's "not enough rights" and "admin rights are required". */
-    private static final Set<String> NO_RIGHTS = Set.of("90096", "90040");
+/** Where one site query's large inputs wait for it: temporary tables, or variables of the session. */
+final class Staging implements AutoCloseable {
+    /** A transaction that has failed runs nothing more, and its rollback clears up instead. */
+    private static final String ABORTED = "25P02";
 
     private interface Work {
         void run(Connection connection) throws SQLException;
@@ -31,7 +30,7 @@ final class TemporaryTables implements AutoCloseable {
     private final Connection agent;
     private final List<String> drops = new ArrayList<>();
 
-    TemporaryTables(Context context, Site site, Connection agent) {
+    Staging(Context context, Site site, Connection agent) {
         this.context = context;
         this.site = site;
         this.dialect = Dialect.of(site.dbms());
@@ -39,19 +38,22 @@ final class TemporaryTables implements AutoCloseable {
     }
 
     /** Random, because other instances may see the table. */
-    String newName() {
+    static String newName() {
         return "atoll_input_" + Long.toHexString(ThreadLocalRandom.current().nextLong());
     }
 
     /** Empty if the account may not make one, and the query can do without. */
     Optional<Queries.TemporaryTable> create(String name, List<String> columns, List<String> indexes, Input.Use use)
             throws SQLException {
+        if (!dialect.queries().mayTryTemporaryTable(agent)) {
+            return Optional.empty();
+        }
         Queries.TemporaryTable table =
                 dialect.queries().temporaryTable(name, columns, indexes, use, agent.getAutoCommit());
         try {
             execute(table.before());
         } catch (SQLException e) {
-            if (NO_RIGHTS.contains(String.valueOf(e.getSQLState()))) {
+            if (dialect.queries().deniesTemporaryTable(e)) {
                 return Optional.empty();
             }
             throw e;
@@ -60,13 +62,35 @@ final class TemporaryTables implements AutoCloseable {
         return Optional.of(table);
     }
 
-    void insert(Sql insert) throws SQLException {
+    boolean hasVariables() {
+        return dialect.queries().variable("", true).isPresent();
+    }
+
+    /** Sends an inline relation's parameters ahead, and gives the same relation over the variables that hold them. */
+    Sql hold(Sql relation) throws SQLException {
+        Sql.Builder held = new Sql.Builder();
+        for (Sql.Piece piece : relation.pieces()) {
+            if (piece instanceof Sql.Bound) {
+                Queries.Variable variable = dialect.queries()
+                        .variable(newName(), agent.getAutoCommit())
+                        .orElseThrow();
+                drops.add(variable.assign().apply(Sql.of("''")).text());
+                execute(variable.assign().apply(new Sql(List.of(piece))));
+                held.add(variable.value());
+            } else {
+                held.add(piece);
+            }
+        }
+        return held.build();
+    }
+
+    void execute(Sql sql) throws SQLException {
         run(connection -> {
-            try (PreparedStatement statement = connection.prepareStatement(insert.text())) {
-                dialect.values().bind(statement, insert, Arguments.NONE);
+            try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
+                dialect.values().bind(statement, sql, Arguments.NONE);
                 context.cancellation().watch(statement);
                 try {
-                    statement.executeUpdate();
+                    statement.execute();
                 } finally {
                     context.cancellation().forget(statement);
                 }
@@ -99,6 +123,12 @@ final class TemporaryTables implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-        execute(drops);
+        try {
+            execute(drops);
+        } catch (SQLException e) {
+            if (!ABORTED.equals(e.getSQLState())) {
+                throw e;
+            }
+        }
     }
 }

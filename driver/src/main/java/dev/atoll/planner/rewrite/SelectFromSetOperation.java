@@ -1,0 +1,47 @@
+package dev.atoll.planner.rewrite;
+
+import dev.atoll.planner.analysis.Blocks;
+import dev.atoll.sql.Expr;
+import dev.atoll.sql.From;
+import dev.atoll.sql.Query;
+import dev.atoll.sql.Rewriter;
+import dev.atoll.sql.Trees;
+import java.util.List;
+
+/**
+ * Writes a set operation as a block over it, which can then run at the fragments like any other. The block takes over
+ * the order and limit, and removes the duplicates of a {@code UNION}, whose equal rows may be in different shares.
+ */
+public final class SelectFromSetOperation {
+    private SelectFromSetOperation() {}
+
+    public static Query.Select apply(Query.SetOperation set, String alias) {
+        List<Query.Item> items = set.names().stream()
+                .map(name -> new Query.Item(Trees.column(alias, name), name))
+                .toList();
+        Query.Tail tail = new Rewriter() {
+            @Override
+            public Expr expr(Expr expr) {
+                return expr instanceof Expr.Position position
+                        ? items.get(position.index()).expr()
+                        : super.expr(expr);
+            }
+        }.tail(set.tail());
+        Query bare = new Query.SetOperation(set.operator(), set.left(), set.right(), Query.Tail.NONE);
+        boolean distinct = isUnion(bare);
+        From operands = new From.Derived(alias, keepingDuplicates(bare), false);
+        return Blocks.withTail(Blocks.withDistinct(Blocks.select(items, List.of(operands), List.of()), distinct), tail);
+    }
+
+    private static Query keepingDuplicates(Query query) {
+        return isUnion(query) && query instanceof Query.SetOperation set
+                ? new Query.SetOperation("UNION ALL", keepingDuplicates(set.left()), set.right(), Query.Tail.NONE)
+                : query;
+    }
+
+    private static boolean isUnion(Query query) {
+        return query instanceof Query.SetOperation set
+                && set.operator().equals("UNION")
+                && set.tail().equals(Query.Tail.NONE);
+    }
+}
