@@ -18,7 +18,8 @@ public interface WriteRules {
         TRUNCATED_PARENT,
         ROW_MERGED_TWICE,
         IDENTITY_GIVEN,
-        KEYS_EXHAUSTED
+        KEYS_EXHAUSTED,
+        OUTSIDE_VIEW
     }
 
     /** The error with this DBMS's SQLState and vendor code. The detail, such as a key's value, may be empty. */
@@ -106,6 +107,21 @@ public interface WriteRules {
     /** Whether the driver goes on with a batch after an entry has failed. */
     default boolean continuesBatch() {
         return true;
+    }
+
+    /** Whether the driver reports the last entry of a batch that failed, and not the first. */
+    default boolean reportsLastFailure() {
+        return false;
+    }
+
+    /** Whether asking for a prepared write's metadata has the DBMS judge the statement. */
+    default boolean driverDescribesWrites() {
+        return true;
+    }
+
+    /** Whether each row's deletion cascades before the next row is looked for. */
+    default boolean cascadesRowByRow() {
+        return false;
     }
 
     /** Whether a foreign key's action sets the child's {@code ON UPDATE} columns. */

@@ -35,6 +35,12 @@ public final class WriteErrors {
                 "delete those rows first, or switch the checks on");
     }
 
+    public static SQLException changedTwice(TableName table) {
+        return Errors.unsupported(
+                "changing one row of the distributed table %s in two parts of a statement".formatted(table),
+                "use a statement for each");
+    }
+
     public static SQLException noKeyMajority(TableName table, @Nullable Throwable cause) {
         return Errors.of(
                 "57P03",

@@ -41,18 +41,20 @@ final class Batches {
         Arrays.fill(counts, Statement.EXECUTE_FAILED);
         if (!session.dialect().sessions().continuesBatch()) {
             try {
-                return session.transactions().asOne(() -> runEach(batch, entry, counts, false));
+                return session.transactions().asOne(() -> runEach(batch, entry, counts, session.dialect()));
             } catch (SQLException e) {
                 Arrays.fill(counts, Statement.EXECUTE_FAILED);
                 throw failure(e, counts);
             }
         }
-        return runEach(batch, entry, counts, true);
+        return runEach(batch, entry, counts, session.dialect());
     }
 
-    private static <T> BatchOutcome runEach(List<T> batch, Entry<T> entry, long[] counts, boolean goesOn)
+    private static <T> BatchOutcome runEach(List<T> batch, Entry<T> entry, long[] counts, Dialect dialect)
             throws SQLException {
-        SQLException first = null;
+        boolean goesOn = dialect.sessions().continuesBatch();
+        boolean reportsLast = dialect.writes().reportsLastFailure();
+        SQLException reported = null;
         for (int i = 0; i < counts.length; i++) {
             try (Outcome outcome = entry.run(batch.get(i))) {
                 counts[i] = outcome.count();
@@ -63,11 +65,11 @@ final class Batches {
                 if (e instanceof java.sql.SQLTransactionRollbackException || e instanceof SQLTimeoutException) {
                     throw failure(e, Arrays.copyOf(counts, i));
                 }
-                first = first == null ? e : first;
+                reported = reported == null || reportsLast ? e : reported;
             }
         }
-        if (first != null) {
-            throw failure(first, counts);
+        if (reported != null) {
+            throw failure(reported, counts);
         }
         return BatchOutcome.of(counts, null);
     }

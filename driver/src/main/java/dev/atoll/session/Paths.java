@@ -113,13 +113,12 @@ final class Paths {
         try {
             parsed = Parser.parse(text, execution.dialect(), execution.session().schema(execution));
         } catch (UnparsedException reason) {
-            Path writeInQuery = WriteInQuery.of(execution, text, traits);
-            return writeInQuery != null ? writeInQuery : new Unparsed(text, traits, reason);
+            return new Unparsed(text, traits, reason);
         }
         if (parsed.tables().stream().allMatch(table -> table.state() == Table.State.PLAIN)) {
             return new PassThrough(traits);
         }
-        return parsed.statement() instanceof Query query
+        return parsed.statement() instanceof Query query && parsed.nested().isEmpty()
                 ? new QueryPath(parsed, traits, query, snapshot.catalog())
                 : new WritePath(parsed, traits, snapshot.catalog());
     }

@@ -19,7 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A write that changes, or reads, distributed tables. */
+/** A statement that writes, and that changes or reads distributed tables. */
 final class WritePath extends BoundPath {
     private final PreparedWrite write;
     private final OneSite oneSite;
@@ -29,12 +29,13 @@ final class WritePath extends BoundPath {
 
     WritePath(Parsed parsed, Traits traits, Catalog catalog) throws SQLException {
         super(parsed, traits);
-        Write statement = (Write) parsed.statement();
         write = new PreparedWrite(parsed, catalog);
         oneSite = new OneSite(parsed, write.scans());
-        target = statement.targets().get(0).table();
-        returns = !statement.returning().isEmpty();
-        frozen = statement.targets().stream()
+        target = parsed.writes().get(0).targets().get(0).table();
+        returns = !(parsed.statement() instanceof Write statement
+                && statement.returning().isEmpty());
+        frozen = parsed.writes().stream()
+                .flatMap(part -> part.targets().stream())
                 .map(From.Scan::table)
                 .filter(table -> table.state() == Table.State.FROZEN)
                 .findFirst()

@@ -13,14 +13,20 @@ import java.util.Set;
 final class Assignments {
     private Assignments() {}
 
-    /** A table that a statement changes, with its names. */
-    record Target(From.Scan scan, Namespace names) {
+    /**
+     * A table that a statement changes, with its names or those of the view that it is changed through.
+     *
+     * @param filter the conditions of that view
+     */
+    record Target(From.Scan scan, Namespace names, List<Expr> filter) {
         static Target bind(SourceSyntax source, boolean aliasable, Scope scope) throws SQLException {
             FromBinder.Bound bound = scope.binder().named(source, aliasable);
-            if (!(bound.from() instanceof From.Scan scan)) {
+            ViewMerger views = new ViewMerger(scope.binder(), source.name());
+            FromBinder.Clause merged = views.merge(new FromBinder.Clause(List.of(bound.from()), bound.names()));
+            if (!(merged.from().get(0) instanceof From.Scan scan)) {
                 throw source.name().error("Change the view's table instead of the view");
             }
-            return new Target(scan, bound.names());
+            return new Target(scan, merged.names(), views.filter());
         }
 
         /** The stored names of the columns in a list. */
@@ -36,10 +42,13 @@ final class Assignments {
             return columns;
         }
 
+        /** The stored names of the first columns that a star would list, as far as they are stored. */
         List<String> visibleColumns() {
             return names.fields().stream()
                     .filter(Field::visible)
-                    .map(Field::label)
+                    .map(Field::expr)
+                    .takeWhile(Expr.ColumnRef.class::isInstance)
+                    .map(column -> ((Expr.ColumnRef) column).name())
                     .toList();
         }
     }

@@ -28,6 +28,14 @@ final class Binder {
     /** How each table without an alias was first written, by the last part of its name. */
     private final Map<String, List<String>> spellings = new HashMap<>();
 
+    /** By the alias of each view that was expanded. */
+    private final Map<String, CheckOption> views = new HashMap<>();
+
+    private final Map<String, List<Expr>> viewChecks = new HashMap<>();
+
+    /** By where their text starts: some text is bound twice, and a write must still run once. */
+    private final Map<Integer, Nested> nested = new LinkedHashMap<>();
+
     private TemplateBuilder template;
     private int sources;
     private int viewDepth;
@@ -48,6 +56,30 @@ final class Binder {
 
     List<Table> tables() {
         return List.copyOf(tables.values());
+    }
+
+    List<Nested> nested() {
+        return List.copyOf(nested.values());
+    }
+
+    /** Gives the part that stands for these tokens. */
+    Nested nest(TokenCursor tokens, Nested part) {
+        return nested.computeIfAbsent(tokens.peek().start(), unseen -> part);
+    }
+
+    /** Null unless the alias is that of a view. */
+    @Nullable
+    CheckOption checkOption(String alias) {
+        return views.get(alias);
+    }
+
+    /** Notes that a write has this source in place of a view, whose conditions its new rows must meet. */
+    void reachThroughView(String alias, List<Expr> checks) {
+        viewChecks.merge(alias, checks, Namespace::concat);
+    }
+
+    Map<String, List<Expr>> viewChecks() {
+        return Map.copyOf(viewChecks);
     }
 
     Expr parameter(Token token) {
@@ -96,7 +128,9 @@ final class Binder {
         From.Source bound;
         List<Field> fields;
         if (view != null) {
-            QueryBinder.Bound query = expand(view, source, suffix);
+            CheckOption.Definition definition = CheckOption.split(TokenCursor.of(view.query(), dialect));
+            views.put(alias, definition.option());
+            QueryBinder.Bound query = expand(view, definition.query(), source, suffix);
             bound = new From.Derived(alias, query.query(), false);
             fields = FromBinder.relabel(query.fields(alias), view.columns(), source.name());
         } else if (table != null) {
@@ -134,11 +168,11 @@ final class Binder {
         return fields;
     }
 
-    private QueryBinder.Bound expand(View view, SourceSyntax source, String suffix) throws SQLException {
+    private QueryBinder.Bound expand(View view, TokenCursor definition, SourceSyntax source, String suffix)
+            throws SQLException {
         if (++viewDepth > Limits.NESTING) {
             throw source.name().error("Views nest more than " + Limits.NESTING + " deep");
         }
-        TokenCursor definition = TokenCursor.of(view.query(), dialect);
         List<Token> tokens = definition.remaining();
         TemplateBuilder enclosing = template;
         template = new TemplateBuilder(view.query(), tokens);

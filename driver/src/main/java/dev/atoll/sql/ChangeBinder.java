@@ -15,6 +15,9 @@ final class ChangeBinder {
     private final WithBinder with;
     private final Scope scope;
 
+    /** The conditions of the views that are written through. */
+    private final List<Expr> filter = new ArrayList<>();
+
     ChangeBinder(TokenCursor in, WithBinder with) {
         this.in = in;
         this.with = with;
@@ -28,9 +31,15 @@ final class ChangeBinder {
         in.expect("SET");
         // The values may use a FROM clause that comes after them.
         TokenCursor assigned = assignmentTokens();
+        if (scope.has(Trait.JOINED_TARGETS) && assignsToView(assigned.copy(), targets)) {
+            ViewMerger views = new ViewMerger(scope.binder(), start);
+            targets = views.merge(targets);
+            filter.addAll(views.filter());
+        }
         FromBinder.Clause all = in.accept("FROM") ? and(targets, joins(in)) : targets;
         Scope rows = scope.inner(all.names());
-        List<Write.Assignment> assignments = assigned.all(list -> Assignments.read(list, targets.names(), rows));
+        List<Write.Assignment> assignments = Assignments.read(assigned, targets.names(), rows);
+        assigned.expectEnd();
         List<From.Scan> changed = new ArrayList<>();
         for (String alias : assignments.stream()
                 .map(assignment -> assignment.column().source())
@@ -38,10 +47,20 @@ final class ChangeBinder {
                 .toList()) {
             changed.add(scan(alias, all, start));
         }
-        List<Expr> where = Assignments.where(in, rows);
+        List<Expr> where = Namespace.concat(filter, Assignments.where(in, rows));
         Query.Tail tail = tail(rows);
         List<Query.Item> returning = Assignments.returning(in, rows);
         return new Write.Update(with.kept(false), changed, all.from(), assignments, where, tail, ignore, returning);
+    }
+
+    private boolean assignsToView(TokenCursor assigned, FromBinder.Clause joined) throws SQLException {
+        return Trees.sources(joined.from()).stream().anyMatch(source -> isView(source.alias()))
+                && Assignments.read(assigned, joined.names(), scope.inner(joined.names())).stream()
+                        .anyMatch(assignment -> isView(assignment.column().source()));
+    }
+
+    private boolean isView(String alias) {
+        return scope.binder().checkOption(alias) != null;
     }
 
     private TokenCursor assignmentTokens() throws UnparsedException {
@@ -60,9 +79,16 @@ final class ChangeBinder {
         List<From.Scan> targets;
         FromBinder.Clause all;
         if (named != null) {
+            TokenCursor start = named.copy();
             FromBinder.Clause joined = joins(in);
-            targets = named.all(list -> list.list(name -> namedTarget(name, joined)));
-            all = joined;
+            List<String> aliases = named.all(list -> list.list(name -> namedTarget(name, joined)));
+            ViewMerger views = new ViewMerger(scope.binder(), start);
+            all = aliases.stream().anyMatch(this::isView) ? views.merge(joined) : joined;
+            filter.addAll(views.filter());
+            targets = new ArrayList<>();
+            for (String alias : aliases) {
+                targets.add(scan(views.table(alias), all, start));
+            }
         } else {
             in.accept("FROM");
             Target target = target();
@@ -70,7 +96,7 @@ final class ChangeBinder {
             all = in.accept("USING") ? and(clauseOf(target), joins(in)) : clauseOf(target);
         }
         Scope rows = scope.inner(all.names());
-        List<Expr> where = Assignments.where(in, rows);
+        List<Expr> where = Namespace.concat(filter, Assignments.where(in, rows));
         Query.Tail tail = tail(rows);
         List<Query.Item> returning = Assignments.returning(in, rows);
         return new Write.Delete(with.kept(false), targets, all.from(), where, tail, ignore, returning);
@@ -89,16 +115,15 @@ final class ChangeBinder {
         return list;
     }
 
-    private From.Scan namedTarget(TokenCursor list, FromBinder.Clause joined) throws SQLException {
-        TokenCursor where = list.copy();
+    private String namedTarget(TokenCursor list, FromBinder.Clause joined) throws SQLException {
         String alias = scope.inner(joined.names()).relation(list).alias();
         list.accept(".", "*");
-        return scan(alias, joined, where);
+        return alias;
     }
 
     Write merge() throws SQLException {
         in.expect("INTO");
-        Target target = target();
+        Target target = table(SourceSyntax.table(in, true), true);
         if (!in.accept("USING")) {
             return new InsertBinder(in, with, target).rest(false, Write.Resolution.MERGE_KEY);
         }
@@ -148,14 +173,24 @@ final class ChangeBinder {
 
     Write truncate() throws SQLException {
         in.accept("TABLE");
-        List<From.Scan> targets = in.list(name ->
-                Target.bind(SourceSyntax.table(name, false), false, scope).scan());
+        List<From.Scan> targets =
+                in.list(name -> table(SourceSyntax.table(name, false), false).scan());
         boolean restart = !in.accept("CONTINUE", "IDENTITY") && in.accept("RESTART", "IDENTITY");
         return new Write.Truncate(targets, restart, !in.accept("RESTRICT") && in.accept("CASCADE"));
     }
 
     private Target target() throws SQLException {
-        return Target.bind(SourceSyntax.table(in, true), true, scope);
+        Target target = Target.bind(SourceSyntax.table(in, true), true, scope);
+        filter.addAll(target.filter());
+        return target;
+    }
+
+    private Target table(SourceSyntax source, boolean aliasable) throws SQLException {
+        Target target = Target.bind(source, aliasable, scope);
+        if (scope.binder().viewChecks().containsKey(target.scan().alias())) {
+            throw source.name().expected("a table, not a view,");
+        }
+        return target;
     }
 
     private static FromBinder.Clause clauseOf(Target target) {

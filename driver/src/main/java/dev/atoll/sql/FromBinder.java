@@ -72,7 +72,7 @@ final class FromBinder {
         return new From.Join(join.type(), graft(earlier, join.left()), join.right(), join.on());
     }
 
-    private static From crossJoin(List<From> items) {
+    static From crossJoin(List<From> items) {
         return items.stream()
                 .reduce((left, right) -> new From.Join(From.Type.INNER, left, right, null))
                 .orElseThrow();
@@ -88,7 +88,7 @@ final class FromBinder {
             return named(source);
         }
         if (!source.name().atEnd()) {
-            return function(source, group, before);
+            return source.name().peek(1).is("TABLE") ? delta(source, group) : function(source, group, before);
         }
         return QueryBinder.isQuery(group) ? derived(source, group, before) : nested(source, group, before);
     }
@@ -123,6 +123,20 @@ final class FromBinder {
                 QueryBinder.whole(group, enclosing.inner(source.lateral() ? before : Namespace.EMPTY));
         From.Derived derived = new From.Derived(alias, query.query(), source.lateral());
         return Bound.of(derived, name, query.fields(alias), source.columns());
+    }
+
+    /** H2's {@code FINAL TABLE (INSERT ...)} and its like. */
+    private Bound delta(SourceSyntax source, TokenCursor group) throws SQLException {
+        if (!Parser.atWrite(group)) {
+            throw group.expected("a write");
+        }
+        Write write = Parser.nestedWrite(group, Scope.root(binder));
+        Nested.Output output = source.name().at("OLD") ? Nested.Output.OLD_ROWS : Nested.Output.NEW_ROWS;
+        Nested part = binder.nest(group, new Nested(binder.alias("atoll_delta"), write, output));
+        String name = aliasOr(source, "");
+        String alias = binder.alias(name);
+        List<Field> fields = Binder.fields(write.targets().get(0).table(), alias);
+        return Bound.of(new From.CteRef(alias, part.name()), name, fields, source.columns());
     }
 
     private Bound nested(SourceSyntax source, TokenCursor group, Namespace before) throws SQLException {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Binds {@code INSERT}, {@code REPLACE} and {@code MERGE ... KEY}. */
@@ -65,7 +66,7 @@ final class InsertBinder {
 
     private Query source() throws SQLException {
         if (in.accept("SET")) {
-            List<Write.Assignment> assignments = Assignments.read(in, target.names(), scope);
+            List<Write.Assignment> assignments = Assignments.read(in, target.names(), rowScope());
             columns = assignments.stream()
                     .map(assignment -> assignment.column().name())
                     .toList();
@@ -78,10 +79,20 @@ final class InsertBinder {
             return new Query.Values(List.of(), List.of(List.of()), Query.Tail.NONE);
         }
         TokenCursor start = in.copy();
-        QueryBinder.Bound source = in.accept("VALUE") ? QueryBinder.values(in, scope) : QueryBinder.query(in, scope);
+        boolean rows = in.accept("VALUE") || (seesOwnRow() && !in.at("VALUES", "ROW") && in.accept("VALUES"));
+        QueryBinder.Bound source = rows ? QueryBinder.values(in, rowScope()) : QueryBinder.query(in, scope);
         columns = matched(columns, source.labels().size(), target, start);
         selected = source.names();
         return source.query();
+    }
+
+    /** In MySQL a value may use the columns that were given one before it. */
+    private boolean seesOwnRow() {
+        return in.dialect().writes().assignsInOrder();
+    }
+
+    private Scope rowScope() {
+        return seesOwnRow() ? scope.inner(target.names()) : scope;
     }
 
     /** The columns that so many values go to. */
@@ -187,6 +198,13 @@ final class InsertBinder {
 
     private Relation newRow(String name) throws UnparsedException {
         String alias = scope.binder().alias(name);
-        return new Relation(name, alias, Binder.fields(target.scan().table(), alias), false);
+        Function<Expr, @Nullable Expr> proposed = part -> part instanceof Expr.ColumnRef column
+                        && column.source().equals(target.scan().alias())
+                ? new Expr.ColumnRef(alias, column.name())
+                : null;
+        List<Field> fields = target.names().fields().stream()
+                .map(field -> new Field(field.label(), Trees.replace(field.expr(), proposed), field.visible()))
+                .toList();
+        return new Relation(name, alias, fields, false);
     }
 }

@@ -6,6 +6,7 @@ import dev.atoll.dialect.Dialect;
 import dev.atoll.error.UnparsedException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,10 +33,16 @@ public final class Parser {
         TemplateBuilder template = new TemplateBuilder(text, tokens.remaining());
         Binder binder = new Binder(dialect, schema, template);
         int length = tokens.remaining().size();
-        BoundStatement statement = guarded(tokens, in -> statement(in, Scope.root(binder)));
+        BoundStatement statement =
+                guarded(CheckOption.split(tokens).query(), in -> statement(in, Scope.root(binder), true));
         Limits.checkTree(statement, length);
         return new Parsed(
-                statement, binder.tables(), new Template(template.parts(text.length())), template.parameters());
+                statement,
+                binder.tables(),
+                new Template(template.parts(text.length())),
+                template.parameters(),
+                binder.nested(),
+                binder.viewChecks());
     }
 
     /** Parses an expression over the columns of one table, such as a default or a check. */
@@ -58,8 +65,18 @@ public final class Parser {
         }
     }
 
-    private static BoundStatement statement(TokenCursor in, Scope root) throws SQLException {
-        WithBinder with = new WithBinder(in, root);
+    /** Whether a write comes next, without a {@code WITH} clause. */
+    static boolean atWrite(TokenCursor in) {
+        return in.peek().isAny(Set.of("INSERT", "UPDATE", "DELETE", "MERGE"));
+    }
+
+    /** Binds a write inside another statement, and leaves the cursor where it is. */
+    static Write nestedWrite(TokenCursor tokens, Scope scope) throws SQLException {
+        return (Write) tokens.copy().all(in -> statement(in, scope, false));
+    }
+
+    private static BoundStatement statement(TokenCursor in, Scope scope, boolean outermost) throws SQLException {
+        WithBinder with = new WithBinder(in, scope, outermost);
         Write write;
         if (in.at("INSERT") || in.at("REPLACE")) {
             write = InsertBinder.insert(in, with);

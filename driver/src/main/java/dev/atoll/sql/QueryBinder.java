@@ -72,7 +72,7 @@ final class QueryBinder {
 
     /** {@code firstBranch} learns the query's columns before any later branch is bound. */
     static Bound query(TokenCursor in, Scope scope, Consumer<Bound> firstBranch) throws SQLException {
-        return body(in, new WithBinder(in, scope), firstBranch);
+        return body(in, new WithBinder(in, scope, false), firstBranch);
     }
 
     /** Binds what follows a {@code WITH} clause. */

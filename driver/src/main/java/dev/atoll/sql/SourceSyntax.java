@@ -19,6 +19,7 @@ record SourceSyntax(
         @Nullable Token alias,
         @Nullable TokenCursor columns)
         implements Block.Joined {
+    private static final Set<String> DELTAS = Set.of("OLD", "NEW", "FINAL");
     private static final Set<String> HINTS = Set.of("USE", "FORCE", "IGNORE");
     private static final Set<String> INDEX = Set.of("INDEX", "KEY");
 
@@ -32,7 +33,9 @@ record SourceSyntax(
             join.next();
             return new SourceSyntax(false, name, join, false, null, null);
         }
-        if (!in.at("(")) {
+        if (in.peek().isAny(DELTAS) && in.peek(1).is("TABLE") && in.peek(2).is("(")) {
+            in.accept(in.peek().value(), "TABLE");
+        } else if (!in.at("(")) {
             in.qualifiedName();
         }
         TokenCursor name = in.since(start);

@@ -20,6 +20,7 @@ final class WithBinder {
         private final TokenCursor tokens;
         private final boolean materialized;
         private QueryBinder.@Nullable Bound bound;
+        private @Nullable Write write;
         private boolean complete;
         private boolean recursive;
         private int uses;
@@ -58,8 +59,8 @@ final class WithBinder {
     };
     private Scope scope;
 
-    /** Reads the clause, if one comes next. */
-    WithBinder(TokenCursor in, Scope enclosing) throws SQLException {
+    /** Reads the clause, if one comes next. Only that of the {@code outermost} statement may hold writes. */
+    WithBinder(TokenCursor in, Scope enclosing, boolean outermost) throws SQLException {
         scope = enclosing;
         if (!in.accept("WITH")) {
             return;
@@ -82,7 +83,15 @@ final class WithBinder {
         for (Map.Entry<String, Definition> entry : own.entrySet()) {
             Definition cte = entry.getValue();
             Scope inside = enclosing.withCtes(visible).inner(Namespace.EMPTY);
-            cte.bound = cte.tokens.copy().all(body -> QueryBinder.query(body, inside, first -> cte.bound = first));
+            if (outermost && Parser.atWrite(cte.tokens)) {
+                Write write = Parser.nestedWrite(cte.tokens, inside);
+                List<String> names =
+                        write.returning().stream().map(Query.Item::name).toList();
+                cte.write = write;
+                cte.bound = new QueryBinder.Bound(new Query.Values(names, List.of(), Query.Tail.NONE), names);
+            } else {
+                cte.bound = cte.tokens.copy().all(body -> QueryBinder.query(body, inside, first -> cte.bound = first));
+            }
             cte.complete = true;
             visible.put(entry.getKey(), cte);
             definitions.add(cte);
@@ -97,22 +106,42 @@ final class WithBinder {
 
     /**
      * The CTEs that stay. Call this once the statement is bound, and then pass the statement through {@link #inliner}.
-     * A locking statement keeps them all: its lock reaches into derived tables, but not into CTEs.
+     * A locking statement keeps them all: its lock reaches into derived tables, but not into CTEs. Beside writes none stays: they become {@link Nested}.
      */
-    Write.Ctes kept(boolean locking) {
+    Write.Ctes kept(boolean locking) throws UnparsedException {
+        boolean writes = definitions.stream().anyMatch(cte -> cte.write != null);
         List<Query.Cte> kept = new ArrayList<>();
         boolean recursive = false;
         for (Definition cte : definitions) {
             Query query = inliner.query(Objects.requireNonNull(cte.bound).query());
             boolean stays = cte.uses != 1 || cte.recursive || cte.materialized || locking;
-            if (stays || Trees.isVolatile(query, scope.binder().dialect())) {
+            if (cte.write != null) {
+                nest(cte, inliner.write(cte.write));
+            } else if (!stays && !Trees.isVolatile(query, scope.binder().dialect())) {
+                inlined.put(cte.name, query);
+            } else if (!writes) {
                 kept.add(new Query.Cte(cte.name, query));
                 recursive |= cte.recursive;
-            } else {
-                inlined.put(cte.name, query);
+            } else if (cte.uses > 0) {
+                nest(cte, cte.recursive ? allRows(new Query.Cte(cte.name, query)) : query);
             }
         }
         return new Write.Ctes(recursive, List.copyOf(kept));
+    }
+
+    private void nest(Definition cte, BoundStatement statement) {
+        scope.binder().nest(cte.tokens, new Nested(cte.name, statement, Nested.Output.RESULT));
+    }
+
+    private Query allRows(Query.Cte recursive) throws UnparsedException {
+        String alias = scope.binder().alias("all_rows");
+        List<Field> fields =
+                new QueryBinder.Bound(recursive.query(), recursive.query().names()).fields(alias);
+        List<From> from = List.of(new From.CteRef(alias, recursive.name()));
+        return new Query.With(
+                true,
+                List.of(recursive),
+                SelectBinder.plain(fields, from, Query.Tail.NONE).query());
     }
 
     boolean isEmpty() {

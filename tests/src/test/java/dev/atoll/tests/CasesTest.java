@@ -33,9 +33,18 @@ class CasesTest {
         return tests("constructs");
     }
 
+    @TestFactory
+    Stream<DynamicTest> statements() {
+        return tests("statements", Topology.selectedOr(Topology.H2, Topology.MYSQL, Topology.MIXED_POSTGRESQL));
+    }
+
     private Stream<DynamicTest> tests(String name) {
+        return tests(name, Topology.selected());
+    }
+
+    private Stream<DynamicTest> tests(String name, List<Topology> topologies) {
         CaseFile file = CaseFile.read(name);
-        return Topology.selected().stream()
+        return topologies.stream()
                 .flatMap(on -> file.cases().stream()
                         .filter(each -> each.holdsFor(on.dialect())
                                 && SELECTED.matcher(name + "/" + each.name()).find())

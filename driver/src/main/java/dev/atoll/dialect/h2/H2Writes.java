@@ -46,6 +46,7 @@ final class H2Writes implements WriteRules {
             case ROW_MERGED_TWICE -> error(23505, "MERGE matched a row of \"" + table + "\" more than once", cause);
             case IDENTITY_GIVEN ->
                 error(90154, "Generated column \"" + table + "." + name + "\" cannot be assigned", cause);
+            case OUTSIDE_VIEW -> error(23513, "Check constraint violation: a view of \"" + table + "\"", cause);
             case KEYS_EXHAUSTED ->
                 error(90006, "Sequence of \"" + table + "." + name + "\" has run out of numbers", cause);
         };

@@ -41,6 +41,7 @@ final class MySqlWrites implements WriteRules {
             case IDENTITY_GIVEN ->
                 Errors.of(
                         "HY000", 3105, "The value specified for generated column '" + name + "' is not allowed", cause);
+            case OUTSIDE_VIEW -> Errors.of("HY000", 1369, "CHECK OPTION failed for a view of '" + table + "'", cause);
             case KEYS_EXHAUSTED ->
                 Errors.of("23000", 1062, "AUTO_INCREMENT of `" + table + "`.`" + name + "` has no values left", cause);
         };
@@ -195,5 +196,20 @@ final class MySqlWrites implements WriteRules {
     @Override
     public String holdClock(boolean hold) {
         return hold ? "SET timestamp = UNIX_TIMESTAMP(NOW(6))" : "SET timestamp = DEFAULT";
+    }
+
+    @Override
+    public boolean reportsLastFailure() {
+        return true;
+    }
+
+    @Override
+    public boolean driverDescribesWrites() {
+        return false;
+    }
+
+    @Override
+    public boolean cascadesRowByRow() {
+        return true;
     }
 }

@@ -229,8 +229,9 @@ final class PostgreSqlSchemaReader implements SchemaReader {
 
     @Override
     public String viewQuery(Connection site, TableName view) throws SQLException {
-        String sql = "SELECT rtrim(pg_get_viewdef(t.oid), ';') || COALESCE((SELECT ' WITH CHECK OPTION'"
-                + " FROM unnest(reloptions) o WHERE o LIKE 'check_option=%'), '') FROM t";
+        String sql =
+                "SELECT rtrim(pg_get_viewdef(t.oid), ';') || COALESCE((SELECT ' WITH ' || upper(split_part(o, '=', 2)) || ' CHECK OPTION'"
+                        + " FROM unnest(reloptions) o WHERE o LIKE 'check_option=%'), '') FROM t";
         return about(site, view, sql, row -> row.getString(1).strip()).get(0);
     }
 

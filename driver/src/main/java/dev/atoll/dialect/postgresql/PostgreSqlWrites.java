@@ -38,6 +38,7 @@ final class PostgreSqlWrites implements WriteRules {
                 error("0A000", "cannot truncate \"" + table + "\", which \"" + name + "\" refers to", cause);
             case ROW_MERGED_TWICE -> error("21000", "MERGE command cannot affect row a second time", cause);
             case IDENTITY_GIVEN -> error("428C9", "cannot give a non-DEFAULT value to column \"" + name + "\"", cause);
+            case OUTSIDE_VIEW -> error("44000", "new row violates check option for a view of \"" + table + "\"", cause);
             case KEYS_EXHAUSTED ->
                 error("2200H", "reached maximum value of the sequence of \"" + table + "." + name + "\"", cause);
         };

@@ -47,13 +47,32 @@ final class ConflictClause {
                         && call.name().equals("LAST_INSERT_ID")
                         && call.operands().equals(List.of(assignment.column()));
                 remembersKey |= remembers;
-                Expr value = remembers ? assignment.column() : hoister.around(assignment.value(), "an upsert");
+                int before = hoister.dependent().size();
+                Expr value = remembers ? assignment.column() : hoister.around(assignment.value());
+                if (dialect.writes().assignsInOrder() && readsAssigned(hoister.dependent(), before)) {
+                    throw Errors.unsupported(
+                            "a subquery that reads a column assigned before it, after ON DUPLICATE KEY UPDATE",
+                            "put that assignment first");
+                }
                 assignments.add(new Write.Assignment(assignment.column(), value));
             }
             for (Expr condition : conflict.where()) {
-                where.add(hoister.around(condition, "an upsert"));
+                where.add(hoister.around(condition));
             }
         }
+    }
+
+    private boolean readsAssigned(List<Expr> subqueries, int from) {
+        return subqueries.subList(from, subqueries.size()).stream()
+                .flatMap(subquery -> Trees.freeColumns(subquery).stream())
+                .anyMatch(column -> assignments.stream()
+                        .anyMatch(earlier -> earlier.column().equals(column)));
+    }
+
+    /** Null unless a subquery uses the proposed row or the one in its way. */
+    @Nullable
+    DependentValues dependent() {
+        return hoister.dependent().isEmpty() ? null : new DependentValues(insert, hoister.dependent());
     }
 
     private static List<String> keyOf(Write.Conflict conflict, Table table) throws SQLException {
@@ -93,7 +112,10 @@ final class ConflictClause {
         return Source.evaluate(insert.with(), hoister.hoisted(), context, arguments);
     }
 
-    /** Statements that hold the rows between them. {@code alsoAssigned} goes after the user's assignments. */
+    /**
+     * Statements that hold the rows between them. The last columns hold the {@link #dependent} values, and {@code
+     * alsoAssigned} goes after the user's assignments.
+     */
     List<Sql> statements(
             SiteTable target,
             int[] columns,
@@ -117,7 +139,11 @@ final class ConflictClause {
                     column -> column.source().equals(insert.target().alias())
                             ? target.name() + "." + dialect.quote(column.name())
                             : dialect.writes().proposed(dialect.quote(column.name()));
-            IntFunction<Sql> extras = index -> new Sql(List.of(queried.get(index)));
+            IntFunction<Sql> extras = index -> index >= 0
+                    ? new Sql(List.of(queried.get(index)))
+                    : Sql.of(dialect.writes()
+                            .proposed(target.column(
+                                    columns[columns.length - hoister.dependent().size() + ~index])));
             tail.add(" " + dialect.writes().onConflictUpdate(named));
             tail.add(UpdateStep.print(assignments, dialect, names, extras)).add(alsoAssigned);
             if (!where.isEmpty()) {

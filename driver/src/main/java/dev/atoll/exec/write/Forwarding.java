@@ -3,218 +3,78 @@ package dev.atoll.exec.write;
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Copy;
 import dev.atoll.catalog.Fragment;
-import dev.atoll.catalog.Placement;
 import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
-import dev.atoll.dialect.Dialect;
 import dev.atoll.error.WriteErrors;
 import dev.atoll.exec.Context;
-import dev.atoll.exec.write.apply.Claims;
 import dev.atoll.exec.write.apply.ForeignErrors;
-import dev.atoll.exec.write.apply.Lookup;
 import dev.atoll.exec.write.apply.Patience;
+import dev.atoll.exec.write.apply.Primaries;
 import dev.atoll.exec.write.apply.Ties;
+import dev.atoll.exec.write.rows.Change;
 import dev.atoll.exec.write.rows.Pending;
 import dev.atoll.exec.write.rows.Row;
 import dev.atoll.plan.Arguments;
-import dev.atoll.plan.Sql;
-import dev.atoll.planner.Route;
-import dev.atoll.planner.Router;
-import dev.atoll.planner.analysis.Blocks;
-import dev.atoll.planner.analysis.Volatility;
 import dev.atoll.site.Parallel;
-import dev.atoll.sql.Contents;
-import dev.atoll.sql.Expr;
-import dev.atoll.sql.From;
-import dev.atoll.sql.Query;
-import dev.atoll.sql.Trees;
 import dev.atoll.sql.Write;
 import dev.atoll.transaction.Access;
 import dev.atoll.transaction.ReadScope;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Sends a statement itself to the sites, where that is provably the same as applying its rows one by one.
- *
- * <p>A fragment's copies may only be sent a plain insert, or a statement that names one row by its key. Any other could
- * meet different rows at two copies, since a transaction does not commit at both in the same instant.
- */
+/** Runs a statement by sending it to the sites that its {@link Routing} names. */
 final class Forwarding {
-    /** The statement over the given names of its tables. */
-    interface Text {
-        Sql over(Function<From.Scan, String> names);
-    }
-
-    /**
-     * One execution at one fragment.
-     *
-     * @param conclusive false if a count of 0 may only mean that a guard failed, or that the row is elsewhere
-     */
-    private record Send(Fragment fragment, Function<Copy, Sql> sql, Arguments arguments, boolean conclusive) {
-        Sql at(Copy copy) {
-            return Pending.bind(sql.apply(copy), arguments);
-        }
-    }
-
-    private final Write write;
-    private final Text text;
+    private final Routing routing;
     private final Catalog catalog;
-    private final Dialect dialect;
     private final Table table;
-    private final Reach reach;
-    private final boolean repeatable;
-    private final boolean needsHome;
-    private final boolean plainInsert;
-    private final boolean readsOthers;
-    private final List<From.Scan> scans;
+    private final boolean inserts;
+    private final boolean returns;
+    private final boolean reportsWholeRows;
 
-    /** Null if the statement reads no table but its target, once. */
-    private final @Nullable Router router;
-
-    private final Map<String, Sql> texts = new ConcurrentHashMap<>();
-
-    Forwarding(Write write, Text text, Catalog catalog) {
-        this.write = write;
-        this.text = text;
+    Forwarding(Write write, Routing.Text text, Catalog catalog) {
         this.catalog = catalog;
-        dialect = Dialect.of(catalog.dialect());
-        From.Scan target = write.targets().get(0);
-        table = target.table();
-        reach = new Reach(write, catalog);
-        repeatable = reach.isRepeatable();
-        Contents contents = Contents.of(write);
-        needsHome = Volatility.needsHome(contents, dialect, true);
-        plainInsert = write instanceof Write.Insert insert && insert.conflict() == null && !insert.ignore();
-        boolean alone = contents.sources().stream().allMatch(target::equals);
-        Query reading = alone || !reach.isPossible() ? null : reading();
-        router = reading == null ? null : Router.of(write.with().around(reading), catalog);
-        scans = router == null
-                ? List.of(target)
-                : Stream.concat(router.scans().stream(), Stream.of(target))
-                        .distinct()
-                        .toList();
-        readsOthers = !alone;
+        routing = new Routing(write, text, catalog);
+        table = write.targets().get(0).table();
+        inserts = write instanceof Write.Insert;
+        returns = !write.returning().isEmpty();
+        Ties ties = Ties.of(catalog, table);
+        reportsWholeRows = !ties.vertical() && ties.allOfDialect();
     }
 
-    /** A query that reads all that the statement does, and locks what it changes; null if there is none so simple. */
-    private @Nullable Query reading() {
-        From.Scan target = write.targets().get(0);
-        List<Expr> items = new ArrayList<>(List.of(Trees.number(1)));
-        reach.assignments().forEach(assignment -> items.addAll(List.of(assignment.column(), assignment.value())));
-        write.returning().forEach(item -> items.add(item.expr()));
-        if (write instanceof Write.Insert insert) {
-            Write.Conflict conflict = insert.conflict();
-            items.addAll(conflict == null ? List.of() : conflict.where());
-            return items.stream().anyMatch(Trees::hasSubquery) ? null : insert.source();
-        }
-        List<From> from = write instanceof Write.Update update
-                ? update.from()
-                : write instanceof Write.Delete delete ? delete.from() : null;
-        tail().orderBy().forEach(order -> items.add(order.expr()));
-        Query.Tail lock = new Query.Tail(List.of(), null, null, false, "FOR UPDATE", List.of(target.alias()));
-        return from == null ? null : Blocks.withTail(Blocks.select(Source.items(items), from, reach.where()), lock);
+    Routing routing() {
+        return routing;
     }
 
-    private Query.Tail tail() {
-        return write instanceof Write.Update update
-                ? update.tail()
-                : write instanceof Write.Delete delete ? delete.tail() : Query.Tail.NONE;
+    private boolean suits(Run run) {
+        return !returns && (reportsWholeRows || !run.reports(inserts));
     }
 
-    /** In the order of a route's fragments. */
-    List<From.Scan> scans() {
-        return scans;
-    }
-
-    /** The routes along which the statement can simply be sent, the primary copy first; else null. */
+    /** The statement at the one fragment that its arguments alone show; null if they show none. */
     @Nullable
-    List<Route> direct(Placement placement, Arguments arguments) {
-        if (!reach.isPossible() || reach.isGuarded()) {
-            return null;
-        }
-        if (readsOthers) {
-            return router == null ? null : withOthers(router, placement, arguments);
-        }
-        Collection<Fragment> fragments = reach.fragments(placement, arguments);
-        if (fragments == null || fragments.size() > 1) {
-            return null;
-        }
-        Fragment fragment = fragments.iterator().next();
-        List<Copy> copies = fragment.copies().size() == 1 ? fragment.copies() : Ties.written(fragment);
-        if (!canRun(copies, arguments) || (copies.size() > 1 && !plainInsert)) {
-            return null;
-        }
-        List<Route> routes = new ArrayList<>(copies.size());
-        copies.forEach(copy -> routes.add(new Route(catalog.site(copy.site()), List.of(fragment))));
-        return routes;
-    }
-
-    private @Nullable List<Route> withOthers(Router others, Placement placement, Arguments arguments) {
-        boolean inserts = write instanceof Write.Insert;
-        Collection<Fragment> own = inserts ? reach.fragments(placement, arguments) : List.of();
-        if (own == null) {
-            return null;
-        }
-        Route route = others.route(
-                placement, arguments, inserts ? own.iterator().next().primary().site() : "");
-        if (route == null) {
-            return null;
-        }
-        List<Fragment> fragments =
-                Stream.concat(route.fragments().stream(), own.stream()).toList();
-        List<Copy> copies =
-                Ties.written(fragments.get(scans.indexOf(write.targets().get(0))));
-        boolean here =
-                copies.size() == 1 && copies.get(0).site().equals(route.site().name());
-        return here && canRun(copies, arguments) ? List.of(new Route(route.site(), fragments)) : null;
-    }
-
-    private boolean canRun(List<Copy> copies, Arguments arguments) {
-        for (Copy copy : copies) {
-            if (!catalog.speaksDialect(copy.site())
-                    || (needsHome && !copy.site().equals(Site.HOME))) {
-                return false;
-            }
-        }
-        return copies.size() == 1 || isRepeatable(arguments);
-    }
-
-    private boolean isRepeatable(Arguments arguments) {
-        return repeatable
-                && IntStream.range(0, arguments.size()).noneMatch(i -> Cells.readsClock(arguments.value(i), dialect));
+    Send foresee(Run run, Arguments arguments) throws SQLException {
+        return suits(run) ? routing.single(run.context(), arguments, false) : null;
     }
 
     /** Runs the statement if it can be sent on. If not, or if it found nothing and cannot be sure, it changed nothing. */
     boolean run(Run run, Arguments arguments) throws SQLException {
-        boolean reports = run.reports(write instanceof Write.Insert);
-        Ties ties = Ties.of(catalog, table);
-        if (!reach.isPossible()
-                || !write.returning().isEmpty()
-                || (reports && (ties.vertical() || !ties.allOfDialect()))) {
+        if (!suits(run)) {
             return false;
         }
+        Send send = routing.single(run.context(), arguments, true);
+        return send != null ? run(run, send) : !run.reports(inserts) && !run.isRetry() && scatter(run, arguments);
+    }
+
+    /** False if it changed nothing, and the row may yet be elsewhere. */
+    boolean run(Run run, Send send) throws SQLException {
         Context context = run.context();
-        Send send = single(context, arguments, true);
-        if (send == null) {
-            return !reports && !run.isRetry() && scatter(run, arguments);
-        }
+        boolean reports = run.reports(inserts);
         List<Copy> copies = Ties.written(send.fragment());
         List<Row> stored = new ArrayList<>();
         long count = ForeignErrors.translating(
@@ -237,7 +97,7 @@ final class Forwarding {
                     }));
         }
         run.count(count);
-        run.report(stored, write instanceof Write.Insert);
+        run.report(Change.inserting(stored), inserts);
         return count > 0 || send.conclusive();
     }
 
@@ -248,92 +108,9 @@ final class Forwarding {
         return true;
     }
 
-    /** Whether {@link #run} is at most one statement at one site, which then needs no transaction around it. */
-    boolean isOneStatement(Context context, Arguments arguments) throws SQLException {
-        Send send = reach.isPossible() ? single(context, arguments, false) : null;
-        return send != null && Ties.written(send.fragment()).size() == 1;
-    }
-
-    /** The statement at the one fragment that it concerns, or is likely to. */
-    private @Nullable Send single(Context context, Arguments arguments, boolean askClaims) throws SQLException {
-        if (readsOthers) {
-            List<Route> routes = direct(context.placement(), arguments);
-            if (routes == null) {
-                return null;
-            }
-            List<Fragment> all = routes.get(0).fragments();
-            Function<Copy, Sql> sql = copy -> text.over(scan -> all.get(scans.indexOf(scan))
-                    .copyAt(copy.site())
-                    .orElseThrow()
-                    .fencedName());
-            return new Send(all.get(scans.indexOf(write.targets().get(0))), sql, arguments, true);
-        }
-        Collection<Fragment> fragments = reach.fragments(context.placement(), arguments);
-        if (fragments == null) {
-            return null;
-        }
-        boolean hinted = fragments.size() > 1;
-        if (hinted) {
-            fragments = askClaims && reach.isKeyed(arguments)
-                    ? Claims.narrow(context, table, reach.condition(arguments), new LinkedHashSet<>(fragments))
-                    : null;
-            if (fragments == null || fragments.size() != 1) {
-                return null;
-            }
-        }
-        Fragment fragment = fragments.iterator().next();
-        List<Copy> copies = Ties.written(fragment);
-        boolean needsKey = reach.isGuarded() || (copies.size() > 1 && !plainInsert);
-        if (needsKey && !reach.isKeyed(arguments)) {
-            return null;
-        }
-        if (!canRun(copies, arguments)) {
-            PlainComparisons plain = tail().equals(Query.Tail.NONE) ? reach.asPlainComparisons(arguments) : null;
-            return plain == null
-                    ? null
-                    : new Send(
-                            fragment,
-                            copy -> plain.at(
-                                    copy, Dialect.of(catalog.site(copy.site()).dbms())),
-                            arguments,
-                            !hinted && !reach.isGuarded());
-        }
-        if (!reach.isGuarded()) {
-            return new Send(fragment, this::textAt, arguments, !hinted);
-        }
-        List<Expr> where = reach.guardedWhere(arguments);
-        return where == null ? null : new Send(fragment, copy -> guardedUpdate(copy, where), arguments, false);
-    }
-
-    private Sql textAt(Copy copy) {
-        return texts.computeIfAbsent(copy.fencedName(), name -> text.over(scan -> name));
-    }
-
-    private Sql guardedUpdate(Copy copy, List<Expr> where) {
-        return new Sql.Builder()
-                .add("UPDATE " + copy.fencedName() + " SET ")
-                .add(UpdateStep.print(
-                        reach.assignments(), dialect, column -> dialect.quote(column.name()), index -> Sql.of("NULL")))
-                .add(" WHERE ")
-                .add(Hoister.print(Trees.and(where), dialect))
-                .build();
-    }
-
-    /** The fragments, if each can run the statement by itself and has no other copy; else null. */
-    private @Nullable Collection<Fragment> scattered(Placement placement, Arguments arguments) {
-        if (readsOthers || reach.isGuarded() || write instanceof Write.Insert || !tail().equals(Query.Tail.NONE)) {
-            return null;
-        }
-        Collection<Fragment> fragments = Objects.requireNonNull(reach.fragments(placement, arguments));
-        boolean independent = fragments.stream()
-                .map(Ties::written)
-                .allMatch(copies -> copies.size() == 1 && canRun(copies, arguments));
-        return independent && isRepeatable(arguments) ? fragments : null;
-    }
-
     private boolean scatter(Run run, Arguments arguments) throws SQLException {
         Context context = run.context();
-        Collection<Fragment> fragments = scattered(context.placement(), arguments);
+        Collection<Fragment> fragments = routing.scattered(context.placement(), arguments);
         if (fragments == null) {
             return false;
         }
@@ -342,13 +119,13 @@ final class Forwarding {
                 .collect(Collectors.toSet());
         LongAdder count = new LongAdder();
         try (ReadScope scope = context.coordinator().read(sites, false)) {
-            Lookup.atPrimaries(
+            Primaries.visit(
                     context,
                     table,
                     fragments,
                     Access.WRITE,
                     (fragment, target) ->
-                            count.add(target.update(Pending.bind(textAt(fragment.primary()), arguments))));
+                            count.add(target.update(Pending.bind(routing.textAt(fragment.primary()), arguments))));
             if (!scope.validate()) {
                 // It may have met a row twice or not at all, as the row moved. The next attempt locks the rows first.
                 run.noteOvertaken();
@@ -359,73 +136,25 @@ final class Forwarding {
         return true;
     }
 
-    /**
-     * Sends each copy its entries as one batch, and gives their counts; null, having done nothing, unless each entry
-     * concerns one fragment. Entries for different fragments are independent, so only their order within one matters.
-     */
+    /** Gives the entries' counts; null, having done nothing, unless each entry concerns one fragment. */
     long @Nullable [] runBatch(Run run, List<Arguments> entries) throws SQLException {
-        if (!reach.isPossible()
-                || readsOthers
-                || !write.returning().isEmpty()
-                || run.reports(write instanceof Write.Insert)) {
+        if (routing.readsOthers() || returns || run.reports(inserts)) {
             return null;
         }
         List<Send> sends = new ArrayList<>(entries.size());
         for (Arguments arguments : entries) {
-            Send send = single(run.context(), arguments, false);
+            Send send = routing.single(run.context(), arguments, false);
             if (send == null) {
                 return null;
             }
             sends.add(send);
         }
-        long[] counts = new long[sends.size()];
-        sendBatches(run, sends, counts, true);
-        sendBatches(run, sends, counts, false);
-        return counts;
-    }
-
-    private void sendBatches(Run run, List<Send> sends, long[] counts, boolean primaries) throws SQLException {
-        Map<String, Map<Copy, List<Integer>>> bySite = new HashMap<>();
-        for (int i = 0; i < sends.size(); i++) {
-            List<Copy> copies = sends.get(i).fragment().copies();
-            for (Copy copy : primaries ? copies.subList(0, 1) : copies.subList(1, counts[i] == 0 ? 1 : copies.size())) {
-                if (copy.current()) {
-                    bySite.computeIfAbsent(copy.site(), site -> new LinkedHashMap<>())
-                            .computeIfAbsent(copy, unseen -> new ArrayList<>())
-                            .add(i);
-                }
-            }
-        }
-        AtomicBoolean doubtful = new AtomicBoolean();
-        Parallel.forEach(List.copyOf(bySite.values()), atSite -> {
-            for (Map.Entry<Copy, List<Integer>> batch : atSite.entrySet()) {
-                List<Integer> positions = batch.getValue();
-                List<Sql> statements = positions.stream()
-                        .map(i -> sends.get(i).at(batch.getKey()))
-                        .toList();
-                long[] there = ForeignErrors.translating(
-                        run.context(), table, batch.getKey(), target -> target.updateAll(statements));
-                for (int i = 0; i < there.length; i++) {
-                    int position = positions.get(i);
-                    if (primaries) {
-                        counts[position] = there[i];
-                    }
-                    if (there[i] != counts[position]
-                            || (there[i] == 0 && !sends.get(position).conclusive())) {
-                        doubtful.set(true);
-                    }
-                }
-            }
-        });
-        if (doubtful.get()) {
-            run.noteOvertaken();
-            throw WriteErrors.overtaken();
-        }
+        return new SentBatch(run, table, sends).send();
     }
 
     /** What is sent where; none if the statement cannot be sent on. */
     List<String> explain(Context context, Arguments arguments) throws SQLException {
-        Send send = reach.isPossible() ? single(context, arguments, true) : null;
+        Send send = routing.single(context, arguments, true);
         if (send != null) {
             return Ties.written(send.fragment()).stream()
                     .map(copy -> "At " + copy.site() + ", fragment "
@@ -433,10 +162,10 @@ final class Forwarding {
                             + send.sql().apply(copy).text())
                     .toList();
         }
-        Collection<Fragment> fragments = reach.isPossible() ? scattered(context.placement(), arguments) : null;
+        Collection<Fragment> fragments = routing.scattered(context.placement(), arguments);
         return Objects.requireNonNullElse(fragments, List.<Fragment>of()).stream()
                 .map(fragment -> "At " + fragment.primary().site() + ", fragment " + fragment.name() + ": "
-                        + textAt(fragment.primary()).text())
+                        + routing.textAt(fragment.primary()).text())
                 .toList();
     }
 }

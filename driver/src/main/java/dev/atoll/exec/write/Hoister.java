@@ -1,7 +1,6 @@
 package dev.atoll.exec.write;
 
 import dev.atoll.dialect.Dialect;
-import dev.atoll.error.Errors;
 import dev.atoll.plan.Sql;
 import dev.atoll.planner.analysis.Blocks;
 import dev.atoll.planner.analysis.Volatility;
@@ -9,7 +8,6 @@ import dev.atoll.sql.Contents;
 import dev.atoll.sql.Expr;
 import dev.atoll.sql.SqlPrinter;
 import dev.atoll.sql.Trees;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -25,6 +23,7 @@ final class Hoister {
     private final Dialect dialect;
     private final Set<String> ownSources;
     private final List<Expr> hoisted = new ArrayList<>();
+    private final List<Expr> dependent = new ArrayList<>();
 
     /** The sources are those whose columns the scratch table has. */
     Hoister(Dialect dialect, String... ownSources) {
@@ -51,13 +50,29 @@ final class Hoister {
         return hoisted.size() - 1;
     }
 
+    /** What only a query can compute, from a row that is not known until the statement is under way. */
+    List<Expr> dependent() {
+        return dependent;
+    }
+
+    /** Such a value's index is the bitwise complement of its position, and so negative. */
+    Expr addDependent(Expr expr) {
+        dependent.add(expr);
+        return extra(~(dependent.size() - 1));
+    }
+
+    /** Hoists the expression even if it needs no query, so that it is evaluated once. */
+    Expr always(Expr expr) {
+        return extra(add(expr));
+    }
+
     /** Hoists all of the expression or none, which keeps a {@code CASE} from evaluating what it would skip. */
     Expr whole(Expr expr) {
         return needsQuery(expr) ? extra(add(expr)) : expr;
     }
 
-    /** Hoists the largest parts that do not use the row, for an expression that sees the row only once it is new. */
-    Expr around(Expr expr, String clause) throws SQLException {
+    /** For an expression that sees a row only once it is new. What does not use the row is computed once. */
+    Expr around(Expr expr) {
         if (!needsQuery(expr)) {
             return expr;
         }
@@ -66,15 +81,9 @@ final class Hoister {
             return extra(add(expr));
         }
         if (!(expr instanceof Expr.Node node) || takesSet(node)) {
-            throw Errors.unsupported(
-                    "a subquery that uses the new row in " + clause + " on a distributed table",
-                    "run it as a statement of its own in the same transaction");
+            return addDependent(expr);
         }
-        List<Expr> operands = new ArrayList<>();
-        for (Expr operand : node.operands()) {
-            operands.add(around(operand, clause));
-        }
-        return node.withOperands(operands);
+        return node.withOperands(node.operands().stream().map(this::around).toList());
     }
 
     private static boolean takesSet(Expr.Node node) {

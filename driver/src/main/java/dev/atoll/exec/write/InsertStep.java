@@ -18,6 +18,7 @@ import dev.atoll.sql.Write;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Proposes the rows of an insert, a chunk at a time, and has them stored. */
@@ -45,7 +46,8 @@ final class InsertStep implements Step {
         boolean usesColumns = false;
         if (insert.source() instanceof Query.Values values && values.tail().equals(Query.Tail.NONE)) {
             source = null;
-            for (List<Expr> row : values.rows()) {
+            for (List<Expr> written : values.rows()) {
+                List<Expr> row = dialect.writes().hasAutoIncrement() ? withoutOwnKey(written, dialect) : written;
                 rows.add(row.stream()
                         .map(expr -> hoister.needsQuery(expr) ? Cells.queried(hoister.add(expr)) : cells.cell(expr))
                         .toList());
@@ -71,6 +73,30 @@ final class InsertStep implements Step {
         } else {
             store = new RowStore(Ties.of(catalog, table), cells, usesColumns, dialect);
         }
+    }
+
+    /** MySQL generates a key after all other values of its row, which therefore read it as 0. */
+    private List<Expr> withoutOwnKey(List<Expr> row, Dialect dialect) {
+        if (row.stream().noneMatch(expr -> expr instanceof Expr.Node || expr instanceof Expr.ColumnRef)) {
+            return row;
+        }
+        List<Expr> values = new ArrayList<>(row);
+        for (int column : CountedColumns.of(table, dialect)) {
+            Expr.ColumnRef key = Trees.column(
+                    insert.target().alias(), table.columns().get(column).name());
+            int position = insert.columns().indexOf(key.name());
+            boolean given = position >= 0
+                    && !List.of(Write.DEFAULT, Trees.NULL, Trees.number(0)).contains(row.get(position));
+            for (int i = 0; i < (given ? position : row.size()); i++) {
+                values.set(i, Trees.replace(values.get(i), part -> part.equals(key) ? Trees.number(0) : null));
+            }
+        }
+        return values;
+    }
+
+    /** An upsert must see its earlier rows, which postponed ones would hide from a later chunk. */
+    private boolean takesChunks(Run run) {
+        return !(run.postpones() && store instanceof UpsertStore);
     }
 
     /** A constant in the select list takes its type from the column, so it is not taken from the result. */
@@ -104,7 +130,7 @@ final class InsertStep implements Step {
         long weight = 0;
         for (Arguments arguments : entries) {
             for (List<Cells.Cell> cellsOfRow : rows) {
-                if (weight >= Backlog.CHUNK_WEIGHT) {
+                if (weight >= Backlog.CHUNK_WEIGHT && takesChunks(run)) {
                     run.scratches().expectChunks();
                     sink.accept(chunk);
                     chunk = new ArrayList<>();
@@ -130,9 +156,15 @@ final class InsertStep implements Step {
             run.scratches().expectChunks();
         }
         Backlog.Sink<Row> sink = store.begin(run, arguments, false);
-        return () -> selected.forEachRows(chunk -> sink.accept(chunk.stream()
-                .map(row -> cells.row(rows.get(0), arguments, i -> new Sql.Value(types.get(i), row.values()[i])))
-                .toList()));
+        Function<Row, Row> propose =
+                row -> cells.row(rows.get(0), arguments, i -> new Sql.Value(types.get(i), row.values()[i]));
+        if (takesChunks(run)) {
+            return () -> selected.forEachRows(
+                    chunk -> sink.accept(chunk.stream().map(propose).toList()));
+        }
+        List<Row> all = new ArrayList<>();
+        selected.forEachRows(chunk -> chunk.stream().map(propose).forEach(all::add));
+        return () -> sink.accept(all);
     }
 
     @Override

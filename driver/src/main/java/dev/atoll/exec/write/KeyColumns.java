@@ -21,11 +21,15 @@ final class KeyColumns {
     private static final ColumnType GENERATED_KEY =
             new ColumnType(ColumnType.Kind.DECIMAL, "BIGINT UNSIGNED", 20, 0, null);
 
+    private final KeyRequest request;
     private final Table table;
     private final boolean identityOnly;
+    private final List<String> names;
+    private final List<ColumnType> types;
     private final int[] columns;
 
     KeyColumns(KeyRequest request, Table table, Dialect dialect) throws SQLException {
+        this.request = request;
         this.table = table;
         WriteRules.DefaultKeys defaults = dialect.writes().defaultKeys();
         identityOnly = defaults == WriteRules.DefaultKeys.IDENTITY_ONLY;
@@ -47,6 +51,18 @@ final class KeyColumns {
                             || !Cells.hasRepeatableDefault(column, dialect)
                             || column.fill() == Column.Fill.GENERATED);
         }
+        List<Column> chosen =
+                Arrays.stream(columns).mapToObj(table.columns()::get).toList();
+        names = identityOnly
+                ? List.of("GENERATED_KEY")
+                : chosen.stream().map(Column::name).toList();
+        types = identityOnly
+                ? List.of(GENERATED_KEY)
+                : chosen.stream().map(Column::type).toList();
+    }
+
+    boolean answers(KeyRequest other) {
+        return request.equals(other);
     }
 
     private int at(int position) throws SQLException {
@@ -80,14 +96,6 @@ final class KeyColumns {
             values.add(
                     identityOnly && keys[0] instanceof Long number ? new Object[] {BigDecimal.valueOf(number)} : keys);
         }
-        if (identityOnly) {
-            return new Rows(List.of("GENERATED_KEY"), List.of(GENERATED_KEY), values);
-        }
-        List<Column> chosen =
-                Arrays.stream(columns).mapToObj(table.columns()::get).toList();
-        return new Rows(
-                chosen.stream().map(Column::name).toList(),
-                chosen.stream().map(Column::type).toList(),
-                values);
+        return new Rows(names, types, values);
     }
 }

@@ -4,15 +4,12 @@ import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Table;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.WriteRules;
-import dev.atoll.error.Errors;
 import dev.atoll.exec.Context;
 import dev.atoll.exec.write.rows.Columns;
 import dev.atoll.exec.write.rows.Row;
 import dev.atoll.exec.write.rows.Verbatim;
 import dev.atoll.plan.Arguments;
 import dev.atoll.planner.analysis.Blocks;
-import dev.atoll.planner.analysis.Volatility;
-import dev.atoll.sql.Contents;
 import dev.atoll.sql.Expr;
 import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
@@ -58,30 +55,9 @@ final class MergeStep implements Step {
                 matches.add(
                         when.action() == Write.Action.UPDATE
                                 ? new UpdateStep(search, when.assignments(), hoister, false, catalog)
-                                : new DeleteStep(search, hoister, false, dialect));
+                                : new DeleteStep(search, hoister, false, catalog));
             }
         }
-        Stream<Expr> deciding = Stream.concat(
-                Contents.of(merge.source()).exprs().stream(),
-                Stream.concat(
-                                Stream.of(merge.on()),
-                                merge.clauses().stream()
-                                        .map(Write.When::condition)
-                                        .filter(Objects::nonNull))
-                        .flatMap(expr -> Contents.of(expr).exprs().stream()));
-        if (inserts.size() + matches.size() > 1 && deciding.anyMatch(expr -> variesWithinStatement(expr, dialect))) {
-            throw Errors.unsupported(
-                    "a MERGE into a distributed table whose source or conditions use chance, a sequence or a routine",
-                    "move that call into the clause's values, or store the source in a table first");
-        }
-    }
-
-    private static boolean variesWithinStatement(Expr expr, Dialect dialect) {
-        return expr instanceof Expr.Node node
-                && node.kind() == Expr.Kind.CALL
-                && !Volatility.isClock(node)
-                && !dialect.lexicon()
-                        .isDeterministic(node.name(), node.operands().size());
     }
 
     private static Write.Insert insertOf(Write.Merge merge, Write.When when, List<Expr> where) {

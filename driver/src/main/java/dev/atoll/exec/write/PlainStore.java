@@ -3,7 +3,9 @@ package dev.atoll.exec.write;
 import dev.atoll.catalog.Copy;
 import dev.atoll.catalog.Table;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.error.Errors;
 import dev.atoll.exec.write.rows.Backlog;
+import dev.atoll.exec.write.rows.Change;
 import dev.atoll.exec.write.rows.Row;
 import dev.atoll.exec.write.rows.SiteTable;
 import dev.atoll.plan.Arguments;
@@ -23,6 +25,11 @@ final class PlainStore implements InsertStep.Store {
         table = insert.target().table();
         columns = RowStore.columnList(table, cells.listed(), new int[0]);
         clause = new ConflictClause(insert, dialect);
+        if (clause.dependent() != null) {
+            throw Errors.unsupported(
+                    "a subquery that uses the row of an upsert into " + table.name() + " beside distributed tables",
+                    "DISTRIBUTE that table AT home");
+        }
     }
 
     @Override
@@ -33,7 +40,8 @@ final class PlainStore implements InsertStep.Store {
             for (Sql sql : clause.statements(target, columns, rows, queried, "", arguments)) {
                 run.count(
                         run.reports(true)
-                                ? target.update(sql, stored -> run.report(List.of(Row.of(stored)), true))
+                                ? target.update(
+                                        sql, stored -> run.report(List.of(new Change(null, Row.of(stored))), true))
                                 : target.update(sql));
             }
             return true;

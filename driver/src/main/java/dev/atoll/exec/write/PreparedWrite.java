@@ -13,6 +13,7 @@ import dev.atoll.exec.Context;
 import dev.atoll.exec.Result;
 import dev.atoll.exec.write.apply.Ties;
 import dev.atoll.exec.write.keys.KeySupply;
+import dev.atoll.exec.write.rows.Row;
 import dev.atoll.exec.write.scratch.Scratches;
 import dev.atoll.plan.Arguments;
 import dev.atoll.plan.Rows;
@@ -45,27 +46,40 @@ public final class PreparedWrite {
     }
 
     private final Parsed parsed;
+    /** The statement itself, or else the last write inside it. */
     private final Write write;
+
     private final Catalog catalog;
     private final Table table;
+    private final Ties ties;
+    private final ShellStatement overShells;
+    private final @Nullable CompoundWrite compound;
     private final @Nullable Forwarding forwarding;
+    private final @Nullable CountedInsert countedInsert;
 
     /** Made when first needed: most statements are sent on, and some that are could not be taken apart. */
     private volatile @Nullable Steps steps;
 
+    private volatile @Nullable KeyColumns lastKeyColumns;
+
     public PreparedWrite(Parsed parsed, Catalog catalog) {
         this.parsed = parsed;
         this.catalog = catalog;
-        write = (Write) parsed.statement();
+        write = parsed.writes().get(parsed.writes().size() - 1);
         table = write.targets().get(0).table();
-        forwarding = write instanceof Write.Truncate || write instanceof Write.Merge
+        ties = Ties.of(catalog, table);
+        overShells = new ShellStatement(parsed);
+        boolean feeds = !parsed.nested().isEmpty() || Returning.needsQuery(write, Dialect.of(catalog.dialect()));
+        compound = feeds ? new CompoundWrite(parsed, catalog) : null;
+        forwarding = !parsed.isSendable() || write instanceof Write.Truncate || write instanceof Write.Merge
                 ? null
                 : new Forwarding(write, names -> parsed.template().fill(names).sql(), catalog);
+        countedInsert = parsed.isSendable() && !feeds ? CountedInsert.of(write, catalog) : null;
     }
 
     /** The statement's scans, in the order of the fragments of a {@link #direct} route. */
     public List<From.Scan> scans() {
-        return forwarding == null ? List.of() : forwarding.scans();
+        return forwarding == null ? List.of() : forwarding.routing().scans();
     }
 
     /**
@@ -73,7 +87,7 @@ public final class PreparedWrite {
      * The first gives the count and any rows. Not for an execution that asks for generated keys.
      */
     public @Nullable List<Route> direct(Placement placement, Arguments arguments) {
-        return forwarding == null ? null : forwarding.direct(placement, arguments);
+        return forwarding == null ? null : forwarding.routing().direct(placement, arguments);
     }
 
     /** Whether the dialect commits the open transaction before this statement, and the statement after it. */
@@ -102,13 +116,22 @@ public final class PreparedWrite {
 
     private Result execute(Run run, Arguments arguments, @Nullable KeyColumns keys) throws SQLException {
         Context context = run.context();
+        requireValid(context, arguments);
+        if (compound != null) {
+            return context.coordinator().atomically(() -> compoundResult(compound, run, arguments, keys));
+        }
+        Row proposed = countedInsert == null ? null : countedInsert.propose(run, arguments);
+        if (countedInsert != null && proposed != null) {
+            return insert(countedInsert, run, proposed, arguments, keys);
+        }
         Forwarding shortcut = shortcut(context);
-        boolean tried = shortcut != null && shortcut.isOneStatement(context, arguments);
-        if (shortcut != null && tried && shortcut.run(run, arguments)) {
+        Send send = shortcut == null ? null : shortcut.foresee(run, arguments);
+        boolean alone = send != null && Ties.written(send.fragment()).size() == 1;
+        if (shortcut != null && send != null && alone && shortcut.run(run, send)) {
             return result(run, arguments, keys);
         }
         Coordinator.Work<Result> work = () -> {
-            if (tried || shortcut == null || !shortcut.run(run, arguments)) {
+            if (alone || shortcut == null || !(send == null ? shortcut.run(run, arguments) : shortcut.run(run, send))) {
                 steps().run(run, arguments);
             }
             return result(run, arguments, keys);
@@ -116,12 +139,43 @@ public final class PreparedWrite {
         return isOneRowAtOneSite() ? work.run() : context.coordinator().atomically(work);
     }
 
+    /** Whether a view may be written, and where a write may stand, is for the DBMS to say. */
+    private void requireValid(Context context, Arguments arguments) throws SQLException {
+        if (!parsed.isSendable()) {
+            overShells.labels(context, arguments, List.of());
+        }
+    }
+
+    private Result insert(CountedInsert insert, Run run, Row proposed, Arguments arguments, @Nullable KeyColumns keys)
+            throws SQLException {
+        Returning returning = write.returning().isEmpty() ? null : steps().returning();
+        if (returning == null) {
+            insert.store(run, proposed, arguments);
+            return result(run, arguments, keys);
+        }
+        List<String> labels = overShells.labels(run.context(), arguments, returning.names());
+        run.context().statistics().noteWrite(table, 1);
+        return new Result.Streamed(insert.storeReturning(run, proposed, arguments, returning, labels));
+    }
+
+    private Result compoundResult(CompoundWrite parts, Run run, Arguments arguments, @Nullable KeyColumns keys)
+            throws SQLException {
+        Rows rows = parts.run(run, arguments);
+        if (rows == null) {
+            return result(run, arguments, keys);
+        }
+        run.context()
+                .statistics()
+                .noteWrite(table, Math.max(run.finishStatement(), rows.values().size()));
+        return new Result.Listed(
+                new Rows(overShells.labels(run.context(), arguments, rows.names()), rows.types(), rows.values()));
+    }
+
     private @Nullable Forwarding shortcut(Context context) {
-        return Ties.of(catalog, table).isUnchecked(context) ? null : forwarding;
+        return ties.isUnchecked(context) ? null : forwarding;
     }
 
     private boolean isOneRowAtOneSite() throws SQLException {
-        Ties ties = Ties.of(catalog, table);
         InsertStep insert =
                 write instanceof Write.Insert && ties.insertsAlone() && !ties.copied() ? steps().plainInsert() : null;
         return insert != null && insert.rowsPerEntry() == 1;
@@ -131,8 +185,9 @@ public final class PreparedWrite {
         long count = run.finishStatement();
         run.context().statistics().noteWrite(table, count);
         if (!write.returning().isEmpty()) {
-            return new Result.Streamed(
-                    Objects.requireNonNull(steps().returning()).open(run, arguments));
+            Returning returning = Objects.requireNonNull(steps().returning());
+            List<String> labels = overShells.labels(run.context(), arguments, returning.names());
+            return new Result.Streamed(returning.open(run, arguments, labels));
         }
         return new Result.Count(count, keys == null ? null : keys.of(run.affected()));
     }
@@ -170,7 +225,8 @@ public final class PreparedWrite {
 
     private long[] runBatch(Run run, List<Arguments> entries) throws SQLException {
         long[] counts = new long[entries.size()];
-        InsertStep insert = write instanceof Write.Insert ? steps().plainInsert() : null;
+        requireValid(run.context(), entries.get(0));
+        InsertStep insert = write instanceof Write.Insert && compound == null ? steps().plainInsert() : null;
         if (insert != null) {
             insert.writeBatch(run, entries, List.of());
             run.finishStatement();
@@ -180,7 +236,9 @@ public final class PreparedWrite {
         Forwarding shortcut = shortcut(run.context());
         long[] sent = shortcut == null || run.isRetry() ? null : shortcut.runBatch(run, entries);
         for (int i = 0; sent == null && i < counts.length; i++) {
-            if (shortcut == null || !shortcut.run(run, entries.get(i))) {
+            if (compound != null) {
+                compound.run(run, entries.get(i));
+            } else if (shortcut == null || !shortcut.run(run, entries.get(i))) {
                 steps().run(run, entries.get(i));
             }
             counts[i] = run.finishStatement();
@@ -206,7 +264,7 @@ public final class PreparedWrite {
                 if (!isAboutAnEntry(error, context)) {
                     throw batchFailure(error, Arrays.copyOf(counts, i));
                 }
-                failure = failure == null ? error : failure;
+                failure = failure == null || context.dialect().writes().reportsLastFailure() ? error : failure;
             }
         }
         if (failure != null) {
@@ -249,7 +307,8 @@ public final class PreparedWrite {
                         && !(error instanceof StaleCatalogException)
                         && !context.coordinator().inTransaction()
                         && System.nanoTime() - start < RETRY_NANOS;
-                boolean avoidable = (duplicate && supply.skipTaken()) || run.wasOvertaken() || deadlocked;
+                boolean avoidable =
+                        (duplicate && (supply.skipTaken() || run.hasUpserted())) || run.wasOvertaken() || deadlocked;
                 if (!avoidable
                         || attempt == MAX_ATTEMPTS - 1
                         || !context.coordinator().retryable()) {
@@ -260,13 +319,21 @@ public final class PreparedWrite {
     }
 
     private @Nullable KeyColumns keyColumns(Context context, KeyRequest request) throws SQLException {
-        return request.wanted() ? new KeyColumns(request, table, context.dialect()) : null;
+        if (!request.wanted()) {
+            return null;
+        }
+        KeyColumns known = lastKeyColumns;
+        if (known == null || !known.answers(request)) {
+            known = new KeyColumns(request, table, context.dialect());
+            lastKeyColumns = known;
+        }
+        return known;
     }
 
     private Steps steps() throws SQLException {
         Steps known = steps;
         if (known == null) {
-            known = Steps.of(parsed, catalog);
+            known = Steps.of(write, parsed.viewChecks(), catalog);
             steps = known;
         }
         return known;
@@ -275,6 +342,9 @@ public final class PreparedWrite {
     /** One line a row, in a column named {@code plan}. */
     public Rows explain(Context context, Arguments arguments) throws SQLException {
         List<String> lines = new ArrayList<>(forwarding == null ? List.of() : forwarding.explain(context, arguments));
+        if (lines.isEmpty() && compound != null) {
+            lines.addAll(compound.explain());
+        }
         for (Step step : lines.isEmpty() ? steps().steps() : List.<Step>of()) {
             lines.addAll(step.explain(context, arguments));
         }

@@ -67,9 +67,9 @@ final class RowStore implements InsertStep.Store {
             cells.generateKeys(run, rows, true);
             boolean ready = sitesMayJudge && rows.stream().allMatch(row -> isReady(row, known, evaluatedOnce));
             List<Change> changes = ready ? Change.inserting(rows) : compute(run, rows);
-            run.applier().apply(table, changes);
+            run.apply(table, changes);
             run.count(rows.size());
-            run.report(ready ? rows : Change.after(changes), true);
+            run.report(changes, true);
         };
     }
 

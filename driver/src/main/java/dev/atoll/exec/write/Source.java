@@ -10,6 +10,7 @@ import dev.atoll.exec.PreparedQuery;
 import dev.atoll.exec.write.rows.Columns;
 import dev.atoll.exec.write.rows.SiteTable;
 import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Rows;
 import dev.atoll.plan.Sql;
 import dev.atoll.planner.analysis.Blocks;
 import dev.atoll.sql.Expr;
@@ -34,11 +35,13 @@ final class Source {
     private static final int LONG_TEXT = 255;
 
     private final PreparedQuery query;
+    private final List<String> names;
 
     /** Where an item is a stored column, its type, which says more than a result's metadata. */
     private final List<@Nullable ColumnType> declared = new ArrayList<>();
 
     Source(Write.Ctes with, Query body, Dialect dialect) {
+        names = body.names();
         Query exact = body;
         if (body instanceof Query.Select select) {
             Map<String, Table> tables = new HashMap<>();
@@ -82,6 +85,11 @@ final class Source {
             }
         }
         return values;
+    }
+
+    Rows collect(Context context, Arguments arguments) throws SQLException {
+        List<@Nullable Object[]> rows = new ArrayList<>();
+        return new Rows(names, read(context, arguments, rows::add), rows);
     }
 
     /** Hands over every row, and gives the columns' types. */

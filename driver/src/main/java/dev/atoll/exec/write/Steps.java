@@ -2,35 +2,40 @@ package dev.atoll.exec.write;
 
 import dev.atoll.catalog.Catalog;
 import dev.atoll.dialect.Dialect;
-import dev.atoll.error.Errors;
 import dev.atoll.exec.write.apply.Ties;
 import dev.atoll.plan.Arguments;
+import dev.atoll.sql.Expr;
 import dev.atoll.sql.From;
 import dev.atoll.sql.Parsed;
 import dev.atoll.sql.Write;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A statement taken apart into steps that work on rows. */
-record Steps(List<Step> steps, @Nullable Returning returning) {
-    static Steps of(Parsed parsed, Catalog catalog) throws SQLException {
-        Write write = (Write) parsed.statement();
+/**
+ * A statement taken apart into steps that work on rows.
+ *
+ * @param sharesRows whether two steps may find the same row
+ */
+record Steps(
+        List<Step> steps,
+        @Nullable Returning returning,
+        @Nullable ViewCheck check,
+        boolean sharesRows) {
+    /** The view checks are as in {@link Parsed}. */
+    static Steps of(Write write, Map<String, List<Expr>> viewChecks, Catalog catalog) throws SQLException {
         Dialect dialect = Dialect.of(catalog.dialect());
         Hoister first = new Hoister(dialect, write.targets().get(0).alias());
-        Returning returning = write.returning().isEmpty() ? null : new Returning(parsed, write, first, dialect);
+        Returning returning = write.returning().isEmpty() ? null : new Returning(write, first, dialect);
+        ViewCheck check = ViewCheck.of(write, viewChecks);
         if (write instanceof Write.Insert insert) {
-            return new Steps(List.of(new InsertStep(insert, catalog)), returning);
+            return new Steps(List.of(new InsertStep(insert, catalog)), returning, check, false);
         } else if (write instanceof Write.Merge merge) {
-            return new Steps(List.of(new MergeStep(merge, catalog)), returning);
+            return new Steps(List.of(SettledMerge.of(merge, catalog)), returning, check, false);
         } else if (write instanceof Write.Truncate truncate) {
-            return new Steps(List.of(new TruncateStep(truncate, catalog)), null);
-        }
-        if (write.targets().stream().map(From.Scan::table).distinct().count()
-                < write.targets().size()) {
-            throw Errors.unsupported(
-                    "changing a distributed table under two aliases at once", "use a statement for each");
+            return new Steps(List.of(new TruncateStep(truncate, catalog)), null, check, false);
         }
         List<Step> steps = new ArrayList<>();
         for (From.Scan target : Ties.childrenFirst(catalog, write.targets(), From.Scan::table)) {
@@ -45,13 +50,20 @@ record Steps(List<Step> steps, @Nullable Returning returning) {
             } else if (write instanceof Write.Delete delete) {
                 Victims.Search search =
                         new Victims.Search(write.with(), target, delete.from(), delete.where(), delete.tail());
-                steps.add(new DeleteStep(search, hoister, delete.ignore(), dialect));
+                steps.add(new DeleteStep(search, hoister, delete.ignore(), catalog));
             }
         }
-        return new Steps(steps, returning);
+        long tables = write.targets().stream().map(From.Scan::table).distinct().count();
+        return new Steps(steps, returning, check, tables < steps.size());
     }
 
     void run(Run run, Arguments arguments) throws SQLException {
+        if (sharesRows) {
+            run.trackRows();
+        }
+        if (check != null) {
+            run.inspectNewRows(rows -> check.run(run.context(), arguments, rows));
+        }
         List<Step.Staged> staged = new ArrayList<>();
         for (Step step : steps) {
             staged.add(step.read(run, arguments));
@@ -64,6 +76,8 @@ record Steps(List<Step> steps, @Nullable Returning returning) {
     /** The insert, if the statement is one whose executions are just so many rows. */
     @Nullable
     InsertStep plainInsert() {
-        return returning == null && steps.get(0) instanceof InsertStep insert && insert.takesBatches() ? insert : null;
+        return returning == null && check == null && steps.get(0) instanceof InsertStep insert && insert.takesBatches()
+                ? insert
+                : null;
     }
 }

@@ -52,7 +52,7 @@ final class TruncateStep implements Step {
             shortcuts.add(new Forwarding(delete, names -> Sql.of("DELETE FROM " + names.apply(scan)), catalog));
             Victims.Search search =
                     new Victims.Search(Write.Ctes.NONE, scan, List.of(scan), List.of(), Query.Tail.NONE);
-            deletes.add(new DeleteStep(search, new Hoister(dialect, scan.alias()), false, dialect));
+            deletes.add(new DeleteStep(search, new Hoister(dialect, scan.alias()), false, catalog));
         }
     }
 

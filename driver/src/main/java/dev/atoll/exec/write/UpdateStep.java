@@ -6,6 +6,7 @@ import dev.atoll.catalog.Placement;
 import dev.atoll.catalog.Table;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.error.Errors;
+import dev.atoll.error.WriteErrors;
 import dev.atoll.exec.Context;
 import dev.atoll.exec.write.rows.Backlog;
 import dev.atoll.exec.write.rows.Change;
@@ -15,6 +16,7 @@ import dev.atoll.exec.write.rows.Row;
 import dev.atoll.exec.write.rows.SiteTable;
 import dev.atoll.exec.write.scratch.Scratch;
 import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Rows;
 import dev.atoll.plan.Sql;
 import dev.atoll.sql.Expr;
 import dev.atoll.sql.Trees;
@@ -25,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +42,11 @@ final class UpdateStep implements MatchStep {
     private final Table table;
     private final Dialect dialect;
     private final List<Write.Assignment> assignments = new ArrayList<>();
+    private final Victims.Search search;
+
+    /** By position, the values that only a query can compute, from columns that were assigned before them. */
+    private final Map<Integer, Expr> dependent = new LinkedHashMap<>();
+
     private final Victims victims;
     private final boolean ignore;
     private final boolean ordered;
@@ -55,17 +63,30 @@ final class UpdateStep implements MatchStep {
         dialect = Dialect.of(catalog.dialect());
         this.ignore = ignore;
         ordered = !search.tail().orderBy().isEmpty();
+        this.search = search;
         Set<Expr.ColumnRef> earlier = new HashSet<>();
+        boolean sequential = dialect.writes().assignsInOrder() && !search.isJoin();
+        int last = sequential ? lastDependent(given, hoister) : -1;
+        if (last >= 0 && table.state() == Table.State.PLAIN) {
+            throw Errors.unsupported(
+                    "a subquery that reads a column assigned before it, in an update of " + table.name()
+                            + " from distributed tables",
+                    "put that assignment first, or use two statements");
+        }
         for (Write.Assignment assignment : given) {
             Expr value = assignment.value();
-            boolean sequential = dialect.writes().assignsInOrder() && !search.isJoin();
-            if (sequential && hoister.needsQuery(value) && !Collections.disjoint(Trees.freeColumns(value), earlier)) {
-                throw Errors.unsupported(
-                        "a subquery, variable or routine in an assignment that reads a column assigned before it",
-                        "put that assignment first, or use two statements");
+            // The assignments before a dependent one run twice, and must come out the same.
+            boolean once =
+                    assignments.size() <= last && (hoister.needsQuery(value) || Trees.isVolatile(value, dialect));
+            Expr computed;
+            if (once && !Collections.disjoint(Trees.freeColumns(value), earlier)) {
+                dependent.put(assignments.size(), value);
+                computed = hoister.addDependent(value);
+            } else {
+                computed = once ? hoister.always(value) : hoister.whole(value);
             }
             earlier.add(assignment.column());
-            assignments.add(new Write.Assignment(assignment.column(), hoister.whole(value)));
+            assignments.add(new Write.Assignment(assignment.column(), computed));
             if (table.state() != Table.State.PLAIN
                     && Columns.isCounted(table.column(assignment.column().name()), dialect)) {
                 countedByDefault.put(table.indexOf(assignment.column().name()), value.equals(Write.DEFAULT));
@@ -87,6 +108,17 @@ final class UpdateStep implements MatchStep {
         }
     }
 
+    private static int lastDependent(List<Write.Assignment> given, Hoister hoister) {
+        Set<Expr.ColumnRef> earlier = new HashSet<>();
+        int last = -1;
+        for (int i = 0; i < given.size(); i++) {
+            Expr value = given.get(i).value();
+            last = hoister.needsQuery(value) && !Collections.disjoint(Trees.freeColumns(value), earlier) ? i : last;
+            earlier.add(given.get(i).column());
+        }
+        return last;
+    }
+
     @Override
     public Staged read(Run run, Arguments arguments, Victims.Observer observer) throws SQLException {
         for (Map.Entry<Integer, Boolean> counted : countedByDefault.entrySet()) {
@@ -94,7 +126,12 @@ final class UpdateStep implements MatchStep {
                 CountedColumns.refuseIfAlways(run, table, table.columns().get(counted.getKey()));
             }
         }
-        Victims.Found found = victims.read(run, arguments, observer);
+        Victims.Found found = victims.read(run, arguments, observer, passedOver -> {
+            // PostgreSQL lets one part of a statement have the row, whereas MySQL would update it under both aliases.
+            if (!run.postpones()) {
+                throw WriteErrors.changedTwice(table.name());
+            }
+        });
         run.setExtras(found.extras());
         if (table.state() == Table.State.PLAIN) {
             return () -> found.rows().forEachRows(rows -> updatePlain(run, arguments, rows, found.extras()));
@@ -106,23 +143,40 @@ final class UpdateStep implements MatchStep {
             Backlog changes = run.backlog();
             found.rows().forEachRows(rows -> {
                 List<Change> computed = compute(run, arguments, rows, found.extras());
-                run.report(Change.after(computed), false);
+                run.report(computed, false);
                 if (ignore) {
                     run.applyIgnoring(table, computed);
                 } else {
                     changes.addAll(computed);
                 }
             });
-            run.applier().apply(table, changes);
+            run.apply(table, changes);
         };
     }
 
-    private List<Change> compute(Run run, Arguments arguments, List<Row> rows, List<ColumnType> extras)
+    private List<Change> compute(Run run, Arguments arguments, List<Row> found, List<ColumnType> hoisted)
             throws SQLException {
+        List<Row> rows = new ArrayList<>(found);
+        List<ColumnType> extras = new ArrayList<>(hoisted);
+        for (Map.Entry<Integer, Expr> value : dependent.entrySet()) {
+            Scratch draft = run.scratches().open(table, Scratch.Rules.DRAFT, List.copyOf(extras));
+            draft.load(rows);
+            draft.run(Pending.bind(update(draft, value.getKey(), hoisted.size()).build(), arguments));
+            Rows values = InlineRows.evaluate(
+                    search.with(),
+                    Source.items(List.of(value.getValue())),
+                    search.target().alias(),
+                    InlineRows.of(table, List.of(), Change.after(draft.changes())),
+                    run.context(),
+                    arguments);
+            extras.addAll(values.types());
+            Iterator<@Nullable Object[]> next = values.values().iterator();
+            rows.replaceAll(row -> row.plus(next.next()));
+        }
         Scratch.Rules rules = countedByDefault.containsValue(true) ? Scratch.Rules.UNCOUNTED : Scratch.Rules.STRICT;
         Scratch scratch = run.scratches().open(table, rules, extras);
         scratch.load(rows);
-        Sql.Builder update = update(scratch.name(), index -> Sql.of(scratch.extra(index)));
+        Sql.Builder update = update(scratch, assignments.size(), hoisted.size());
         run.count(scratch.run(Pending.bind(
                 update.add(ordered ? " ORDER BY " + Scratch.NUMBER : "").build(), arguments)));
         accepted = true;
@@ -139,6 +193,7 @@ final class UpdateStep implements MatchStep {
             for (Row row : rows) {
                 Sql sql = update(
                                 target.name(),
+                                assignments,
                                 index ->
                                         new Sql(List.of(new Sql.Value(extras.get(index), row.values()[width + index]))))
                         .add(" WHERE ")
@@ -151,14 +206,24 @@ final class UpdateStep implements MatchStep {
                                 ? target.update(
                                         bound,
                                         stored -> run.report(
-                                                List.of(Row.of(stored).plus(hoisted)), false))
+                                                List.of(new Change(
+                                                        row, Row.of(stored).plus(hoisted))),
+                                                false))
                                 : target.update(bound));
             }
             return true;
         });
     }
 
-    private Sql.Builder update(String name, IntFunction<Sql> extras) {
+    /** The first assignments, over rows that are followed by so many hoisted values and then the dependent ones. */
+    private Sql.Builder update(Scratch scratch, int count, int hoisted) {
+        return update(
+                scratch.name(),
+                assignments.subList(0, count),
+                index -> Sql.of(scratch.extra(index < 0 ? hoisted + ~index : index)));
+    }
+
+    private Sql.Builder update(String name, List<Write.Assignment> assignments, IntFunction<Sql> extras) {
         return new Sql.Builder()
                 .add("UPDATE " + (ignore ? "IGNORE " : "") + name + " SET ")
                 .add(print(assignments, dialect, column -> dialect.quote(column.name()), extras));
@@ -183,7 +248,7 @@ final class UpdateStep implements MatchStep {
     public List<String> explain(Context context, Arguments arguments) throws SQLException {
         List<String> lines = new ArrayList<>(victims.explain(context, arguments));
         lines.add("Compute the new rows once: "
-                + update("scratch", index -> Sql.of("?")).build().text());
+                + update("scratch", assignments, index -> Sql.of("?")).build().text());
         lines.addAll(Explanations.applying("Update them", context.catalog(), table, true, true));
         return lines;
     }

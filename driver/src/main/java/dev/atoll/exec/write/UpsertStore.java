@@ -6,6 +6,7 @@ import dev.atoll.catalog.Table;
 import dev.atoll.catalog.UniqueKey;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.WriteRules;
+import dev.atoll.error.WriteErrors;
 import dev.atoll.exec.Context;
 import dev.atoll.exec.write.apply.Lookup;
 import dev.atoll.exec.write.rows.Backlog;
@@ -17,17 +18,21 @@ import dev.atoll.exec.write.rows.Row;
 import dev.atoll.exec.write.rows.Verbatim;
 import dev.atoll.exec.write.scratch.Scratch;
 import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Rows;
 import dev.atoll.plan.Sql;
 import dev.atoll.sql.Write;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stores the rows of an insert that may meet existing ones. Those are locked and loaded into a scratch table, where the
@@ -41,6 +46,7 @@ final class UpsertStore implements InsertStep.Store {
     private final Cells cells;
     private final Dialect dialect;
     private final ConflictClause clause;
+    private final @Nullable DependentValues dependent;
     private final boolean ignore;
     private final boolean merges;
     private final List<List<String>> keys;
@@ -51,6 +57,7 @@ final class UpsertStore implements InsertStep.Store {
         this.dialect = dialect;
         table = insert.target().table();
         clause = new ConflictClause(insert, dialect);
+        dependent = clause.dependent();
         ignore = insert.ignore();
         merges = clause.is(Write.Resolution.MERGE_KEY);
         keys = merges
@@ -69,35 +76,69 @@ final class UpsertStore implements InsertStep.Store {
     @Override
     public Backlog.Sink<Row> begin(Run run, Arguments arguments, boolean alone) throws SQLException {
         List<Sql.Value> queried = clause.evaluate(run.context(), arguments);
+        boolean oneByOne = dependent != null && dialect.writes().assignsInOrder();
         return rows -> {
-            Map<Integer, List<Object>> generated = cells.generateKeys(run, rows, !merges);
-            List<Row> existing = lockRowsInTheWay(run, draft(run, rows));
-            refuseTakenKeys(generated, existing);
-            boolean marks =
-                    clause.is(Write.Resolution.UPDATE) && dialect.writes().countsUnchangedUpserts();
-            List<ColumnType> extras = List.of(POSITION);
-            boolean late = merges || dialect.writes().hasAutoIncrement();
-            Scratch scratch =
-                    run.scratches().open(table, late ? Scratch.Rules.UNCOUNTED : Scratch.Rules.STRICT, extras);
-            scratch.load(existing);
-            String mark =
-                    marks ? ", " + scratch.extra(0) + " = " + dialect.writes().proposed(Scratch.NUMBER) : "";
-            for (Sql sql : clause.statements(scratch.target(), columns, rows, queried, mark, arguments)) {
-                run.count(scratch.run(sql));
+            // Where a row may be updated twice, the second subquery must see what the first update made of it.
+            for (List<Row> group : oneByOne ? Columns.groups(rows, 1) : List.of(rows)) {
+                store(run, arguments, queried, group);
             }
-            List<Change> changes = new ArrayList<>(scratch.changes());
-            if (marks) {
-                changes.sort(Comparator.comparing(this::position));
-            }
-            List<Change> complete = CountedColumns.complete(run, table, changes, extras);
-            apply(run, clause.is(Write.Resolution.REPLACE) ? Replacements.pair(run, table, complete) : complete);
         };
+    }
+
+    private void store(Run run, Arguments arguments, List<Sql.Value> queried, List<Row> rows) throws SQLException {
+        Map<Integer, List<Object>> generated = cells.generateKeys(run, rows, !merges);
+        List<Row> drafts = draft(run, rows);
+        List<Row> existing = lockRowsInTheWay(run, drafts);
+        refuseTakenKeys(generated, existing);
+        refuseRowsOfOtherParts(run, existing);
+        List<ColumnType> extras = new ArrayList<>(List.of(POSITION));
+        List<Row> proposed = rows;
+        if (dependent != null) {
+            List<List<String>> meeting = clause.key().isEmpty() ? keys : List.of(clause.key());
+            Rows values = dependent.evaluate(run.context(), arguments, drafts, existing, meeting);
+            extras.addAll(values.types());
+            proposed = IntStream.range(0, rows.size())
+                    .mapToObj(i ->
+                            rows.get(i).plus(new Object[1]).plus(values.values().get(i)))
+                    .toList();
+        }
+        int width = table.columns().size();
+        int[] inserted = IntStream.concat(Arrays.stream(columns), IntStream.range(width + 1, width + extras.size()))
+                .toArray();
+        boolean marks = clause.is(Write.Resolution.UPDATE) && dialect.writes().countsUnchangedUpserts();
+        boolean late = merges || dialect.writes().hasAutoIncrement();
+        Scratch scratch = run.scratches().open(table, late ? Scratch.Rules.UNCOUNTED : Scratch.Rules.STRICT, extras);
+        scratch.load(existing);
+        String mark = marks ? ", " + scratch.extra(0) + " = " + dialect.writes().proposed(Scratch.NUMBER) : "";
+        for (Sql sql : clause.statements(scratch.target(), inserted, proposed, queried, mark, arguments)) {
+            run.count(scratch.run(sql));
+        }
+        List<Change> changes = new ArrayList<>(scratch.changes());
+        if (marks) {
+            changes.sort(Comparator.comparing(this::position));
+        }
+        List<Change> complete = CountedColumns.complete(run, table, changes, extras);
+        apply(run, clause.is(Write.Resolution.REPLACE) ? Replacements.pair(run, table, complete) : complete);
+    }
+
+    /** What the upsert should make of such a row depends on the order in which the DBMS would have run the parts. */
+    private void refuseRowsOfOtherParts(Run run, List<Row> existing) throws SQLException {
+        TakenRows taken = run.taken();
+        if (taken != null) {
+            if (!existing.stream().allMatch(row -> taken.take(table, row))) {
+                throw WriteErrors.changedTwice(table.name());
+            }
+            taken.endStep();
+        }
     }
 
     /** Where in the statement the row was proposed; 0 for one that was left alone. */
     private long position(Change change) {
         Row row = Objects.requireNonNull(change.after());
-        Object position = row.values()[table.columns().size() + (change.before() == null ? 1 : 0)];
+        Object position = row.values()[
+                change.before() == null
+                        ? row.values().length - 1
+                        : table.columns().size()];
         return position == null ? 0 : (Long) position;
     }
 
@@ -105,8 +146,9 @@ final class UpsertStore implements InsertStep.Store {
     private List<Row> draft(Run run, List<Row> rows) throws SQLException {
         int[] keyColumns =
                 keys.stream().flatMap(List::stream).mapToInt(table::indexOf).toArray();
-        if (Inserts.areKnown(
-                rows.stream().map(row -> Row.of(row.pick(keyColumns))).toList())) {
+        if (dependent == null
+                && Inserts.areKnown(
+                        rows.stream().map(row -> Row.of(row.pick(keyColumns))).toList())) {
             return rows;
         }
         Scratch scratch = run.scratches().open(table, Scratch.Rules.DRAFT, List.of());
@@ -180,18 +222,12 @@ final class UpsertStore implements InsertStep.Store {
         List<Change> effective =
                 changes.stream().filter(change -> change.affects(all)).toList();
         List<Change> applied = effective;
-        try {
-            if (ignore) {
-                applied = run.applyIgnoring(table, effective);
-                run.count(applied.size() - effective.size());
-            } else {
-                run.applier().apply(table, effective);
-            }
-        } catch (SQLException error) {
-            if (dialect.writes().violation(error) == WriteRules.Violation.DUPLICATE_KEY) {
-                run.noteOvertaken();
-            }
-            throw error;
+        run.noteUpsert();
+        if (ignore) {
+            applied = run.applyIgnoring(table, effective);
+            run.count(applied.size() - effective.size());
+        } else {
+            run.apply(table, effective);
         }
         if (merges) {
             applied = changes;
@@ -201,6 +237,6 @@ final class UpsertStore implements InsertStep.Store {
             applied = changes;
             run.keys().remember(table, Change.after(changes));
         }
-        run.report(Change.after(applied), true);
+        run.report(applied, true);
     }
 }

@@ -105,7 +105,8 @@ final class Victims {
         }
     }
 
-    Found read(Run run, Arguments arguments, Observer observer) throws SQLException {
+    /** Rows that an earlier step of the statement changes are left to that one, and given to {@code passedOver}. */
+    Found read(Run run, Arguments arguments, Observer observer, Backlog.Sink<Row> passedOver) throws SQLException {
         Backlog rows = run.backlog();
         List<ColumnType> types = semijoin == null
                 ? readByKey(run.context(), arguments, observer, rows)
@@ -115,12 +116,20 @@ final class Victims {
         }
         Locator locator = new Locator(run.context(), table);
         Backlog placed = run.backlog();
+        TakenRows taken = run.taken();
         try (rows) {
             rows.forEachRows(chunk -> {
                 for (Row row : locator.existing(chunk)) {
-                    placed.add(row);
+                    if (taken == null || taken.take(table, row)) {
+                        placed.add(row);
+                    } else {
+                        passedOver.accept(List.of(row));
+                    }
                 }
             });
+        }
+        if (taken != null) {
+            taken.endStep();
         }
         return new Found(placed, types.subList(table.columns().size(), types.size()));
     }

@@ -140,8 +140,8 @@ public final class Claims {
         Map<Key, Fragment> found = new ConcurrentHashMap<>();
         List<Fragment> fragments = table.layout().rowFragments();
         Map<Fragment, List<Key>> byFragment = keys.stream().collect(Collectors.groupingBy(this::fragmentOf));
-        Lookup.atPrimaries(context, claims, byFragment.keySet(), Access.READ, (fragment, target) -> {
-            for (List<Key> group : Columns.groups(Objects.requireNonNull(byFragment.get(fragment)), Lookup.GROUP)) {
+        Primaries.visit(context, claims, byFragment.keySet(), Access.READ, (fragment, target) -> {
+            for (List<Key> group : Columns.groups(Objects.requireNonNull(byFragment.get(fragment)), KeyProbe.GROUP)) {
                 List<@Nullable Object[]> digests = new ArrayList<>();
                 group.forEach(digest -> digests.add(new Object[] {digest.bytes()}));
                 Sql sql = new Sql.Builder()

@@ -36,7 +36,7 @@ final class CopyWriter {
             new KeylessRows(context, target, site).remove(rows);
             return;
         }
-        for (List<Row> group : Columns.groups(rows, Lookup.GROUP)) {
+        for (List<Row> group : Columns.groups(rows, KeyProbe.GROUP)) {
             List<@Nullable Object[]> keys = new ArrayList<>();
             group.forEach(row -> keys.add(row.pick(key)));
             Sql sql = new Sql.Builder()

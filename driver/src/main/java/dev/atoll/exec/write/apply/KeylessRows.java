@@ -159,7 +159,7 @@ final class KeylessRows {
                 }
             }
         }
-        return best < 0 || bestValues.size() > Lookup.GROUP
+        return best < 0 || bestValues.size() > KeyProbe.GROUP
                 ? Sql.of("")
                 : new Sql.Builder()
                         .add(" WHERE ")

@@ -1,11 +1,8 @@
 package dev.atoll.exec.write.apply;
 
 import dev.atoll.catalog.ColumnType;
-import dev.atoll.catalog.Condition;
 import dev.atoll.catalog.Copy;
 import dev.atoll.catalog.Fragment;
-import dev.atoll.catalog.Layout;
-import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
 import dev.atoll.catalog.UniqueKey;
 import dev.atoll.dialect.Dialect;
@@ -16,20 +13,12 @@ import dev.atoll.exec.write.rows.Columns;
 import dev.atoll.exec.write.rows.Key;
 import dev.atoll.exec.write.rows.Row;
 import dev.atoll.exec.write.rows.SiteTable;
-import dev.atoll.exec.write.rows.Verbatim;
-import dev.atoll.plan.Sql;
-import dev.atoll.site.Parallel;
 import dev.atoll.transaction.Access;
-import dev.atoll.transaction.Coordinator;
-import dev.atoll.transaction.ReadScope;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -37,32 +26,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds rows by the values of some columns, at the primary copies and within the statement's transaction. */
 public final class Lookup {
-    /** How many keys one statement names. */
-    static final int GROUP = 500;
-
     /** What the rows that are found are held against. */
     public enum Lock {
         NONE,
         /** Deletion, a move, or a change of a key. */
         KEY,
         /** Any change. */
-        ROW
-    }
+        ROW;
 
-    /** Work on one fragment. */
-    public interface Visit {
-        void run(Fragment fragment, SiteTable target) throws SQLException;
-    }
+        Access access() {
+            return this == NONE ? Access.READ : Access.LOCK;
+        }
 
-    private interface Sink {
-        void accept(Row row) throws SQLException;
+        String clause(SiteTable target) {
+            return switch (this) {
+                case NONE -> "";
+                case KEY -> target.site().writes().keyLock();
+                case ROW -> "FOR UPDATE";
+            };
+        }
     }
 
     private final Context context;
@@ -76,7 +62,8 @@ public final class Lookup {
     /** The fragments that between them hold each row once, with at least the columns that are searched by. */
     private final Set<Fragment> searched;
 
-    private final int[] searchedBy;
+    private final KeyProbe probe;
+    private final VerticalParts parts;
 
     public Lookup(Context context, Table table, List<String> names, Lock lock) {
         this.context = context;
@@ -90,31 +77,13 @@ public final class Lookup {
                         key.columns().size() == names.size() && key.columns().containsAll(names))
                 .findFirst()
                 .orElse(null);
-        List<Fragment> holders = holders(table.layout(), names);
-        searchedBy = holders == null
-                ? new int[] {0}
-                : IntStream.range(0, names.size()).toArray();
+        List<Fragment> holders = VerticalParts.holders(table.layout(), names);
+        probe = new KeyProbe(context, table, names, holders == null ? 1 : names.size(), unique != null);
         searched = new LinkedHashSet<>(
-                holders == null ? Objects.requireNonNull(holders(table.layout(), names.subList(0, 1))) : holders);
-    }
-
-    private static @Nullable List<Fragment> holders(Layout layout, List<String> names) {
-        if (layout.parts().isEmpty()) {
-            return layout.fragments().get(0).columns().containsAll(names) ? layout.fragments() : null;
-        }
-        List<Fragment> all = new ArrayList<>();
-        for (Layout part : layout.parts()) {
-            List<Fragment> inPart = holders(part, names);
-            if (inPart != null) {
-                if (layout instanceof Layout.ByColumns) {
-                    all.clear();
-                }
-                all.addAll(inPart);
-            } else if (!(layout instanceof Layout.ByColumns)) {
-                return null;
-            }
-        }
-        return all.isEmpty() ? null : all;
+                holders == null
+                        ? Objects.requireNonNull(VerticalParts.holders(table.layout(), names.subList(0, 1)))
+                        : holders);
+        parts = new VerticalParts(context, table, searched, lock);
     }
 
     /** Whether the columns are a key. */
@@ -145,24 +114,24 @@ public final class Lookup {
         Map<Fragment, List<Row>> everywhere = route(missing, null);
         boolean scattered = everywhere.values().stream().mapToInt(List::size).sum() > missing.size();
         if (scattered && lock != Lock.NONE) {
-            consistently(everywhere.keySet(), Set.of(), () -> {
+            Primaries.consistently(context, everywhere.keySet(), Set.of(), () -> {
                 collect(sink -> read(route(missing, null), true, whole, sink), whole, missing, found);
                 return found;
             });
-        } else if (everywhere.keySet().stream().anyMatch(this::respells)) {
+        } else if (everywhere.keySet().stream().anyMatch(probe::respells)) {
             collect(sink -> read(everywhere, true, whole, sink), whole, missing, found);
         }
         return found;
     }
 
     private interface Search {
-        void run(Sink sink) throws SQLException;
+        void run(KeyProbe.Sink sink) throws SQLException;
     }
 
     private void collect(Search search, boolean whole, Map<Key, Row> missing, Map<Key, Row> found) throws SQLException {
         List<Row> pieces = Collections.synchronizedList(new ArrayList<>());
         search.run(pieces::add);
-        List<Row> rows = whole || searchedBy.length < columns.length ? complete(pieces) : pieces;
+        List<Row> rows = whole || probe.isPartial() ? parts.complete(pieces) : pieces;
         List<Key> keys = keysOf(rows, columns);
         for (int i = 0; i < rows.size(); i++) {
             if (missing.remove(keys.get(i)) != null) {
@@ -181,14 +150,14 @@ public final class Lookup {
         Map<Fragment, List<Row>> routed = route(wanted, null);
         List<Backlog> attempts = new ArrayList<>();
         try {
-            Backlog pieces = consistently(routed.keySet(), after, () -> {
+            Backlog pieces = Primaries.consistently(context, routed.keySet(), after, () -> {
                 Backlog attempt = new Backlog();
                 attempts.add(attempt);
                 read(routed, true, true, attempt::add);
                 return attempt;
             });
             pieces.forEachRows(chunk -> {
-                List<Row> rows = complete(chunk);
+                List<Row> rows = parts.complete(chunk);
                 List<Key> keys = keysOf(rows, columns);
                 for (int i = 0; i < rows.size(); i++) {
                     if (wanted.containsKey(keys.get(i))) {
@@ -218,34 +187,12 @@ public final class Lookup {
                     .lateRowsLock();
             if (clause != null) {
                 SiteTable.aside(context, table, primary, target -> {
-                    select(target, entry.getKey(), entry.getValue(), true, false, clause, row -> {
+                    probe.select(target, entry.getKey(), entry.getValue(), true, false, clause, row -> {
                         throw WriteErrors.concurrentChange(table.name());
                     });
                     return true;
                 });
             }
-        }
-    }
-
-    /** Repeats a read until it has seen all or none of every transaction. Locks that it took on the way do no harm. */
-    private <T> T consistently(Set<Fragment> fragments, Set<String> alsoAt, Coordinator.Work<T> read)
-            throws SQLException {
-        Set<Site> sites = Stream.concat(
-                        alsoAt.stream(),
-                        fragments.stream().map(fragment -> fragment.primary().site()))
-                .map(context.catalog()::site)
-                .collect(Collectors.toSet());
-        if (sites.size() < 2 || fragments.isEmpty()) {
-            return read.run();
-        }
-        while (true) {
-            try (ReadScope scope = context.coordinator().read(sites, false)) {
-                T result = read.run();
-                if (scope.validate()) {
-                    return result;
-                }
-            }
-            context.cancellation().check();
         }
     }
 
@@ -287,7 +234,7 @@ public final class Lookup {
         Map<Fragment, List<Row>> routed = new LinkedHashMap<>();
         wanted.forEach((digest, key) -> {
             Fragment hint = hints == null ? null : hints.get(digest);
-            for (Fragment fragment : hint == null ? prune(names, key) : Set.of(hint)) {
+            for (Fragment fragment : hint == null ? KeyProbe.prune(context, table, names, key) : Set.of(hint)) {
                 if (searched.contains(fragment)) {
                     routed.computeIfAbsent(fragment, unseen -> new ArrayList<>())
                             .add(key);
@@ -297,177 +244,11 @@ public final class Lookup {
         return routed;
     }
 
-    private Set<Fragment> prune(List<String> keyColumns, Row key) {
-        List<Condition> equalities = new ArrayList<>();
-        for (int i = 0; i < keyColumns.size(); i++) {
-            equalities.add(new Condition.Compare(
-                    Condition.Term.of(keyColumns.get(i)), Condition.Operator.EQUAL, key.values()[i]));
-        }
-        return context.placement().prune(table, new Condition.And(equalities));
-    }
-
-    private void read(Map<Fragment, List<Row>> routed, boolean respell, boolean whole, Sink sink) throws SQLException {
-        atPrimaries(context, table, routed.keySet(), access(), (fragment, target) -> {
+    private void read(Map<Fragment, List<Row>> routed, boolean respell, boolean whole, KeyProbe.Sink sink)
+            throws SQLException {
+        Primaries.visit(context, table, routed.keySet(), lock.access(), (fragment, target) -> {
             List<Row> keys = Objects.requireNonNull(routed.get(fragment));
-            select(target, fragment, keys, respell, whole, clause(target), sink);
-        });
-    }
-
-    private Access access() {
-        return lock == Lock.NONE ? Access.READ : Access.LOCK;
-    }
-
-    private String clause(SiteTable target) {
-        return switch (lock) {
-            case NONE -> "";
-            case KEY -> target.site().writes().keyLock();
-            case ROW -> "FOR UPDATE";
-        };
-    }
-
-    private void select(
-            SiteTable target,
-            Fragment fragment,
-            List<Row> keys,
-            boolean respell,
-            boolean whole,
-            String clause,
-            Sink sink)
-            throws SQLException {
-        int[] by = Arrays.stream(searchedBy).map(i -> columns[i]).toArray();
-        List<Row> values =
-                keys.stream().map(key -> Row.of(key.pick(searchedBy))).toList();
-        boolean partial = by.length < columns.length;
-        if (partial || (respell && respells(fragment))) {
-            values = spellings(target, by, values, respell && respells(fragment));
-        }
-        int[] read = whole || partial ? Columns.of(table, fragment.columns()) : by;
-        select(target, fragment, by, values, read, clause, unique == null || partial, sink);
-    }
-
-    private void select(
-            SiteTable target,
-            Fragment fragment,
-            int[] by,
-            List<Row> keys,
-            int[] read,
-            String clause,
-            boolean many,
-            Sink sink)
-            throws SQLException {
-        List<Fragment> place = List.of(fragment);
-        SiteTable.RowSink rows = values -> {
-            Row row = new Row(new Object[table.columns().size()], place);
-            for (int i = 0; i < read.length; i++) {
-                row.values()[read[i]] = values[i];
-            }
-            sink.accept(row);
-        };
-        for (List<Row> group : Columns.groups(keys, GROUP)) {
-            Sql sql = new Sql.Builder()
-                    .add("SELECT " + String.join(", ", target.items(read)) + " FROM " + target.name() + " WHERE ")
-                    .add(target.matching(by, Row.values(group)))
-                    .add(" " + clause)
-                    .build();
-            if (many) {
-                target.stream(sql, target.types(read), rows);
-            } else {
-                target.query(sql, target.types(read), rows);
-            }
-        }
-    }
-
-    /** Whether the fragment's site tells apart texts that the dialect calls equal. */
-    private boolean respells(Fragment fragment) {
-        return !context.catalog().speaksDialect(fragment.primary().site())
-                && types.stream()
-                        .anyMatch(type ->
-                                type.isText() && !context.dialect().queries().comparesTextExactly(type));
-    }
-
-    /** The keys once each; with {@code stored}, in every spelling that the fragment has of them. */
-    private List<Row> spellings(SiteTable target, int[] by, List<Row> keys, boolean stored) throws SQLException {
-        List<Key> digests = Key.of(context.placement(), target.types(by), searchedBy, keys);
-        Set<Key> wanted = new HashSet<>(digests);
-        List<Row> result = new ArrayList<>();
-        if (!stored) {
-            IntStream.range(0, keys.size())
-                    .filter(i -> wanted.remove(digests.get(i)))
-                    .forEach(i -> result.add(keys.get(i)));
-            return result;
-        }
-        try (Backlog present = new Backlog()) {
-            Sql distinct = Sql.of("SELECT DISTINCT " + String.join(", ", target.items(by)) + " FROM " + target.name());
-            target.stream(distinct, target.types(by), values -> present.add(Row.of(values)));
-            present.forEachRows(chunk -> {
-                List<Key> found = Key.of(context.placement(), target.types(by), searchedBy, chunk);
-                IntStream.range(0, chunk.size())
-                        .filter(i -> wanted.contains(found.get(i)))
-                        .forEach(i -> result.add(chunk.get(i)));
-            });
-        }
-        return result;
-    }
-
-    /** Joins to each piece the other vertical parts of its row, which all hold the primary key in one spelling. */
-    private List<Row> complete(List<Row> pieces) throws SQLException {
-        List<Fragment> order = table.layout().fragments();
-        if (order.size() == table.layout().rowFragments().size()) {
-            return pieces;
-        }
-        int[] key = Columns.of(table, table.primaryKey());
-        Map<Verbatim, List<Row>> parts = new LinkedHashMap<>();
-        Map<Fragment, List<Row>> routed = new LinkedHashMap<>();
-        for (Row piece : pieces) {
-            Row values = Row.of(piece.pick(key));
-            parts.put(new Verbatim(values), Collections.synchronizedList(new ArrayList<>(List.of(piece))));
-            prune(table.primaryKey(), values).stream()
-                    .filter(fragment -> !searched.contains(fragment))
-                    .forEach(fragment -> routed.computeIfAbsent(fragment, unseen -> new ArrayList<>())
-                            .add(values));
-        }
-        atPrimaries(context, table, routed.keySet(), access(), (fragment, target) -> {
-            List<Row> keys = Objects.requireNonNull(routed.get(fragment));
-            select(target, fragment, key, keys, Columns.of(table, fragment.columns()), clause(target), false, part -> {
-                List<Row> ofRow = parts.get(new Verbatim(Row.of(part.pick(key))));
-                if (ofRow != null) {
-                    ofRow.add(part);
-                }
-            });
-        });
-        List<Row> rows = new ArrayList<>();
-        for (List<Row> ofRow : parts.values()) {
-            @Nullable Object[] values = ofRow.get(0).values();
-            Set<String> covered = new HashSet<>();
-            for (Row part : ofRow) {
-                List<String> own = part.fragments().get(0).columns();
-                covered.addAll(own);
-                Arrays.stream(Columns.of(table, own)).forEach(column -> values[column] = part.values()[column]);
-            }
-            if (covered.size() == values.length) {
-                List<Fragment> place =
-                        ofRow.stream().map(part -> part.fragments().get(0)).toList();
-                rows.add(new Row(values, order.stream().filter(place::contains).toList()));
-            } else if (lock != Lock.NONE) {
-                throw WriteErrors.concurrentChange(table.name());
-            }
-        }
-        return rows;
-    }
-
-    /** Visits the fragments' primary copies, the sites in parallel. */
-    public static void atPrimaries(
-            Context context, Table table, Collection<Fragment> fragments, Access access, Visit visit)
-            throws SQLException {
-        Map<String, List<Fragment>> bySite = fragments.stream()
-                .collect(Collectors.groupingBy(fragment -> fragment.primary().site()));
-        Parallel.forEach(List.copyOf(bySite.values()), atSite -> {
-            for (Fragment fragment : atSite) {
-                SiteTable.at(context, table, fragment.primary(), access, target -> {
-                    visit.run(fragment, target);
-                    return true;
-                });
-            }
+            probe.select(target, fragment, keys, respell, whole, lock.clause(target), sink);
         });
     }
 }

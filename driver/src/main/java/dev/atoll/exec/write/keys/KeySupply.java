@@ -100,6 +100,11 @@ public final class KeySupply {
         return value;
     }
 
+    /** Says that no row got the values so far. */
+    public void forget() {
+        generated.clear();
+    }
+
     public List<GeneratedKey> generated() {
         return List.copyOf(generated.values());
     }

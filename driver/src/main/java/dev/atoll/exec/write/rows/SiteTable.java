@@ -174,12 +174,25 @@ public final class SiteTable {
         return with(sql, statement -> bound(statement, sql).executeLargeUpdate());
     }
 
+    /** As {@link #update(Sql)}, for a text that the caller keeps. Only the gaps of {@code parameters} are used. */
+    public long update(String text, Sql parameters, Arguments arguments) throws SQLException {
+        return watched(Objects.requireNonNull(agent).prepared(text), statement -> {
+            site.values().bind(statement, parameters, arguments);
+            return statement.executeLargeUpdate();
+        });
+    }
+
     /** Also hands over the rows as they were stored; where the driver reports no more, just their identity. */
     public long update(Sql sql, RowSink stored) throws SQLException {
+        return update(sql.text(), sql, Arguments.NONE, stored);
+    }
+
+    public long update(String text, Sql parameters, Arguments arguments, RowSink stored) throws SQLException {
         String[] names = table.columns().stream().map(Column::name).toArray(String[]::new);
         boolean whole = site.writes().defaultKeys() != WriteRules.DefaultKeys.IDENTITY_ONLY;
-        try (PreparedStatement statement = connection.prepareStatement(sql.text(), names)) {
-            long count = watched(bound(statement, sql), PreparedStatement::executeLargeUpdate);
+        try (PreparedStatement statement = connection.prepareStatement(text, names)) {
+            site.values().bind(statement, parameters, arguments);
+            long count = watched(statement, PreparedStatement::executeLargeUpdate);
             try (ResultSet keys = statement.getGeneratedKeys()) {
                 while (keys.next()) {
                     @Nullable Object[] row = new Object[names.length];

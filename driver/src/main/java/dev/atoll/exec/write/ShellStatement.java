@@ -1,0 +1,53 @@
+package dev.atoll.exec.write;
+
+import dev.atoll.catalog.Site;
+import dev.atoll.exec.Context;
+import dev.atoll.plan.Arguments;
+import dev.atoll.plan.Sql;
+import dev.atoll.sql.Parsed;
+import dev.atoll.transaction.Access;
+import dev.atoll.transaction.Agent;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The user's statement over the shells, which {@code home} judges and describes without running it. */
+final class ShellStatement {
+    private final Sql sql;
+    private volatile @Nullable List<String> labels;
+
+    ShellStatement(Parsed parsed) {
+        sql = parsed.template().overShells().sql();
+    }
+
+    /**
+     * Throws the DBMS's error if it would not run the statement. Gives the labels of its result, which unlike the names
+     * that Atoll has for the columns need not be unique; those names serve while {@code home} is down.
+     */
+    List<String> labels(Context context, Arguments arguments, List<String> names) throws SQLException {
+        List<String> known = labels;
+        Site home = context.catalog().sites().get(Site.HOME);
+        if (known != null || home == null || !context.pools().isUp(home)) {
+            return known == null ? names : known;
+        }
+        known = new ArrayList<>();
+        try (Agent agent = context.coordinator().acquire(home, Access.READ)) {
+            if (context.dialect().writes().driverDescribesWrites()) {
+                try (PreparedStatement statement = agent.connection().prepareStatement(sql.text())) {
+                    context.dialect().values().bind(statement, sql, arguments);
+                    ResultSetMetaData metadata = statement.getMetaData();
+                    for (int i = 1; metadata != null && i <= metadata.getColumnCount(); i++) {
+                        known.add(metadata.getColumnLabel(i));
+                    }
+                }
+            } else {
+                context.dialect().sessions().check(agent.connection(), sql.text());
+            }
+        }
+        labels = known;
+        return known;
+    }
+}

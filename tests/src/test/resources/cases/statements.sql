@@ -1,0 +1,107 @@
+CREATE TABLE shelf (id INT PRIMARY KEY, label VARCHAR(10), total INT);
+CREATE TABLE jar (id INT PRIMARY KEY, shelf INT, grams INT DEFAULT 5, code VARCHAR(8) UNIQUE, FOREIGN KEY (shelf) REFERENCES shelf (id));
+DISTRIBUTE TABLE shelf BY HASH (id) (AT home COPIES (b), AT c);
+DISTRIBUTE TABLE jar BY HASH (id) (AT b, AT c);
+INSERT INTO shelf VALUES (1, 'top', 0), (2, 'middle', 0), (3, 'low', 0);
+INSERT INTO jar VALUES (1, 1, 10, 'a'), (2, 1, 20, 'b'), (3, 2, 30, 'c'), (4, 2, 40, 'd'), (5, 3, 50, 'e'), (6, NULL, 60, NULL);
+
+-- case: writes-through-views [mysql postgresql]
+CREATE VIEW light (nr, weight, place, twice) AS SELECT id, grams, shelf, 2 * grams FROM jar WHERE grams < 45;
+CREATE VIEW shelved AS SELECT nr, weight, place FROM light WHERE place IN (SELECT id FROM shelf WHERE label <> 'low') WITH LOCAL CHECK OPTION;
+CREATE VIEW guarded AS SELECT nr, weight FROM light WITH CHECK OPTION;
+CREATE VIEW sums AS SELECT shelf, SUM(grams) AS grams FROM jar GROUP BY shelf;
+-- bind: int:1, int:40
+UPDATE light SET weight = weight + ? WHERE twice > ?;
+UPDATE light SET nr = nr + 10 WHERE light.place = 1;
+DELETE FROM light WHERE nr IN (3, 5);
+INSERT INTO guarded VALUES (20, 7), (21, 8);
+INSERT INTO guarded (nr) VALUES (22);
+-- fails
+INSERT INTO guarded VALUES (23, 1), (24, 99);
+-- fails
+UPDATE guarded SET weight = weight + 30;
+-- fails
+UPDATE guarded SET weight = NULL WHERE nr = 20;
+-- fails
+UPDATE shelved SET place = 3 WHERE nr = 4;
+UPDATE shelved SET weight = 99 WHERE nr = 4;
+INSERT INTO shelved SELECT id + 30, 100, id FROM shelf WHERE id < 3;
+-- fails
+UPDATE light SET twice = 2;
+-- fails
+DELETE FROM sums;
+-- fails
+UPDATE sums SET grams = 0;
+SELECT * FROM jar;
+ALTER TABLE jar ADD COLUMN note VARCHAR(5);
+UNDISTRIBUTE TABLE shelf;
+-- fails
+UPDATE guarded SET weight = 77;
+SELECT * FROM shelved;
+
+-- case: subqueries-and-ctes-on-new-rows [postgresql]
+INSERT INTO jar VALUES (7, 3, 70, 'g'), (8, 1, 80, 'h') RETURNING id, (SELECT label FROM shelf WHERE id = jar.shelf), (SELECT COUNT(*) FROM jar);
+UPDATE jar SET shelf = 3, id = jar.id + 10 FROM shelf s WHERE s.id = jar.shelf AND s.id = 2 RETURNING jar.id, s.label, (SELECT SUM(grams) + s.id FROM jar j WHERE j.shelf = jar.shelf);
+DELETE FROM jar WHERE id > 13 RETURNING code, shelf IN (SELECT id FROM shelf WHERE label = 'low');
+INSERT INTO shelf VALUES (1, 'x', 0), (3, 'y', 1), (4, 'z', 2) ON CONFLICT (id) DO UPDATE SET total = (SELECT SUM(grams) + shelf.total FROM jar WHERE jar.shelf = excluded.id) + excluded.total WHERE EXISTS (SELECT 1 FROM jar WHERE jar.shelf = shelf.id AND grams > 75) RETURNING *;
+-- bind: int:60, int:2
+WITH gone AS (DELETE FROM jar WHERE grams > ? RETURNING *) SELECT s.label, g.id, (SELECT COUNT(*) FROM jar) FROM gone g JOIN shelf s ON s.id = g.shelf ORDER BY g.id LIMIT ?;
+WITH s AS (INSERT INTO shelf VALUES (5, 'new', 0) RETURNING id) INSERT INTO jar (id, shelf) SELECT n + 40, s.id FROM s, generate_series(1, 3) n RETURNING id, grams;
+WITH s (nr) AS (DELETE FROM shelf WHERE id = 5 RETURNING id) DELETE FROM jar WHERE shelf IN (SELECT nr FROM s);
+CREATE TABLE archive (id INT, grams INT);
+WITH moved AS (DELETE FROM jar WHERE shelf = 3 RETURNING id, grams) INSERT INTO archive SELECT * FROM moved;
+WITH next AS (SELECT id FROM jar ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED), done AS (UPDATE jar SET grams = 0 FROM next WHERE jar.id = next.id RETURNING jar.id) SELECT * FROM next, done;
+WITH up AS (UPDATE shelf SET total = total + 1 WHERE id = 9 RETURNING *) INSERT INTO shelf SELECT 9, 'ninth', 1 WHERE NOT EXISTS (SELECT * FROM up);
+WITH up AS (UPDATE shelf SET total = total + 1 WHERE id = 9 RETURNING *) INSERT INTO shelf SELECT 9, 'ninth', 1 WHERE NOT EXISTS (SELECT * FROM up);
+WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 3), quiet AS (UPDATE shelf SET total = -1 WHERE id IN (SELECT i FROM n)) SELECT id, total FROM shelf;
+WITH one AS (UPDATE jar SET grams = 1 WHERE id = 2 RETURNING id) UPDATE jar SET grams = 2 WHERE id IN (SELECT id FROM one) OR id = 1;
+-- fails
+WITH s AS (INSERT INTO shelf VALUES (6, 'lost', 0) RETURNING id) INSERT INTO jar (id, shelf) SELECT 1, id FROM s;
+-- fails
+WITH s AS (DELETE FROM shelf WHERE id = 9) SELECT * FROM s;
+CREATE VIEW heavy AS SELECT id AS nr, grams FROM jar WHERE grams > 1;
+INSERT INTO heavy VALUES (1, 7), (50, 8) ON CONFLICT (nr) DO UPDATE SET grams = heavy.grams + excluded.grams RETURNING *;
+SELECT * FROM jar;
+SELECT * FROM shelf;
+SELECT * FROM archive;
+
+-- case: queries-over-changed-rows [h2]
+SELECT s.label, j.id FROM FINAL TABLE (INSERT INTO jar (id, shelf) VALUES (7, 3), (8, 1)) j JOIN shelf s ON s.id = j.shelf;
+SELECT id, grams FROM OLD TABLE (UPDATE jar SET grams = grams + 1 WHERE shelf = 1);
+-- bind: int:2
+SELECT * FROM NEW TABLE (UPDATE jar SET id = id + 10 WHERE shelf = ?);
+INSERT INTO shelf SELECT id + 100, code, grams FROM OLD TABLE (DELETE FROM jar WHERE grams > 45);
+SELECT * FROM jar;
+SELECT * FROM shelf;
+
+-- case: merge-evaluates-its-source-once [h2 postgresql]
+MERGE INTO shelf t USING (SELECT id, grams, RANDOM() AS luck FROM jar) s ON t.id = s.id
+WHEN MATCHED AND s.luck < 0.5 THEN UPDATE SET total = t.total + s.grams
+WHEN MATCHED AND RANDOM() < 0.5 THEN UPDATE SET total = t.total + s.grams
+WHEN MATCHED THEN UPDATE SET total = t.total + s.grams
+WHEN NOT MATCHED AND RANDOM() < 0.5 THEN INSERT VALUES (s.id, 'merged', s.grams)
+WHEN NOT MATCHED THEN INSERT VALUES (s.id, 'merged', s.grams);
+SELECT * FROM shelf;
+
+-- case: values-that-use-their-own-row [mysql]
+INSERT INTO jar SET id = 7, grams = id + 1;
+INSERT INTO jar (id, grams, shelf) VALUES (8, id * 2, grams - 15), (9, grams + 1, NULL);
+CREATE TABLE lid (id INT AUTO_INCREMENT PRIMARY KEY, k INT, above INT, FOREIGN KEY (above) REFERENCES lid (id) ON DELETE CASCADE);
+DISTRIBUTE TABLE lid BY HASH (k) (AT b, AT c);
+INSERT INTO lid SET k = id + 1;
+INSERT INTO lid SET id = 5, k = id + 1, above = 1;
+INSERT INTO lid VALUES (6, 0, 5), (3, 0, 6), (7, 0, 3), (9, 0, NULL), (8, 0, 9);
+SELECT * FROM lid;
+DELETE FROM lid WHERE id IN (1, 7, 8, 9);
+UPDATE jar SET shelf = 2, grams = (SELECT LENGTH(label) FROM shelf WHERE id = shelf), code = CONCAT(id, grams) WHERE id < 3;
+INSERT INTO shelf VALUES (1, 'x', 0), (4, 'y', 1), (4, 'z', 2), (2, 'w', 3) AS n ON DUPLICATE KEY UPDATE total = (SELECT COUNT(*) + shelf.total + n.total FROM jar WHERE jar.shelf = n.id);
+UPDATE jar a JOIN jar b ON a.id = 3 AND b.id = 5 SET a.grams = b.grams, b.grams = a.grams;
+DELETE a, b FROM jar a JOIN jar b ON a.id = 8 AND b.id >= 8;
+CREATE VIEW placed AS SELECT j.id, j.grams, s.label FROM jar j JOIN shelf s ON s.id = j.shelf;
+UPDATE placed SET grams = grams + 1 WHERE label = 'middle';
+-- fails
+UPDATE placed SET grams = 0, label = 'both';
+CREATE VIEW big AS SELECT * FROM jar WHERE grams > 45;
+DELETE big FROM big JOIN shelf ON shelf.id = big.shelf;
+SELECT * FROM jar;
+SELECT * FROM shelf;
