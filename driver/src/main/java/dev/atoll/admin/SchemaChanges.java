@@ -7,6 +7,7 @@ import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Schemas;
 import dev.atoll.error.Errors;
 import dev.atoll.error.LayoutErrors;
+import dev.atoll.error.TransactionErrors;
 import dev.atoll.exec.Context;
 import dev.atoll.exec.Result;
 import dev.atoll.sql.Command;
@@ -23,6 +24,8 @@ import org.slf4j.LoggerFactory;
  * transaction has changed, which nobody else sees before it commits.
  */
 public final class SchemaChanges {
+    private static final int MAX_ATTEMPTS = 5;
+
     /** Runs a write as the connection's user would. */
     public interface Writer {
         long update(String sql) throws SQLException;
@@ -180,7 +183,7 @@ public final class SchemaChanges {
         } else if (coordinator.inTransaction()) {
             enlisted(context, body);
         } else if (altersShells) {
-            inOwnTransaction(context, body);
+            untilNoVictim(context, body);
         } else {
             alone(context, body);
         }
@@ -207,6 +210,23 @@ public final class SchemaChanges {
             change.commit();
         } finally {
             change.end();
+        }
+    }
+
+    /**
+     * A writer that holds the table at one site and wants it at another deadlocks with a change, as it would not in one
+     * database. The change gives way and tries again, and is then the older one.
+     */
+    private void untilNoVictim(Context context, Body body) throws SQLException {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                inOwnTransaction(context, body);
+                return;
+            } catch (SQLException e) {
+                if (!TransactionErrors.isConflict(e) || attempt == MAX_ATTEMPTS) {
+                    throw e;
+                }
+            }
         }
     }
 

@@ -35,6 +35,11 @@ public interface Connector {
     /** Whether an error on connecting, or on a connection, says that the database did not answer. */
     boolean isUnreachable(SQLException error);
 
+    /** Whether the URL is that of a database in this process's memory, where no call waits for a network or disk. */
+    default boolean isInMemory(String url) {
+        return false;
+    }
+
     /** The database's file, if it is kept in one that is damaged by a crash during overlapping commits. */
     default Optional<String> fragileFile(Connection connection) throws SQLException {
         return Optional.empty();

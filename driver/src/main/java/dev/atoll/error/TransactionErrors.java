@@ -78,6 +78,20 @@ public final class TransactionErrors {
                 null);
     }
 
+    /** Whether the transaction was rolled back to end a deadlock, or for another reason that a new attempt may escape. */
+    public static boolean isConflict(SQLException error) {
+        return String.valueOf(error.getSQLState()).matches("40(001|P01)") && !(error instanceof StaleCatalogException);
+    }
+
+    public static SQLException rowsChangedUnseen(String site) {
+        return Errors.of(
+                "40001",
+                ("The transaction was rolled back: another has changed rows that this query reads at site %s, where"
+                                + " this one's own changes are too many, or lack a key, to be shown in its snapshot;"
+                                + " run it again, or use READ COMMITTED")
+                        .formatted(site));
+    }
+
     public static SQLException presumedDeadlock(String site, @Nullable SQLException cause) {
         return Errors.of(
                 "40001",

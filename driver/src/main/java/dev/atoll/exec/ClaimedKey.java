@@ -3,6 +3,7 @@ package dev.atoll.exec;
 import dev.atoll.catalog.Condition;
 import dev.atoll.catalog.Fragment;
 import dev.atoll.exec.write.apply.Claims;
+import dev.atoll.exec.write.apply.Ties;
 import dev.atoll.plan.Arguments;
 import dev.atoll.planner.QueryPlanner;
 import dev.atoll.planner.Restriction;
@@ -73,17 +74,21 @@ final class ClaimedKey {
             List<Fragment> rowFragments = claimed.table().layout().rowFragments();
             Condition condition = restrictions.get(i).bind(arguments);
             Set<Fragment> pruned = context.placement().prune(claimed.table(), condition);
+            boolean locks = locksClaim(claimed);
             Set<Fragment> narrowed =
                     rowFragments.stream().filter(pruned::contains).count() > 1
-                            ? Claims.narrow(context, claimed.table(), condition, pruned)
+                            ? Claims.narrow(context, claimed.table(), condition, pruned, locks)
                             : null;
             if (narrowed == null) {
                 continue;
             }
             boolean absent = Collections.disjoint(narrowed, rowFragments);
-            // A lock must also find a row that is newer than the snapshot in which the claim was read.
-            boolean conclusive =
-                    absent ? block.tail().lock().isEmpty() && contents.scans().size() == 1 : !isAlwaysOneRow();
+            // A lock must also find a row that is newer than the claim that was read, unless it has waited for that.
+            boolean certain = block.tail().lock().isEmpty()
+                    || (locks
+                            && context.dialect().queries().locksLatestRows()
+                            && Ties.of(context.catalog(), claimed.table()).allOfDialect());
+            boolean conclusive = absent ? certain && contents.scans().size() == 1 : !isAlwaysOneRow();
             if (conclusive) {
                 QueryPlanner.Pruner plain = Environments.pruner(context);
                 return new Hint(
@@ -98,6 +103,16 @@ final class ClaimedKey {
             }
         }
         return null;
+    }
+
+    /**
+     * Writers who chase a moving row keep locks where they have looked for it in vain, and would deadlock when it moves
+     * back there. So they queue at its claim, which stays where it is.
+     */
+    private boolean locksClaim(From.Scan claimed) {
+        Query.Tail tail = block.tail();
+        return tail.lock().equals("FOR UPDATE")
+                && (tail.locked().isEmpty() || tail.locked().contains(claimed.alias()));
     }
 
     private boolean isAlwaysOneRow() {

@@ -4,6 +4,7 @@ import dev.atoll.catalog.Site;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Queries;
 import dev.atoll.error.Errors;
+import dev.atoll.error.TransactionErrors;
 import dev.atoll.plan.Arguments;
 import dev.atoll.plan.Gather;
 import dev.atoll.plan.Measurement;
@@ -25,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -55,6 +57,7 @@ final class Execution implements GatherCursor.Resources {
     private final Arguments arguments;
     private final Set<Site> sites;
     private final Map<Site, Agent> lockers = new HashMap<>();
+    private final Map<Job, Agent> onLatestRows = new ConcurrentHashMap<>();
     private final Map<Job, Long> checksums = new ConcurrentHashMap<>();
     private @Nullable ReadScope scope;
     private final Map<Integer, StepResult> results = new LinkedHashMap<>();
@@ -92,6 +95,7 @@ final class Execution implements GatherCursor.Resources {
                 // A cancelled query that streams may fail only when its rows are read.
                 context.cancellation().checkNotCancelled();
                 plan = execution.plan;
+                execution.requireSnapshotRows();
                 if (!execution.inputsStillHold()) {
                     if (++disturbed == MAX_DISTURBED_ATTEMPTS) {
                         throw Errors.of(
@@ -146,16 +150,73 @@ final class Execution implements GatherCursor.Resources {
 
     /** Locks belong to the transaction's own connections, which the scope then watches in place of snapshots. */
     private void begin() throws SQLException {
+        Set<Site> plain = new HashSet<>();
         for (Step step : plan.steps()) {
             for (Step.Task task : step.tasks()) {
                 if (task.locks() && !lockers.containsKey(task.site())) {
                     lockers.put(task.site(), context.coordinator().acquire(task.site(), Access.LOCK));
                 }
+                if (!task.fragments().isEmpty() && !locksAll(task) && sites.contains(task.site())) {
+                    plain.add(task.site());
+                }
             }
         }
+        Set<Site> locking = new HashSet<>(lockers.keySet());
+        locking.retainAll(sites);
         // Rows cannot stream from the one connection that has the session's state, since other statements need it.
         scope = context.coordinator()
-                .read(sites, !(plan.usesSession() && context.coordinator().hasPins()));
+                .read(
+                        plain,
+                        locking,
+                        !(plan.usesSession() && context.coordinator().hasPins()));
+    }
+
+    /** A task that reads several tables may lock only some. */
+    private static boolean locksAll(Step.Task task) {
+        return task.locks()
+                && task.fragments().stream()
+                                .map(name -> name.substring(0, name.lastIndexOf('.')))
+                                .distinct()
+                                .count()
+                        == 1;
+    }
+
+    private Connection connectionFor(Job job, Connection reader) throws SQLException {
+        Step.Task task = job.query().task();
+        Agent agent = lockers.get(task.site());
+        if (agent != null && (task.locks() || context.coordinator().changedRows(task.site()) == null)) {
+            return agent.connection();
+        }
+        Optional<OwnRows> own = OwnRows.of(context, task);
+        if (own.isPresent()) {
+            job.query().include(own.get());
+            return reader;
+        }
+        Agent writer = context.coordinator().acquire(task.site(), Access.READ);
+        onLatestRows.put(job, writer);
+        return writer.connection();
+    }
+
+    /** Where {@link OwnRows} could not serve, the latest rows will do only if others have not changed the answer. */
+    private void requireSnapshotRows() throws SQLException {
+        for (Job job : onLatestRows.keySet()) {
+            Site site = job.query().task().site();
+            try (Connection latest = context.pools().borrow(site)) {
+                latest.setAutoCommit(false);
+                if (job.query().task().repeatable()
+                        && checksum(job, scope().agent(site).connection()) != checksum(job, latest)) {
+                    throw TransactionErrors.rowsChangedUnseen(site.name());
+                }
+            }
+        }
+    }
+
+    /** Runs a job's task once more. */
+    private long checksum(Job job, Connection connection) throws SQLException {
+        try (StepResult again = new StepResult(job.step());
+                SiteQuery query = new SiteQuery(context, job.query().task())) {
+            return fill(again, query, connection);
+        }
     }
 
     private boolean gaveWay(Throwable failure) {
@@ -185,16 +246,14 @@ final class Execution implements GatherCursor.Resources {
                     && !task.locks()
                     && reads.getOrDefault(task.site(), 0L) > 1
                     && !scope().holdsSnapshot(task.site())) {
-                expected.put(new Job(job.step(), new SiteQuery(context, task)), checksum);
+                expected.put(job, checksum);
             }
         });
         Map<Job, Long> found = new ConcurrentHashMap<>();
-        atEachSite(List.copyOf(expected.keySet()), Set.of(), (job, connection) -> {
-            try (StepResult again = new StepResult(job.step());
-                    SiteQuery query = job.query()) {
-                found.put(job, fill(again, query, connection));
-            }
-        });
+        atEachSite(
+                List.copyOf(expected.keySet()),
+                Set.of(),
+                (job, connection) -> found.put(job, checksum(job, connection)));
         return found.equals(expected);
     }
 
@@ -326,11 +385,9 @@ final class Execution implements GatherCursor.Resources {
         jobs.forEach(job -> bySite.computeIfAbsent(job.query().task().site(), site -> new ArrayList<>())
                 .add(job));
         scope().atEach(List.copyOf(bySite.keySet()), done, (site, reader) -> {
-            Agent locker = lockers.get(site);
-            Connection connection = locker != null ? locker.connection() : reader;
             for (Job job : Objects.requireNonNull(bySite.get(site))) {
                 long start = System.nanoTime();
-                work.run(job, connection);
+                work.run(job, connectionFor(job, reader));
                 job.query().meter().took(System.nanoTime() - start);
             }
         });
@@ -346,6 +403,7 @@ final class Execution implements GatherCursor.Resources {
         queries.forEach(query -> resources.add(query::finish));
         queries.forEach(query -> resources.add(query::close));
         lockers.values().forEach(agent -> resources.add(agent::close));
+        onLatestRows.values().forEach(agent -> resources.add(agent::close));
         if (scope != null) {
             resources.add(scope::close);
         }

@@ -33,6 +33,7 @@ final class SiteQuery implements AutoCloseable {
     private @Nullable PreparedStatement statement;
     private @Nullable ResultSet rows;
     private boolean blocksConnection;
+    private OwnRows ownRows = OwnRows.NONE;
 
     SiteQuery(Context context, Step.Task task) {
         this.context = context;
@@ -42,6 +43,10 @@ final class SiteQuery implements AutoCloseable {
 
     Step.Task task() {
         return task;
+    }
+
+    void include(OwnRows changes) {
+        ownRows = changes;
     }
 
     Meter meter() {
@@ -111,7 +116,7 @@ final class SiteQuery implements AutoCloseable {
                 sql.add(piece);
             }
         }
-        return sql.build();
+        return ownRows.into(sql.build(), context);
     }
 
     /** Ends the statement. Temporary tables stay until {@link #close}, when no result occupies the connection. */

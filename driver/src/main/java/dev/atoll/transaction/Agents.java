@@ -2,6 +2,7 @@ package dev.atoll.transaction;
 
 import dev.atoll.catalog.Site;
 import java.sql.SQLException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Hands out a logical connection's site connections, each in the state that its statement needs. */
@@ -29,7 +30,7 @@ final class Agents {
         boolean commitsOnClose = access == Access.WRITE && link.commitsInTurn();
         try {
             link.configure(!commitsOnClose, level, characteristics.effectiveMode());
-            link.limitLockWaits(Transaction.lockTimeoutAt(link, instance.catalog()));
+            LockTimeouts.apply(instance, link, false);
         } catch (SQLException e) {
             links.release(link);
             throw e;
@@ -37,17 +38,27 @@ final class Agents {
         return handOut(link, null, access, commitsOnClose);
     }
 
-    /** For a statement at one site within a transaction. */
-    synchronized Agent within(Transaction transaction, Site site, Access access) throws SQLException {
-        if (transaction.isRepeatable()) {
-            transaction.reads().beforeUse(site, access);
+    /** For a statement at one site within a transaction; {@code step} if it is one of several that make a write. */
+    synchronized Agent within(Transaction transaction, Site site, Access access, boolean step) throws SQLException {
+        if (access == Access.READ
+                && !step
+                && transaction.readsApart(instance.state(site))
+                && transaction.changedRows(site).isEmpty()) {
+            transaction.reads().read(List.of(site));
+            return forQuery(transaction, site);
         }
-        return join(transaction, site, access);
+        if (transaction.isRepeatable()) {
+            transaction.reads().beforeUse(site, access, step);
+        }
+        return join(transaction, transaction.enlist(site), access);
     }
 
-    /** As {@link #within}, for a caller that has seen to the transaction's snapshots. */
-    synchronized Agent join(Transaction transaction, Site site, Access access) throws SQLException {
-        Branch branch = transaction.enlist(site);
+    /** For a query whose scope has seen to the transaction's snapshots. */
+    synchronized Agent forQuery(Transaction transaction, Site site) throws SQLException {
+        return join(transaction, transaction.enlistForQuery(site), Access.READ);
+    }
+
+    private Agent join(Transaction transaction, Branch branch, Access access) throws SQLException {
         transaction.use(branch, access);
         links.use(branch.link());
         return handOut(branch.link(), transaction, access, false);

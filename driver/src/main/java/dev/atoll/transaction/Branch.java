@@ -14,6 +14,7 @@ final class Branch implements Link.Owner {
     private final Link link;
     private final TransactionSyntax syntax;
     private final @Nullable String startedAs;
+    private final boolean apart;
 
     /** For each savepoint at the site, the id of the transaction's newest savepoint when it was set. */
     private final List<Long> savepoints = new ArrayList<>();
@@ -27,10 +28,16 @@ final class Branch implements Link.Owner {
     private @Nullable CommitCondition condition;
 
     /** {@code startedAs} is null for a transaction that begins as a local one. */
-    Branch(Link link, @Nullable String startedAs) {
+    Branch(Link link, @Nullable String startedAs, boolean apart) {
+        this.apart = apart;
         this.link = link;
         this.syntax = link.syntax();
         this.startedAs = startedAs;
+    }
+
+    /** Whether a step at all of them takes less time than waking a thread. */
+    static boolean areInMemory(List<Branch> branches) {
+        return branches.stream().allMatch(branch -> branch.site().isInMemory());
     }
 
     Link link() {
@@ -39,6 +46,11 @@ final class Branch implements Link.Owner {
 
     SiteState site() {
         return link.state();
+    }
+
+    /** Whether it only holds the snapshot, at a site where the transaction {@link Transaction#readsApart}. */
+    boolean isApart() {
+        return apart;
     }
 
     /** The most that any statement did here. */

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -149,13 +150,23 @@ final class Commit {
                     markers.put(branch, transaction.slot().marker(branch.site(), sites));
                 }
                 instance.activity().committed();
-                Parallel.forEach(others, branch -> prepare(branch, id.branchAt(branch.site())));
+                atEach(others, branch -> prepare(branch, id.branchAt(branch.site())));
             }
             transaction.requireConditions();
             return decider;
         } catch (SQLException e) {
             rollback();
             throw e;
+        }
+    }
+
+    private static void atEach(List<Branch> branches, Parallel.Action<Branch> action) throws SQLException {
+        if (Branch.areInMemory(branches)) {
+            for (Branch branch : branches) {
+                action.run(branch);
+            }
+        } else {
+            Parallel.forEach(branches, action);
         }
     }
 
@@ -237,7 +248,7 @@ final class Commit {
         List<Branch> prepared =
                 voters.stream().filter(branch -> branch.preparedAs() != null).toList();
         AtomicBoolean complete = new AtomicBoolean(true);
-        Parallel.each(prepared, branch -> {
+        Consumer<Branch> finishOne = branch -> {
             String name = Objects.requireNonNull(branch.preparedAs());
             try {
                 finish(branch, name, commit);
@@ -252,7 +263,12 @@ final class Commit {
                     branch.site().unfinished().add(name);
                 }
             }
-        });
+        };
+        if (Branch.areInMemory(prepared)) {
+            prepared.forEach(finishOne);
+        } else {
+            Parallel.each(prepared, finishOne);
+        }
         if (!complete.get()) {
             transaction.abandonSlot();
         }

@@ -76,7 +76,7 @@ public final class Coordinator implements AutoCloseable {
             requireWritable();
         }
         if (inTransaction()) {
-            return agents.within(openTransaction(), site, access);
+            return agents.within(openTransaction(), site, access, atomicDepth > 0);
         }
         Agent agent = agents.alone(site, access);
         effects += access == Access.WRITE ? 1 : 0;
@@ -95,7 +95,23 @@ public final class Coordinator implements AutoCloseable {
      * @param streaming whether rows will still be fetched from the sites after validation
      */
     public ReadScope read(Set<Site> sites, boolean streaming) throws SQLException {
-        return new ReadScope(instance, this, sites, streaming);
+        return read(sites, Set.of(), streaming);
+    }
+
+    /** As {@link #read(Set, boolean)}, where what is read at the sites in {@code locking} is also locked. */
+    public ReadScope read(Set<Site> plain, Set<Site> locking, boolean streaming) throws SQLException {
+        return new ReadScope(instance, this, plain, locking, streaming);
+    }
+
+    /** Begins a part of a write that locks or changes all that it reads at these sites. */
+    public ReadScope readLocking(Set<Site> sites) throws SQLException {
+        return read(Set.of(), sites, false);
+    }
+
+    /** Null unless the open transaction's queries at the site run on another connection than its writes. */
+    public @Nullable ChangedRows changedRows(Site site) throws SQLException {
+        Transaction current = transaction();
+        return current != null && current.readsApart(instance.state(site)) ? current.changedRows(site) : null;
     }
 
     /**
@@ -311,7 +327,9 @@ public final class Coordinator implements AutoCloseable {
 
     public boolean hasBranchAt(Site site) {
         Transaction current = transaction;
-        return current != null && current.branchAt(site) != null;
+        return current != null
+                && current.branches().stream()
+                        .anyMatch(branch -> branch.site().name().equals(site.name()));
     }
 
     public SavepointControl savepoints() {

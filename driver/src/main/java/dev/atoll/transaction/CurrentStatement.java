@@ -16,6 +16,7 @@ final class CurrentStatement {
     private @Nullable Duration gateTime;
     private @Nullable CommitCondition condition;
     private volatile boolean cancelled;
+    private volatile long seniority;
     private volatile @Nullable SQLException interruption;
 
     void start(Object newKey) {
@@ -55,6 +56,21 @@ final class CurrentStatement {
 
     void failedValidation(Duration took) {
         gateTime = Collections.max(List.of(SHORTEST_HOLD, took.multipliedBy(2)));
+    }
+
+    /** Lets the next transaction count as begun at that time, so that a deadlock's victim wins when it tries again. */
+    void grantSeniority(long startMillis) {
+        seniority = startMillis;
+    }
+
+    /** When a transaction that begins now counts as begun. */
+    long takeSeniority() {
+        long granted = seniority;
+        if (granted == 0) {
+            return System.currentTimeMillis();
+        }
+        seniority = 0;
+        return granted;
     }
 
     void cancel() {

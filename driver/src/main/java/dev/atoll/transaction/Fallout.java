@@ -2,7 +2,6 @@ package dev.atoll.transaction;
 
 import dev.atoll.catalog.Site;
 import dev.atoll.error.SiteDownException;
-import dev.atoll.error.StaleCatalogException;
 import dev.atoll.error.TransactionErrors;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
@@ -73,15 +72,13 @@ final class Fallout {
                 Link link = branch.link();
                 if (link.syntax().rolledBack(original)) {
                     return error;
-                } else if (link.syntax().isLockTimeout(original) && transaction.presumesDeadlockAt(link)) {
+                } else if (link.syntax().isLockTimeout(original) && LockTimeouts.meansDeadlock(transaction, link)) {
                     return TransactionErrors.presumedDeadlock(link.site().name(), error);
                 }
             }
         }
         // In the other dialects a deadlock or conflict ends the transaction, also where a PostgreSQL site reports it.
-        boolean conflict = !(error instanceof StaleCatalogException)
-                && String.valueOf(error.getSQLState()).matches("40001|40P01");
-        if (conflict
+        if (TransactionErrors.isConflict(error)
                 && !instance.dialect().abortsOnError()
                 && !instance.dialect().isLockTimeout(error)) {
             return "40001".equals(error.getSQLState())

@@ -182,7 +182,7 @@ final class Links {
         }
     }
 
-    /** Forgets the connections that have broken, and gives those that held a branch or session state. */
+    /** Forgets the connections that have broken, and gives those that held a branch or may have caused the error. */
     synchronized List<Link> discardBroken(SQLException error) {
         List<Link> lost = new ArrayList<>();
         for (Link link : List.copyOf(all)) {
@@ -190,7 +190,7 @@ final class Links {
             boolean held = !link.isIdle() || link.lease().resume();
             if (!held || link.isBroken()) {
                 if (link.owner() instanceof Branch
-                        || (link.lease().isDedicated() && link.state().isLost(error))) {
+                        || ((held || link.lease().isDedicated()) && link.state().isLost(error))) {
                     lost.add(link);
                 }
                 link.discard();

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * {@link #validate} before releasing a row: what was read then holds all of any transaction, or none of it.
  */
 public final class ReadScope implements AutoCloseable {
-    /** A branch at {@code READ COMMITTED}, which shows each statement the latest state. */
-    private record LiveView(Branch branch) implements Views.View {
+    /** A branch whose statements meet the latest state. If it also has a snapshot, its markers are read aside. */
+    private record LiveView(Branch branch, boolean hasSnapshot) implements Views.View {
         @Override
         public SiteState site() {
             return branch.site();
@@ -31,7 +32,7 @@ public final class ReadScope implements AutoCloseable {
 
         @Override
         public Markers look() throws SQLException {
-            return Views.read(branch.link(), "");
+            return hasSnapshot ? MarkerTable.read(site()) : Views.read(branch.link(), "");
         }
 
         @Override
@@ -53,6 +54,10 @@ public final class ReadScope implements AutoCloseable {
     private final Links links;
     private final CurrentStatement statement;
     private final List<Site> sites;
+
+    /** Those at which locking reads meet the latest rows, although the transaction has a snapshot. */
+    private final List<Site> latest;
+
     private final boolean streaming;
     private final @Nullable Transaction transaction;
 
@@ -64,7 +69,6 @@ public final class ReadScope implements AutoCloseable {
     private final List<Agent> agents = new ArrayList<>();
     private Views.@Nullable Agreement agreement;
     private boolean open;
-    private boolean spoilt;
 
     /** Whether the snapshots are yet to be taken and compared, which the first step will do on its way. */
     private boolean unchecked;
@@ -72,24 +76,31 @@ public final class ReadScope implements AutoCloseable {
     private boolean torn;
     private long startNanos;
 
-    ReadScope(Transactions instance, Coordinator coordinator, Set<Site> sites, boolean streaming) throws SQLException {
+    ReadScope(Transactions instance, Coordinator coordinator, Set<Site> plain, Set<Site> locking, boolean streaming)
+            throws SQLException {
         this.instance = instance;
         this.coordinator = coordinator;
         links = coordinator.links();
         statement = coordinator.statement();
-        // In one order, so that readers do not wait for each other's connections in a circle.
-        this.sites = sites.stream().sorted(Comparator.comparing(Site::name)).toList();
         this.streaming = streaming;
         transaction = coordinator.transaction();
+        boolean apart = transaction != null && transaction.writesLatestRows();
+        sites = inOrder(apart ? plain.stream() : Stream.concat(plain.stream(), locking.stream()));
+        latest = apart ? inOrder(locking.stream()) : List.of();
         repeatable = transaction != null && transaction.isRepeatable();
         if (transaction == null && coordinator.isolation() == Connection.TRANSACTION_SERIALIZABLE) {
             RepeatableRead.requireSerializable(
                     this.sites.stream().map(instance::state).toList());
         }
-        if (!repeatable) {
+        if (!repeatable || !latest.isEmpty()) {
             // Before any locking read, which does not pass through this scope.
             open();
         }
+    }
+
+    /** So that readers do not wait for each other's connections in a circle. */
+    private static List<Site> inOrder(Stream<Site> sites) {
+        return sites.distinct().sorted(Comparator.comparing(Site::name)).toList();
     }
 
     /** A new agent, which closes with the scope at the latest. The site need not be one whose tables are read. */
@@ -112,7 +123,7 @@ public final class ReadScope implements AutoCloseable {
             snapshot = addSnapshot(site, false);
         }
         Agent agent = snapshot == null
-                ? coordinator.agents().join(Objects.requireNonNull(transaction), site, Access.READ)
+                ? coordinator.agents().forQuery(Objects.requireNonNull(transaction), site)
                 : coordinator.agents().of(snapshot);
         agents.add(agent);
         return agent;
@@ -200,7 +211,8 @@ public final class ReadScope implements AutoCloseable {
         startNanos = System.nanoTime();
         try {
             if (repeatable) {
-                spoilt = !Objects.requireNonNull(transaction).reads().read(sites);
+                Objects.requireNonNull(transaction).reads().read(sites);
+                watchLockingReads(transaction);
             } else {
                 openViews();
             }
@@ -210,11 +222,24 @@ public final class ReadScope implements AutoCloseable {
         }
     }
 
+    /**
+     * MySQL's locking reads also lock the gaps between rows, so together they see one state. Those at other sites do
+     * not, and could miss a row that moves meanwhile.
+     */
+    private void watchLockingReads(Transaction current) throws SQLException {
+        if (latest.size() > 1 && latest.stream().map(instance::state).anyMatch(current::readsApart)) {
+            for (Site site : latest) {
+                live.add(new LiveView(current.enlist(site), !current.readsApart(instance.state(site))));
+            }
+            agree(List.copyOf(live));
+        }
+    }
+
     private void openViews() throws SQLException {
         List<Views.View> views = new ArrayList<>();
         for (Site site : sites) {
             if (transaction != null && needsOwnBranch(site)) {
-                LiveView view = new LiveView(transaction.enlist(site));
+                LiveView view = new LiveView(transaction.enlist(site), false);
                 live.add(view);
                 views.add(view);
             } else {
@@ -244,11 +269,11 @@ public final class ReadScope implements AutoCloseable {
     }
 
     /**
-     * False if the steps may have seen part of a transaction. They must then run again, in this scope or a new one;
-     * inside {@link Coordinator#atomically}, all of its work must. The next attempt holds up the writers.
+     * False if the steps may have seen part of a transaction. They must then run again, in this scope or a new one,
+     * after undoing what they wrote. The next attempt holds up the writers.
      */
     public synchronized boolean validate() throws SQLException {
-        boolean valid = !spoilt && (agreement == null || live.isEmpty() || nothingCommitted(agreement));
+        boolean valid = agreement == null || live.isEmpty() || nothingCommitted(agreement);
         if (!valid) {
             statement.failedValidation(Duration.ofNanos(System.nanoTime() - startNanos));
             end();
@@ -309,7 +334,7 @@ public final class ReadScope implements AutoCloseable {
         live.clear();
         agreement = null;
         open = false;
-        spoilt = false;
+
         unchecked = false;
         if (failure != null) {
             throw failure;

@@ -5,6 +5,7 @@ import dev.atoll.error.SiteDownException;
 import dev.atoll.error.TransactionErrors;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,27 +47,32 @@ final class RepeatableRead {
         firstStatement = statement.key();
     }
 
-    /** Before a statement at one site, which in an implicit transaction is only a step and need agree with nothing. */
-    void beforeUse(Site site, Access access) throws SQLException {
-        boolean reads =
-                access == Access.READ || isSerializable() || instance.dialect().writesUseSnapshot();
-        if (reads && (isSerializable() || !transaction.modes().implicit())) {
-            var unused = read(List.of(site));
-        } else if ((reads || instance.state(site).syntax().writesUseSnapshot()) && opensAll()) {
-            var unused = extend(everySite(List.of(transaction.enlist(site))));
+    /**
+     * Before a statement at one site. A step of a write need agree with nothing where it is a transaction of its own,
+     * or where writes meet the latest rows. If it takes a snapshot, that is compared when a query comes to use it.
+     */
+    void beforeUse(Site site, Access access, boolean step) throws SQLException {
+        boolean latest = transaction.writesLatestRows();
+        if (latest && (access != Access.READ || transaction.readsApart(instance.state(site)))) {
+            return;
+        }
+        if (isSerializable() || !(transaction.modes().implicit() || (latest && step))) {
+            read(List.of(site));
+        } else if (opensAll()) {
+            extend(everySite(List.of(transaction.enlist(site))));
         }
     }
 
-    /** Adds these sites to the transaction's snapshot. If they disagree with it, only an implicit one gets false. */
-    boolean read(List<Site> sites) throws SQLException {
+    /** Adds these sites to the transaction's snapshot, and fails the transaction if they disagree with it. */
+    void read(List<Site> sites) throws SQLException {
         List<Branch> wanted = new ArrayList<>(sites.size());
         for (Site site : sites) {
-            wanted.add(transaction.enlist(site));
+            wanted.add(transaction.enlistForQuery(site));
         }
         if (isSerializable()) {
             requireSerializable(members(wanted).stream().map(Branch::site).toList());
             wanted.forEach(branch -> branch.setSnapshot(null));
-            return true;
+            return;
         }
         boolean several = sites.size() > 1;
         for (Branch branch : transaction.branches()) {
@@ -75,7 +81,9 @@ final class RepeatableRead {
         if (several && !transaction.modes().implicit()) {
             instance.activity().readSeveralSites(firstStatement);
         }
-        return extend(!wanted.isEmpty() && opensAll() ? everySite(wanted) : wanted);
+        if (!wanted.isEmpty()) {
+            extend(opensAll() ? everySite(wanted) : wanted);
+        }
     }
 
     private boolean isSerializable() {
@@ -98,7 +106,7 @@ final class RepeatableRead {
         for (SiteState site : instance.sites()) {
             try {
                 if (site.isUp()) {
-                    all.add(transaction.enlist(site.site()));
+                    all.add(transaction.enlistForQuery(site.site()));
                 }
             } catch (SiteDownException ignored) {
                 // The transaction may never need that site.
@@ -125,13 +133,13 @@ final class RepeatableRead {
         return members;
     }
 
-    private boolean extend(List<Branch> wanted) throws SQLException {
+    private void extend(List<Branch> wanted) throws SQLException {
         List<Branch> members = members(wanted);
         if (members.size() == 1) {
             members.get(0).setSnapshot(members.get(0).snapshot());
-            return true;
+            return;
         } else if (members.stream().allMatch(branch -> branch.snapshot() != null)) {
-            return true;
+            return;
         }
         List<Views.View> views = members.stream()
                 .<Views.View>map(branch -> new BranchView(branch, branch.isUnused() && !branch.readsSnapshot()))
@@ -144,14 +152,13 @@ final class RepeatableRead {
         if (agreement != null) {
             agreement.openGate();
             members.forEach(branch -> branch.setSnapshot(agreement.readings().get(branch.site())));
-            return true;
+            return;
         }
         instance.activity().committed();
-        if (!transaction.modes().implicit()) {
-            transaction.condemn(TransactionErrors.snapshotsDisagree(
-                    members.stream().map(branch -> branch.site().name()).toList()));
-            transaction.throwIfVictim();
-        }
-        return false;
+        // A write under auto-commit is tried again, and then takes all its snapshots at once.
+        statement.failedValidation(Duration.ZERO);
+        transaction.condemn(TransactionErrors.snapshotsDisagree(
+                members.stream().map(branch -> branch.site().name()).toList()));
+        transaction.throwIfVictim();
     }
 }

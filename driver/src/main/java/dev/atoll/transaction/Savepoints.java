@@ -38,6 +38,11 @@ final class Savepoints {
         return ids;
     }
 
+    /** Later savepoints get higher ids. */
+    long lastId() {
+        return lastId;
+    }
+
     Point add(@Nullable String name, boolean replace) {
         Point older = name != null && replace ? named(name) : null;
         if (older != null) {

@@ -63,6 +63,10 @@ final class SiteState {
         return pools.borrow(site);
     }
 
+    boolean isInMemory() {
+        return pools.dialect(site).connector().isInMemory(site.url());
+    }
+
     boolean isUp() {
         return pools.isUp(site);
     }

@@ -5,11 +5,11 @@ import dev.atoll.catalog.Site;
 import dev.atoll.dialect.OuterXid;
 import dev.atoll.error.TransactionErrors;
 import dev.atoll.site.Parallel;
-import dev.atoll.site.Setting;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +23,6 @@ final class Transaction {
             boolean implicit,
             @Nullable OuterXid outer) {}
 
-    /** H2's own limit of two seconds would fail waits that the other dialects sit out. This is MySQL's. */
-    private static final Duration FOREIGN_LOCK_TIMEOUT = Duration.ofSeconds(50);
-
-    private static final Duration IN_DOUBT_LOCK_TIMEOUT = Duration.ofMillis(800);
-
     private final Transactions instance;
     private final Links links;
     private final CurrentStatement statement;
@@ -36,9 +31,10 @@ final class Transaction {
     private final Catalog catalog;
     private final long slotClock;
     private boolean mayStartAfresh;
-    private final long startMillis = System.currentTimeMillis();
+    private final long startMillis;
     private final List<Branch> branches = new CopyOnWriteArrayList<>();
     private final Savepoints savepoints = new Savepoints();
+    private @Nullable Map<String, ChangedRows> changedRows;
     private @Nullable Branch anchor;
     private Slots.@Nullable Slot slot;
     private boolean aborted;
@@ -50,6 +46,7 @@ final class Transaction {
 
     Transaction(Transactions instance, Links links, CurrentStatement statement, Modes modes) {
         this.statement = statement;
+        startMillis = statement.takeSeniority();
         reads = new RepeatableRead(instance, this, statement);
         this.instance = instance;
         this.links = links;
@@ -70,6 +67,26 @@ final class Transaction {
     /** Whether the transaction's level makes its reads repeatable, in which case they go through {@link #reads}. */
     boolean isRepeatable() {
         return modes.isolation() >= Connection.TRANSACTION_REPEATABLE_READ;
+    }
+
+    /**
+     * Whether the transaction's writes must meet the latest rows while its queries read a snapshot, as in MySQL, at a
+     * site that cannot do both in one transaction. It then has two branches there: one at {@code READ COMMITTED} that
+     * locks and writes, and one that holds the snapshot.
+     */
+    boolean readsApart(SiteState site) {
+        return site.syntax().writesUseSnapshot() && writesLatestRows();
+    }
+
+    boolean writesLatestRows() {
+        return modes.isolation() == Connection.TRANSACTION_REPEATABLE_READ
+                && !instance.dialect().writesUseSnapshot();
+    }
+
+    /** For a site where it {@link #readsApart}. */
+    synchronized ChangedRows changedRows(Site site) {
+        changedRows = changedRows == null ? new HashMap<>() : changedRows;
+        return changedRows.computeIfAbsent(site.name(), name -> new ChangedRows(savepoints));
     }
 
     RepeatableRead reads() {
@@ -96,32 +113,46 @@ final class Transaction {
 
     @Nullable
     Branch branchAt(Site site) {
+        return branchAt(site, false);
+    }
+
+    private @Nullable Branch branchAt(Site site, boolean apart) {
         for (Branch branch : branches) {
-            if (branch.site().name().equals(site.name())) {
+            if (branch.isApart() == apart && branch.site().name().equals(site.name())) {
                 return branch;
             }
         }
         return null;
     }
 
-    /** The branch at the site, which begins now if need be. */
+    /** The branch that locks and writes at the site, which begins now if need be. */
     Branch enlist(Site site) throws SQLException {
+        return enlist(site, false);
+    }
+
+    /** The branch for queries at the site: nearly always the same one. */
+    Branch enlistForQuery(Site site) throws SQLException {
+        return enlist(site, readsApart(instance.state(site)));
+    }
+
+    private Branch enlist(Site site, boolean apart) throws SQLException {
         throwIfVictim();
         if (isAborted()) {
             throw TransactionErrors.aborted();
         }
-        Branch known = branchAt(site);
+        Branch known = branchAt(site, apart);
         if (known != null) {
             return known;
         }
-        Link link = links.take(site);
+        Link link = apart ? links.takeForQuery(site, false, true) : links.take(site);
         try {
-            link.configure(false, modes.isolation(), modes.accessMode());
+            int level = !apart && readsApart(link.state()) ? Connection.TRANSACTION_READ_COMMITTED : modes.isolation();
+            link.configure(false, level, modes.accessMode());
             if (branches.size() == 1) {
-                limitLockWaits(branches.get(0).link(), true);
+                LockTimeouts.apply(instance, branches.get(0).link(), true);
             }
-            limitLockWaits(link, !branches.isEmpty());
-            Branch branch = new Branch(link, nameAtStart(link));
+            LockTimeouts.apply(instance, link, !branches.isEmpty());
+            Branch branch = new Branch(link, nameAtStart(link), apart);
             branch.begin();
             links.own(link, branch);
             anchor = anchor == null && !link.syntax().promotes() ? branch : anchor;
@@ -142,30 +173,6 @@ final class Transaction {
         return modes.outer() == null ? null : modes.outer().name();
     }
 
-    /** Where deadlocks cannot be seen, only a time-out ends one that crosses sites. */
-    private void limitLockWaits(Link link, boolean crossesSites) throws SQLException {
-        if (crossesSites && !link.state().seesWaits() && link.state().stuck().isEmpty()) {
-            link.limitLockWaits(instance.pools().settings().get(Setting.LOCK_TIMEOUT));
-        } else {
-            link.limitLockWaits(lockTimeoutAt(link, catalog));
-        }
-    }
-
-    /** Whether a lock time-out on the link is the one that stands in for deadlock detection. */
-    boolean presumesDeadlockAt(Link link) {
-        return branches.size() > 1
-                && link.state().isBlind()
-                && link.state().stuck().isEmpty();
-    }
-
-    /** Null where the site's own limit is right. */
-    static @Nullable Duration lockTimeoutAt(Link link, Catalog catalog) {
-        if (link.state().hasUnstoppableWaits()) {
-            return IN_DOUBT_LOCK_TIMEOUT;
-        }
-        return link.site().dbms() != catalog.dialect() && !link.syntax().cancelsWaits() ? FOREIGN_LOCK_TIMEOUT : null;
-    }
-
     /** Readies the branch for one statement. */
     void use(Branch branch, Access access) throws SQLException {
         Link link = branch.link();
@@ -175,6 +182,9 @@ final class Transaction {
         }
         branch.use(access, statement.number());
         branch.addCondition(statement.condition());
+        if (access == Access.WRITE && readsApart(link.state())) {
+            changedRows(link.site()).beforeWrite();
+        }
         link.guard(!modes.implicit() && link.site().dbms() != catalog.dialect());
     }
 
@@ -198,6 +208,9 @@ final class Transaction {
                 kill(false);
                 throw e;
             }
+        }
+        if (changedRows != null) {
+            changedRows.values().forEach(rows -> rows.rollbackTo(point.id()));
         }
         savepoints.removeFrom(point.id() + 1);
         aborted = false;
@@ -278,6 +291,7 @@ final class Transaction {
             return;
         }
         condemn(reason);
+        statement.grantSeniority(startMillis);
         boolean ended = true;
         for (Link link : waiting) {
             ended &= link.abortWait();
@@ -322,7 +336,7 @@ final class Transaction {
 
     /** Ends branches whose outcome matters to no one. */
     static void endQuietly(List<Branch> branches, boolean commit) {
-        if (branches.size() <= 2) {
+        if (branches.size() <= 2 || Branch.areInMemory(branches)) {
             // Waking a thread costs about as much as one more round trip.
             branches.forEach(branch -> branch.endQuietly(commit));
         } else {

@@ -132,6 +132,11 @@ final class H2Connector implements Connector {
     }
 
     @Override
+    public boolean isInMemory(String url) {
+        return url.startsWith(PREFIX + "mem:");
+    }
+
+    @Override
     public Optional<String> fragileFile(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet path = statement.executeQuery("SELECT DATABASE_PATH()")) {

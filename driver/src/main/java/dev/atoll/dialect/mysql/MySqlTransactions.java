@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -44,6 +45,19 @@ final class MySqlTransactions implements TransactionSyntax {
               ON held.engine_transaction_id = w.blocking_engine_transaction_id AND held.lock_type = 'TABLE'
             LEFT JOIN performance_schema.threads blocker ON blocker.thread_id = held.thread_id
             GROUP BY waiter.processlist_id, w.blocking_engine_transaction_id""";
+
+    /** A schema change waits for all who have used the table, and later statements queue behind it. */
+    private static final String METADATA_WAITS = """
+            SELECT DISTINCT waiter.processlist_id, blocker.processlist_id
+            FROM performance_schema.metadata_locks w
+            JOIN performance_schema.metadata_locks b
+              ON b.object_type = w.object_type AND b.object_schema <=> w.object_schema
+                AND b.object_name = w.object_name AND b.owner_thread_id <> w.owner_thread_id
+            JOIN performance_schema.threads waiter ON waiter.thread_id = w.owner_thread_id
+            JOIN performance_schema.threads blocker ON blocker.thread_id = b.owner_thread_id
+            WHERE w.lock_status = 'PENDING' AND w.object_type IN ('TABLE', 'USER LEVEL LOCK')
+              AND IF(w.lock_type IN ('EXCLUSIVE', 'SHARED_NO_READ_WRITE'),
+                b.lock_status = 'GRANTED', b.lock_type IN ('EXCLUSIVE', 'SHARED_NO_READ_WRITE'))""";
 
     @Override
     public int defaultIsolation() {
@@ -186,18 +200,22 @@ final class MySqlTransactions implements TransactionSyntax {
     public List<Wait> waits(Connection connection, String markerTable) throws SQLException {
         // Reading data_locks costs as much as there are locks, so look first whether anyone waits.
         String any = "SELECT 1 FROM performance_schema.data_lock_waits LIMIT 1";
-        return query(connection, any, row -> true).isEmpty()
-                ? List.of()
-                : query(
-                        connection,
-                        WAITS.formatted(markerTable),
-                        row -> new Wait(row.getLong(1), row.getLong(2), row.getBoolean(3) || row.getLong(2) == 0));
+        List<Wait> waits = new ArrayList<>(
+                query(connection, METADATA_WAITS, row -> new Wait(row.getLong(1), row.getLong(2), false)));
+        if (!query(connection, any, row -> true).isEmpty()) {
+            waits.addAll(query(
+                    connection,
+                    WAITS.formatted(markerTable),
+                    row -> new Wait(row.getLong(1), row.getLong(2), row.getBoolean(3) || row.getLong(2) == 0)));
+        }
+        return waits;
     }
 
     @Override
     public boolean seesWaits(Connection connection) throws SQLException {
         try {
             execute(connection, WAITS.formatted("") + " LIMIT 0");
+            execute(connection, METADATA_WAITS + " LIMIT 0");
             return query(connection, "SELECT @@performance_schema", row -> row.getBoolean(1))
                     .get(0);
         } catch (SQLException e) {

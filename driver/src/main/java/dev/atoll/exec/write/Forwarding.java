@@ -118,7 +118,7 @@ final class Forwarding {
                 .map(fragment -> catalog.site(fragment.primary().site()))
                 .collect(Collectors.toSet());
         LongAdder count = new LongAdder();
-        try (ReadScope scope = context.coordinator().read(sites, false)) {
+        try (ReadScope scope = context.coordinator().readLocking(sites)) {
             Primaries.visit(
                     context,
                     table,

@@ -217,7 +217,9 @@ final class Routing {
             return null;
         }
         if (!canRun(copies, arguments)) {
-            PlainComparisons plain = tail().equals(Query.Tail.NONE) ? reach.asPlainComparisons(arguments) : null;
+            PlainComparisons plain = tail().equals(Query.Tail.NONE) && !mustKnowRows(context, copies)
+                    ? reach.asPlainComparisons(arguments)
+                    : null;
             return plain == null
                     ? null
                     : new Send(
@@ -263,5 +265,15 @@ final class Routing {
                 .map(Ties::written)
                 .allMatch(copies -> copies.size() == 1 && canRun(copies, arguments));
         return independent && isRepeatable(arguments) ? fragments : null;
+    }
+
+    /** Whether the transaction's later queries need the keys of the rows that change at one of these copies. */
+    private boolean mustKnowRows(Context context, List<Copy> copies) throws SQLException {
+        for (Copy copy : copies) {
+            if (context.coordinator().changedRows(catalog.site(copy.site())) != null) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -42,7 +42,8 @@ class VisibilityTest {
                     coordinator.setIsolation(level);
                     coordinator.begin();
                     bank.add(coordinator, "b", own, 7);
-                    return bank.total(coordinator) - 7;
+                    // Where a site is read apart, it is the executor that adds a transaction's own rows.
+                    return bank.total(coordinator) - (coordinator.changedRows(bank.site("b")) == null ? 7 : 0);
                 });
             }
             readers.put("site by site", (coordinator, own) -> {

@@ -7,6 +7,7 @@ import dev.atoll.catalog.Dbms;
 import dev.atoll.catalog.Fragment;
 import dev.atoll.catalog.Layout;
 import dev.atoll.catalog.Placement;
+import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
 import dev.atoll.catalog.UniqueKey;
 import dev.atoll.dialect.Dialect;
@@ -137,16 +138,21 @@ public final class Claims {
 
     /** The row fragment of each key that is in use, as this transaction sees it without locking. */
     Map<Key, Fragment> find(Collection<Key> keys) throws SQLException {
+        return find(keys, false);
+    }
+
+    private Map<Key, Fragment> find(Collection<Key> keys, boolean lock) throws SQLException {
         Map<Key, Fragment> found = new ConcurrentHashMap<>();
         List<Fragment> fragments = table.layout().rowFragments();
         Map<Fragment, List<Key>> byFragment = keys.stream().collect(Collectors.groupingBy(this::fragmentOf));
-        Primaries.visit(context, claims, byFragment.keySet(), Access.READ, (fragment, target) -> {
+        Primaries.visit(context, claims, byFragment.keySet(), lock ? Access.LOCK : Access.READ, (fragment, target) -> {
             for (List<Key> group : Columns.groups(Objects.requireNonNull(byFragment.get(fragment)), KeyProbe.GROUP)) {
                 List<@Nullable Object[]> digests = new ArrayList<>();
                 group.forEach(digest -> digests.add(new Object[] {digest.bytes()}));
                 Sql sql = new Sql.Builder()
                         .add("SELECT " + target.columns(Columns.all(claims)) + " FROM " + target.name() + " WHERE ")
                         .add(target.matching(DIGEST_COLUMN, digests))
+                        .add(lock ? " FOR UPDATE" : "")
                         .build();
                 target.query(
                         sql,
@@ -167,6 +173,12 @@ public final class Claims {
      */
     public static @Nullable Set<Fragment> narrow(
             Context context, Table table, Condition condition, Set<Fragment> pruned) throws SQLException {
+        return narrow(context, table, condition, pruned, false);
+    }
+
+    /** Can also lock the claim, after which the row stays where it is. */
+    public static @Nullable Set<Fragment> narrow(
+            Context context, Table table, Condition condition, Set<Fragment> pruned, boolean lock) throws SQLException {
         for (UniqueKey key : table.keys()) {
             List<Row> values =
                     key.claims().isEmpty() ? null : FixedKeys.of(condition, table, key.columns(), context.dialect(), 1);
@@ -174,12 +186,14 @@ public final class Claims {
                 int[] all = IntStream.range(0, key.columns().size()).toArray();
                 List<Key> keys = Key.of(context.placement(), Columns.types(table, key.columns()), all, values);
                 Claims claims = new Claims(context, table, key);
-                if (!keys.stream().allMatch(digest -> isUp(context, claims.fragmentOf(digest)))) {
-                    return null;
+                for (Key digest : keys) {
+                    if (!canAsk(context, claims.fragmentOf(digest), lock)) {
+                        return null;
+                    }
                 }
                 Set<Fragment> narrowed = new LinkedHashSet<>(pruned);
                 Set<Fragment> unused = new HashSet<>(table.layout().rowFragments());
-                claims.find(keys).values().forEach(unused::remove);
+                claims.find(keys, lock).values().forEach(unused::remove);
                 narrowed.removeAll(unused);
                 return narrowed;
             }
@@ -187,7 +201,9 @@ public final class Claims {
         return null;
     }
 
-    private static boolean isUp(Context context, Fragment fragment) {
-        return context.pools().isUp(context.catalog().site(fragment.primary().site()));
+    /** Where queries read apart from writes, this would see newer claims than the rows in their snapshot. */
+    private static boolean canAsk(Context context, Fragment fragment, boolean lock) throws SQLException {
+        Site site = context.catalog().site(fragment.primary().site());
+        return context.pools().isUp(site) && (lock || context.coordinator().changedRows(site) == null);
     }
 }

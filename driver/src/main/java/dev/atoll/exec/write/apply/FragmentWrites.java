@@ -1,6 +1,7 @@
 package dev.atoll.exec.write.apply;
 
 import dev.atoll.catalog.Copy;
+import dev.atoll.catalog.ForeignKey;
 import dev.atoll.catalog.Fragment;
 import dev.atoll.catalog.Table;
 import dev.atoll.dialect.WriteRules;
@@ -12,6 +13,7 @@ import dev.atoll.exec.write.rows.Row;
 import dev.atoll.exec.write.rows.SiteTable;
 import dev.atoll.site.Parallel;
 import dev.atoll.transaction.Access;
+import dev.atoll.transaction.ChangedRows;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +24,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -138,8 +141,31 @@ final class FragmentWrites {
         }
     }
 
+    private void report(Edits edits, SiteTable target) throws SQLException {
+        ChangedRows changed = target.changedRows();
+        if (changed == null) {
+            return;
+        }
+        Stream.of(edits.removed, Change.before(edits.changed), Change.after(edits.changed), edits.added)
+                .forEach(rows -> target.report(changed, rows));
+        // The site's own foreign keys may change rows of other tables.
+        for (Link link : Ties.of(context.catalog(), target.table()).children()) {
+            if (link.local()
+                    && ((!edits.removed.isEmpty() && changesChildren(link.onDelete()))
+                            || (changesChildren(link.onUpdate())
+                                    && edits.changed.stream().anyMatch(change -> change.affects(link.parentKey()))))) {
+                changed.addUnknown();
+            }
+        }
+    }
+
+    private static boolean changesChildren(ForeignKey.Action action) {
+        return action != ForeignKey.Action.NO_ACTION && action != ForeignKey.Action.RESTRICT;
+    }
+
     private boolean run(Task task, SiteTable target) throws SQLException {
         Edits edits = task.edits();
+        report(edits, target);
         CopyWriter writer = new CopyWriter(context, target, task.copy().site(), edits.columns);
         try {
             writer.remove(edits.removed);

@@ -53,7 +53,7 @@ public final class Primaries {
             return read.run();
         }
         while (true) {
-            try (ReadScope scope = context.coordinator().read(sites, false)) {
+            try (ReadScope scope = context.coordinator().readLocking(sites)) {
                 T result = read.run();
                 if (scope.validate()) {
                     return result;

@@ -14,6 +14,7 @@ import dev.atoll.plan.Arguments;
 import dev.atoll.plan.Sql;
 import dev.atoll.transaction.Access;
 import dev.atoll.transaction.Agent;
+import dev.atoll.transaction.ChangedRows;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -37,6 +38,7 @@ public final class SiteTable {
     private final Dialect site;
     private final Connection connection;
     private final @Nullable Agent agent;
+    private boolean reported;
 
     /** Work on a table at a site. */
     public interface Work<T> {
@@ -66,8 +68,35 @@ public final class SiteTable {
     public static <T> T at(Context context, Table table, Copy copy, Access access, Work<T> work) throws SQLException {
         Site site = context.catalog().site(copy.site());
         try (Agent agent = context.coordinator().acquire(site, access)) {
-            return work.run(new SiteTable(
-                    context, table, copy.fencedName(), Dialect.of(site.dbms()), agent.connection(), agent));
+            SiteTable target = new SiteTable(
+                    context, table, copy.fencedName(), Dialect.of(site.dbms()), agent.connection(), agent);
+            ChangedRows changed = access == Access.WRITE ? target.changedRows() : null;
+            try {
+                return work.run(target);
+            } finally {
+                if (changed != null) {
+                    changed.account();
+                    if (!target.reported) {
+                        changed.addUnknown();
+                    }
+                }
+            }
+        }
+    }
+
+    /** Null unless the transaction needs to know which rows it has changed here. */
+    public @Nullable ChangedRows changedRows() throws SQLException {
+        return agent == null ? null : context.coordinator().changedRows(agent.site());
+    }
+
+    /** Tells {@link #changedRows} of all the rows that this work changes, as they are before and after. */
+    public void report(ChangedRows changed, List<Row> rows) {
+        reported = true;
+        int[] key = Columns.of(table, Columns.rowKey(table));
+        if (key.length == 0) {
+            changed.addUnknown(name);
+        } else {
+            changed.add(name, rows.stream().map(row -> row.pick(key)).toList());
         }
     }
 

@@ -1,0 +1,163 @@
+package dev.atoll.tests.transaction;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.atoll.tests.Cluster;
+import dev.atoll.tests.Jdbc;
+import dev.atoll.tests.Topology;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** MySQL's {@code REPEATABLE READ} at sites of other DBMSs: writes meet the latest rows, and queries a snapshot. */
+class LatestRowsTest {
+    private static final long SEED = Long.getLong("atoll.test.seed", 1);
+    private static final int STEPS = Integer.getInteger("atoll.test.steps", 150);
+    private static final int IDS = 12;
+
+    private static final String[] SCHEMA = {
+        "CREATE TABLE item (id INT PRIMARY KEY, place INT, amount DECIMAL(9, 2), label VARCHAR(9), seen DATETIME)",
+        "CREATE TABLE visit (place INT, amount INT)",
+        "INSERT INTO item (id, place, amount) VALUES (0, 0, 0), (1, 1, 0), (2, 2, 0), (3, 1, 0), (4, 2, 0), (5, 1, 0)"
+    };
+
+    private static Cluster cluster;
+
+    @BeforeAll
+    static void start() throws SQLException {
+        cluster = Cluster.start(Topology.MIXED_MYSQL);
+        cluster.execute(SCHEMA);
+        cluster.oracle().execute(SCHEMA);
+        cluster.execute(
+                "DISTRIBUTE TABLE item BY ROWS (WHERE (place = 0) AT home COPIES (c), WHERE (place = 1) AT b, OTHERWISE AT c)",
+                "DISTRIBUTE TABLE visit BY ROWS (WHERE (place = 1) AT b, OTHERWISE AT c)");
+    }
+
+    @AfterAll
+    static void stop() throws SQLException {
+        if (cluster != null) {
+            cluster.close();
+        }
+    }
+
+    /** Another connection changes rows that the transaction has not locked, between the transaction's statements. */
+    @Test
+    void aTransactionSeesWhatItWouldInMySql() throws SQLException {
+        Random random = new Random(SEED);
+        try (Connection atoll = cluster.connect();
+                Connection plain = cluster.oracle().connect()) {
+            Set<Integer> locked = new HashSet<>();
+            Set<Integer> present = new HashSet<>(List.of(0, 1, 2, 3, 4, 5));
+            for (int step = 0; step < STEPS; step++) {
+                if (step % 25 == 0) {
+                    // One database takes its snapshot of all rows with the first query.
+                    both(atoll, plain, "COMMIT", "BEGIN", "SELECT COUNT(*) FROM item");
+                    locked.clear();
+                }
+                int id = random.nextInt(IDS);
+                String write = write(random, id, present);
+                // The other connection adds no row anywhere, for that could wait for a gap that is locked.
+                if (!locked.contains(id) && write.matches(".*SET (label|amount).*") && random.nextBoolean()) {
+                    cluster.execute(write);
+                    cluster.oracle().execute(write);
+                } else {
+                    boolean undone = random.nextInt(6) == 0;
+                    both(atoll, plain, "SAVEPOINT s", write, undone ? "ROLLBACK TO s" : "RELEASE SAVEPOINT s");
+                    locked.add(id);
+                    if (!undone && write.matches("INSERT.*|DELETE.*") && !present.remove(id)) {
+                        present.add(id);
+                    }
+                }
+                both(atoll, plain, query(random));
+            }
+            both(atoll, plain, "COMMIT", "SELECT * FROM item ORDER BY id");
+        }
+        cluster.assertCopiesAgree();
+    }
+
+    private static String write(Random random, int id, Set<Integer> present) {
+        if (!present.contains(id)) {
+            return "INSERT INTO item VALUES (%d, %d, 0.5, NULL, '2020-01-02 03:04:05')".formatted(id, id % 3);
+        }
+        return switch (random.nextInt(8)) {
+                    case 0 -> "DELETE FROM item";
+                    case 1 -> "UPDATE item SET place = (place + 1) % 3";
+                    case 2 -> "UPDATE item SET label = 'v" + random.nextInt(1_000_000) + "'";
+                    default -> "UPDATE item SET amount = amount + 1.25";
+                }
+                + " WHERE id = " + id;
+    }
+
+    private static String query(Random random) {
+        return switch (random.nextInt(5)) {
+            case 0 -> "SELECT * FROM item WHERE id = " + random.nextInt(IDS);
+            case 1 -> "SELECT place, SUM(amount), COUNT(*) FROM item GROUP BY place ORDER BY place";
+            case 2 -> "SELECT a.id, b.amount FROM item a JOIN item b ON b.id = a.id + 1 ORDER BY a.id";
+            case 3 -> "SELECT id, label FROM item WHERE place = 1 ORDER BY id";
+            default -> "SELECT * FROM item ORDER BY id";
+        };
+    }
+
+    @Test
+    void aWriteFindsRowsThatAreNewerThanTheSnapshot() throws SQLException {
+        try (Connection atoll = cluster.connect();
+                Connection plain = cluster.oracle().connect()) {
+            both(atoll, plain, "BEGIN", "SELECT COUNT(*) FROM item");
+            String insert = "INSERT INTO item (id, place, amount) VALUES (101, 1, 1), (102, 2, 2), (103, 2, 3)";
+            cluster.execute(insert);
+            cluster.oracle().execute(insert);
+            both(
+                    atoll,
+                    plain,
+                    "SELECT id FROM item WHERE id > 100",
+                    "SELECT id FROM item WHERE id > 100 ORDER BY id FOR UPDATE",
+                    "UPDATE item SET amount = 7 WHERE place = 1 AND id = 101",
+                    "UPDATE item SET amount = amount + 1 WHERE id = 102",
+                    "SELECT id, amount FROM item WHERE id > 100 ORDER BY id",
+                    "DELETE FROM item WHERE id > 100",
+                    "SELECT id FROM item WHERE id > 100",
+                    "COMMIT");
+        }
+    }
+
+    @Test
+    void changesThatCannotBeAddedToTheSnapshotGiveTheRightRowsOrAnError() throws SQLException {
+        String many = IntStream.range(1_000, 2_100)
+                .mapToObj(id -> "(" + id + ", 1)")
+                .collect(Collectors.joining(", ", "INSERT INTO item (id, place) VALUES ", ""));
+        try (Connection atoll = cluster.connect();
+                Connection plain = cluster.oracle().connect()) {
+            both(atoll, plain, "BEGIN", many, "INSERT INTO visit VALUES (1, 1), (2, 1)");
+            both(atoll, plain, "SELECT COUNT(*) FROM item", "SELECT SUM(amount) FROM visit");
+            cluster.execute("INSERT INTO visit VALUES (2, 5)");
+            both(atoll, plain, "SELECT SUM(amount) FROM visit WHERE amount < 5");
+            assertThatThrownBy(() -> Jdbc.rows(atoll, "SELECT SUM(amount) FROM visit"))
+                    .hasFieldOrPropertyWithValue("SQLState", "40001");
+            assertThat(Jdbc.rows(atoll, "SELECT SUM(amount) FROM visit")).containsExactly("5");
+        }
+    }
+
+    private static void both(Connection atoll, Connection plain, String... statements) throws SQLException {
+        for (String sql : statements) {
+            assertThat(outcome(atoll, sql)).as("seed %d: %s", SEED, sql).isEqualTo(outcome(plain, sql));
+        }
+    }
+
+    private static List<String> outcome(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            return statement.execute(sql)
+                    ? Jdbc.rows(statement.getResultSet())
+                    : List.of("changed " + statement.getUpdateCount());
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package dev.atoll.tests.transaction;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.atoll.tests.Cluster;
+import dev.atoll.tests.Jdbc;
+import dev.atoll.tests.Topology;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Deadlocks as an application meets them, through SQL on distributed tables. */
+class SqlDeadlockTest {
+    private static final int MOVES = Integer.getInteger("atoll.test.steps", 12);
+
+    static List<Topology> topologies() {
+        return Topology.selectedOr(Topology.MYSQL, Topology.MIXED_MYSQL);
+    }
+
+    @ParameterizedTest
+    @MethodSource("topologies")
+    void writersOfOneCopiedRowTakeTurns(Topology topology) throws Exception {
+        try (Cluster cluster = Cluster.start(topology)) {
+            cluster.execute(
+                    "CREATE TABLE parcel (id INT PRIMARY KEY, place INT, moves INT)",
+                    "INSERT INTO parcel VALUES (1, 0, 0)",
+                    "DISTRIBUTE TABLE parcel BY ROWS (WHERE (place = 0) AT home COPIES (b), OTHERWISE AT b COPIES (c))");
+            for (boolean autoCommit : List.of(true, false)) {
+                Callable<Boolean> mover = () -> {
+                    try (Connection connection = cluster.connect();
+                            Statement statement = connection.createStatement()) {
+                        connection.setAutoCommit(autoCommit);
+                        for (int i = 0; i < MOVES; i++) {
+                            assertThat(statement.executeUpdate(
+                                            "UPDATE parcel SET place = 1 - place, moves = moves + 1 WHERE id = 1"))
+                                    .isOne();
+                            if (!autoCommit) {
+                                connection.commit();
+                            }
+                        }
+                        return true;
+                    }
+                };
+                Bank.together(List.of(mover, mover, mover));
+            }
+            assertThat(cluster.rows("SELECT moves FROM parcel")).containsExactly(Integer.toString(6 * MOVES));
+            cluster.assertCopiesAgree();
+        }
+    }
+
+    /** The change locks the table at b and waits for the writer at c, which then wants it at b. */
+    @Test
+    void aWriterAndASchemaChangeDoNotWaitForEachOther() throws Exception {
+        try (Cluster cluster = Cluster.start(Topology.POSTGRESQL)) {
+            cluster.execute(
+                    "CREATE TABLE item (id INT PRIMARY KEY, amount INT)",
+                    "DISTRIBUTE TABLE item BY ROWS (WHERE (id < 10) AT b, OTHERWISE AT c)",
+                    "INSERT INTO item VALUES (1, 0), (11, 0)");
+            for (String change : List.of(
+                    "ALTER TABLE item ADD COLUMN note TEXT",
+                    "CREATE INDEX by_amount ON item (amount)",
+                    "TRUNCATE item")) {
+                try (Connection writer = cluster.connect();
+                        Connection changer = cluster.connectThrough("b")) {
+                    Jdbc.execute(writer, "BEGIN", "UPDATE item SET amount = amount + 1 WHERE id = 11");
+                    List<String> outcomes = Bank.together(List.of(() -> outcome(changer, change), () -> {
+                        Bank.await(() -> !cluster.site("c")
+                                .rows("SELECT 1 FROM pg_stat_activity WHERE datname = current_database()"
+                                        + " AND wait_event_type = 'Lock'")
+                                .isEmpty());
+                        String outcome = outcome(writer, "UPDATE item SET amount = amount - 1 WHERE id = 1", "COMMIT");
+                        Jdbc.execute(writer, "ROLLBACK");
+                        return outcome;
+                    }));
+                    assertThat(outcomes).as(change).containsOnly("done");
+                }
+                assertThat(cluster.rows("SELECT COALESCE(SUM(amount), 0) FROM item"))
+                        .containsExactly("0");
+            }
+        }
+    }
+
+    /** One waits for a row at b, whose holder is queued at home behind a change that waits for the first. */
+    @Test
+    void aCycleThroughMySqlsMetadataLocksHasAVictim() throws Exception {
+        try (Cluster cluster = Cluster.start(Topology.MYSQL);
+                Connection first = cluster.connect();
+                Connection second = cluster.connect();
+                Connection changer = cluster.site("home").connect()) {
+            cluster.execute(
+                    "CREATE TABLE note (id INT)",
+                    "CREATE TABLE item (id INT PRIMARY KEY)",
+                    "DISTRIBUTE TABLE item AT b");
+            Jdbc.execute(first, "BEGIN", "INSERT INTO note VALUES (1)");
+            Jdbc.execute(second, "BEGIN", "INSERT INTO item VALUES (1)");
+            List<String> outcomes = Bank.together(List.of(
+                    () -> outcome(changer, "ALTER TABLE note ADD COLUMN extra INT"),
+                    () -> outcome(first, "INSERT INTO item VALUES (1)", "COMMIT"),
+                    () -> {
+                        Bank.await(() -> !cluster.site("home")
+                                .rows("SELECT 1 FROM performance_schema.metadata_locks"
+                                        + " WHERE object_schema = DATABASE() AND lock_status = 'PENDING'")
+                                .isEmpty());
+                        return outcome(second, "INSERT INTO note (id) VALUES (2)", "COMMIT");
+                    }));
+            assertThat(outcomes).containsExactlyInAnyOrder("done", "done", "40001");
+        }
+    }
+
+    private static String outcome(Connection connection, String... statements) {
+        try {
+            Jdbc.execute(connection, statements);
+            return "done";
+        } catch (SQLException e) {
+            return e.getSQLState();
+        }
+    }
+}
