@@ -8,8 +8,12 @@ import java.sql.SQLException;
 final class Ddl implements Path {
     private final PassThrough plain;
 
+    /** Only DDL on temporary tables leaves a transaction open in every DBMS. */
+    private final boolean temporary;
+
     Ddl(Traits traits) {
         plain = new PassThrough(traits);
+        temporary = !traits.endsTransaction();
     }
 
     @Override
@@ -24,6 +28,9 @@ final class Ddl implements Path {
         }
         execution.require(false);
         session.home().pin();
+        if (temporary) {
+            session.coordinator().noteTemporaryTables(newest.home());
+        }
         try {
             Result result = session.schemaChanges()
                     .execute(fresh.context(), execution.request().sql());

@@ -79,7 +79,10 @@ public final class Coordinator implements AutoCloseable {
             return agents.within(openTransaction(), site, access, atomicDepth > 0);
         }
         Agent agent = agents.alone(site, access);
-        effects += access == Access.WRITE ? 1 : 0;
+        if (access == Access.WRITE) {
+            effects++;
+            statement.setWritesAloneAt(site);
+        }
         return agent;
     }
 
@@ -224,6 +227,7 @@ public final class Coordinator implements AutoCloseable {
     private Transaction start(boolean implicit, int level) {
         Transaction.Modes modes = new Transaction.Modes(level, characteristics.effectiveMode(), implicit, outer);
         Transaction fresh = new Transaction(instance, links, statement, modes);
+        statement.setWritesAloneAt(null);
         transaction = fresh;
         return fresh;
     }
@@ -342,6 +346,11 @@ public final class Coordinator implements AutoCloseable {
      */
     public void pin(Site site) {
         links.pin(site);
+    }
+
+    /** Says that the pinned connection to the site has temporary tables, which a prepared branch may not use. */
+    public void noteTemporaryTables(Site site) {
+        links.setWithTemporaryTables(site);
     }
 
     /** Whether some site connection is this logical connection's own, and may hold temporary tables or variables. */

@@ -1,5 +1,6 @@
 package dev.atoll.transaction;
 
+import dev.atoll.catalog.Site;
 import dev.atoll.error.TransactionErrors;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -17,6 +18,7 @@ final class CurrentStatement {
     private @Nullable CommitCondition condition;
     private volatile boolean cancelled;
     private volatile long seniority;
+    private @Nullable Site writesAloneAt;
     private volatile @Nullable SQLException interruption;
 
     void start(Object newKey) {
@@ -24,6 +26,7 @@ final class CurrentStatement {
         key = newKey;
         condition = null;
         gateTime = null;
+        writesAloneAt = null;
         if (cancelled || interruption != null) {
             cancelled = false;
             interruption = null;
@@ -73,6 +76,11 @@ final class CurrentStatement {
         return granted;
     }
 
+    /** Names the site at which the statement is a write that commits by itself; null if it is no such write. */
+    void setWritesAloneAt(@Nullable Site site) {
+        writesAloneAt = site;
+    }
+
     void cancel() {
         cancelled = true;
     }
@@ -89,10 +97,14 @@ final class CurrentStatement {
         link.cancel();
     }
 
-    /** The reason for an interruption, if there was one, and otherwise the site's error. */
+    /** The reason for an interruption, if there was one, and otherwise what the site's error means for the statement. */
     SQLException explain(SQLException error) {
         SQLException reason = interruption;
         interruption = null;
+        if (reason == null && writesAloneAt != null && TransactionErrors.isConnectionLost(error)) {
+            // Only the reply may have been lost, so it is not safe to run the statement again.
+            return TransactionErrors.outcomeUnknown(writesAloneAt.name(), error);
+        }
         return reason != null ? reason : error;
     }
 }

@@ -24,6 +24,7 @@ final class Links {
     private final Set<String> pinned = new HashSet<>();
     private boolean allPinned;
     private boolean closed;
+    private volatile @Nullable Site withTemporaryTables;
 
     Links(Transactions instance) {
         this.instance = instance;
@@ -52,6 +53,15 @@ final class Links {
                 link.lease().dedicate();
             }
         }
+    }
+
+    @Nullable
+    Site withTemporaryTables() {
+        return withTemporaryTables;
+    }
+
+    void setWithTemporaryTables(Site site) {
+        withTemporaryTables = site;
     }
 
     synchronized boolean hasPins() {

@@ -144,6 +144,7 @@ final class Transaction {
         if (known != null) {
             return known;
         }
+        anchorAtTemporaryTables(site);
         Link link = apart ? links.takeForQuery(site, false, true) : links.take(site);
         try {
             int level = !apart && readsApart(link.state()) ? Connection.TRANSACTION_READ_COMMITTED : modes.isolation();
@@ -161,6 +162,19 @@ final class Transaction {
         } catch (SQLException e) {
             links.release(link);
             throw e;
+        }
+    }
+
+    /** Only the anchor stays a local transaction, and MySQL refuses temporary tables in any other. */
+    private void anchorAtTemporaryTables(Site coming) throws SQLException {
+        Site site = links.withTemporaryTables();
+        if (site != null
+                && anchor == null
+                && site.dbms() == coming.dbms()
+                && !site.name().equals(coming.name())
+                && !instance.state(site).syntax().promotes()
+                && instance.state(site).isUp()) {
+            enlist(instance.catalog().site(site.name()));
         }
     }
 

@@ -18,6 +18,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
+import org.h2.tools.Server;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -42,6 +43,19 @@ class DeadlockTest {
                     () -> cycle(bank, List.of(one, two), true),
                     () -> cycle(bank, List.of(one, two, two), false),
                     () -> longWait(bank, one, two)));
+        }
+    }
+
+    @Test
+    void aVictimIsWokenInAnH2Server() throws Exception {
+        System.setProperty("h2.bindAddress", "127.0.0.1");
+        Server server = Server.createTcpServer("-tcpPort", "0", "-ifNotExists").start();
+        try (Bank bank = new Bank(RecoveryTest.at(server).stream()
+                .map(database -> database.with("LOCK_TIMEOUT=30000"))
+                .toList())) {
+            cycle(bank, List.of(bank.start(), bank.start()), false);
+        } finally {
+            server.stop();
         }
     }
 

@@ -41,6 +41,11 @@ final class Ledger implements Consumer<String> {
         }
     }
 
+    /** Whether a teller has reported something that cannot be right. */
+    synchronized boolean hasSeenProblems() {
+        return !problems.isEmpty();
+    }
+
     synchronized int count(String word) {
         return counts.getOrDefault(word, 0);
     }

@@ -31,6 +31,10 @@ class RecoveryTest {
             cases.add(() -> lostReply(Cluster.databases(topology)));
         }
         cases.add(RecoveryTest::h2Server);
+        // The branch then stays with its session, and no other can finish it while that lives.
+        cases.add(() -> lostReply(Cluster.databases(Topology.MYSQL).stream()
+                .map(database -> database.with("sessionVariables=xa_detach_on_prepare=OFF"))
+                .toList()));
         Bank.together(cases);
     }
 
@@ -112,16 +116,20 @@ class RecoveryTest {
         return true;
     }
 
-    /** H2 would undo just one row of a branch whose client has gone. */
-    private static boolean h2Server() throws Exception {
-        System.setProperty("h2.bindAddress", "127.0.0.1");
-        Server server = Server.createTcpServer("-tcpPort", "0", "-ifNotExists").start();
-        List<Database> databases = Bank.SITES.stream()
+    /** A new database for each site. */
+    static List<Database> at(Server server) {
+        return Bank.SITES.stream()
                 .map(site -> Database.h2InMemory().via("tcp://127.0.0.1:" + server.getPort() + "/mem:"))
                 .map(database ->
                         database.url().contains("DB_CLOSE_DELAY") ? database : database.with("DB_CLOSE_DELAY=-1"))
                 .toList();
-        try (Bank bank = new Bank(databases)) {
+    }
+
+    /** H2 would undo just one row of a branch whose client has gone. */
+    private static boolean h2Server() throws Exception {
+        System.setProperty("h2.bindAddress", "127.0.0.1");
+        Server server = Server.createTcpServer("-tcpPort", "0", "-ifNotExists").start();
+        try (Bank bank = new Bank(at(server))) {
             int account = bank.newAccount();
             bank.crashDuringTransfer(account, DECISION, false);
             Bank.Instance instance = bank.start();

@@ -12,6 +12,7 @@ import dev.atoll.tests.Topology;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,7 +23,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Random;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -196,30 +199,64 @@ class StressTest {
 
     /** Committing where it should prepare is what a driver without two-phase commit does. */
     @Test
-    void theAuditCatchesABrokenProtocol() throws Exception {
-        Faults faults = new Faults();
+    void theAuditCatchesACommitInOnePhase() throws Exception {
         AtomicInteger decisions = new AtomicInteger();
-        faults.set((call, proceed) -> {
+        List<String> problems = auditWith(() -> ledger.count("failed") > 0, (call, proceed) -> {
             if (call.sql().endsWith("; COMMIT") && decisions.incrementAndGet() == 5) {
                 throw call.drop();
-            } else if (!call.sql().contains("PREPARE")) {
-                return proceed.run();
             }
-            try (Statement statement = call.connection().createStatement()) {
-                return call.sql().contains("PREPARE TRANSACTION")
-                        && statement.execute(call.sql().replaceAll("PREPARE TRANSACTION.*", "COMMIT"));
-            }
+            return call.sql().startsWith("COMMIT PREPARED")
+                    ? false
+                    : rewritten(call, proceed, "PREPARE TRANSACTION.*", "COMMIT");
         });
+        assertThat(problems).anyMatch(problem -> problem.contains("half applied"));
+    }
+
+    @Test
+    void theAuditCatchesALostCommit() throws Exception {
+        List<String> problems = auditWith(
+                () -> ledger.count("committed") > 5,
+                (call, proceed) -> rewritten(call, proceed, "^COMMIT(?= PREPARED)|(?<=; )COMMIT$", "ROLLBACK"));
+        assertThat(problems).anyMatch(problem -> problem.contains("committed but has entries null"));
+    }
+
+    /** Markers that name no peers always agree. */
+    @Test
+    void theAuditCatchesATornRead() throws Exception {
+        List<String> problems = auditWith(ledger::hasSeenProblems, (call, proceed) -> {
+            if (call.sql().startsWith("COMMIT PREPARED")) {
+                LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+            }
+            return rewritten(call, proceed, "'\\w{7}:[^']*'", "''");
+        });
+        assertThat(problems).isNotEmpty().allMatch(problem -> problem.contains("saw total"));
+    }
+
+    private static Object rewritten(Faults.Call call, Faults.Proceed proceed, String pattern, String replacement)
+            throws SQLException {
+        String changed = call.sql().replaceAll(pattern, replacement);
+        if (changed.equals(call.sql())) {
+            return proceed.run();
+        }
+        try (Statement statement = call.connection().createStatement()) {
+            return statement.execute(changed);
+        }
+    }
+
+    /** Lets a teller work under a rule that breaks the protocol. */
+    private List<String> auditWith(Callable<Boolean> enough, Faults.Rule breach) throws Exception {
+        Faults faults = new Faults();
+        faults.set(breach);
         try (Cluster cluster = Cluster.start(Topology.POSTGRESQL)) {
             cluster.execute(Teller.SCHEMA.toArray(String[]::new));
             Teller teller = new Teller(1, cluster.url(), throughRelays(cluster, faults.option()), ledger);
             teller.start();
             try {
-                Bank.await(() -> ledger.count("failed") > 0);
+                Bank.await(enough);
             } finally {
                 teller.stop();
             }
-            assertThat(audit(cluster)).anyMatch(problem -> problem.contains("half applied"));
+            return audit(cluster);
         }
     }
 

@@ -83,16 +83,14 @@ public final class Teller {
                 while (!stopped) {
                     try {
                         if (reads) {
-                            report.accept("total "
-                                    + Jdbc.rows(connection, "SELECT SUM(balance) FROM account")
-                                            .get(0));
+                            readTotal(connection, random);
                             rest();
                         } else {
                             transfer(connection, random);
                         }
                     } catch (SQLException e) {
                         report.accept("error " + e.getSQLState());
-                        if (!reads) {
+                        if (!connection.getAutoCommit()) {
                             connection.rollback();
                         }
                         rest();
@@ -109,6 +107,20 @@ public final class Teller {
 
     private static void rest() {
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+    }
+
+    /** Under auto-commit, or in a transaction that has written, which is read in another way. */
+    private void readTotal(Connection connection, Random random) throws SQLException {
+        boolean inTransaction = random.nextInt(4) == 0;
+        connection.setAutoCommit(!inTransaction);
+        if (inTransaction) {
+            update(connection, "UPDATE account SET balance = balance + 0 WHERE id = ?", random.nextInt(ACCOUNTS));
+        }
+        report.accept("total "
+                + Jdbc.rows(connection, "SELECT SUM(balance) FROM account").get(0));
+        if (inTransaction) {
+            connection.rollback();
+        }
     }
 
     private void transfer(Connection connection, Random random) throws SQLException {
