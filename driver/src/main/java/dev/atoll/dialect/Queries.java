@@ -140,8 +140,8 @@ public interface Queries {
     /** Makes the site plan each execution from its parameters, which is how it learns an inline relation's size. */
     default void planEachTime(PreparedStatement statement) throws SQLException {}
 
-    /** An inline relation in a form that the site reads once, however often the query consults it. */
-    default Sql readOnce(Sql relation) {
+    /** An inline relation of so many rows, in a form that the site reads once, however often the query consults it. */
+    default Sql readOnce(Sql relation, long rows) {
         return relation;
     }
 

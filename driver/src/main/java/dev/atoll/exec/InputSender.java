@@ -84,7 +84,8 @@ final class InputSender {
             staging.execute(Objects.requireNonNull(temporary).after());
             return columns.restore(Sql.of(table));
         }
-        Sql relation = queries.readOnce(withHeld(takePending()));
+        Sql relation = queries.readOnce(
+                withHeld(takePending()), input.use() == Input.Use.READ && !input.distinct() ? 0 : count);
         return columns.restore(
                 probe != null && lookedUp
                         ? queries.lookUp(relation, input.columns(), columns.types(), probe)

@@ -39,7 +39,12 @@ public final class PreparedQuery {
 
     private static final int MAX_REPLANS = 3;
 
-    private record Key(QueryPlanner.Choice choice, Set<String> down, String localSite, long statistics) {}
+    private record Key(
+            QueryPlanner.Choice choice,
+            Set<String> down,
+            Map<String, Double> latencies,
+            String localSite,
+            long statistics) {}
 
     private record Description(List<String> labels, List<ColumnType> types) {}
 
@@ -199,6 +204,7 @@ public final class PreparedQuery {
             this.key = new Key(
                     planner.choose(pruner, arguments),
                     Environments.down(context),
+                    Environments.latencies(context),
                     context.settings().get(Setting.LOCAL_SITE),
                     context.statistics().version());
         }

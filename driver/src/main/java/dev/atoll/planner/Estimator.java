@@ -113,7 +113,12 @@ final class Estimator {
             Estimate source = sources.get(column.source());
             return source == null ? Estimate.Values.unknown(rows) : source.column(column.name());
         }
-        if (Trees.hasAggregate(expr) || Trees.hasSubquery(expr) || Trees.hasWindow(expr)) {
+        if (Trees.hasAggregate(expr)) {
+            // An aggregate that people group by in turn is mostly a count, and n different counts take n * n / 2 rows.
+            return new Estimate.Values(
+                    Math.sqrt(rows), rows, Estimate.Values.unknown(rows).width());
+        }
+        if (Trees.hasSubquery(expr) || Trees.hasWindow(expr)) {
             return Estimate.Values.unknown(rows);
         }
         // A function that people group by is usually much coarser than its argument.

@@ -181,6 +181,9 @@ final class Shipper {
                                 region.optional())
                         : region)
                 .into(place.block());
-        return new Cut.Section(input, remainder, false);
+        return new Cut.Section(
+                input,
+                remainder,
+                remainder.where().isEmpty() && remainder.from().equals(List.of(place.source())));
     }
 }

@@ -149,7 +149,7 @@ final class StepWriter {
             List<ColumnType> types = columns.stream()
                     .map(name -> scan.table().column(name).type())
                     .toList();
-            return dialect.queries().readOnce(dialect.values().relation(new Rows(columns, types, List.of())));
+            return dialect.queries().readOnce(dialect.values().relation(new Rows(columns, types, List.of())), 0);
         }
         String select = columns.stream()
                 .map(name -> dialect.columnAt(name, catalog.dialect()))

@@ -1,7 +1,6 @@
 package dev.atoll.tests;
 
 import dev.atoll.catalog.Dbms;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +37,8 @@ public final class Load {
 
     private static Database recreate(Dbms dbms, String name) throws SQLException {
         if (dbms == Dbms.H2) {
-            Database file = Database.h2File(Path.of(System.getProperty("java.io.tmpdir")), name);
+            // The path as Atoll opens it, since H2 would take the plain one for another database.
+            Database file = new Database(dbms, "retry:" + System.getProperty("java.io.tmpdir") + "/", name);
             file.execute("DROP ALL OBJECTS");
             return file;
         }

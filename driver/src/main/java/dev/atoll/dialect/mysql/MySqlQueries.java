@@ -17,6 +17,8 @@ import java.util.regex.Pattern;
 final class MySqlQueries implements Queries {
     static final Queries INSTANCE = new MySqlQueries();
 
+    private static final long MOST_ESTIMATED = 1 << 16;
+
     /** An index key is at most 3,072 bytes, and a character may take four. */
     private static final Pattern UNINDEXABLE =
             Pattern.compile("` (\\w*(text|blob)|json|var(char|binary)\\((\\d{4,}|[7-9]\\d\\d)\\))");
@@ -102,20 +104,27 @@ final class MySqlQueries implements Queries {
     /**
      * A limit keeps MySQL from merging the derived table. It then stores it, indexes it where that helps, and keeps the
      * columns' types: a merged {@code INT} becomes a {@code BIGINT} when it is sorted or grouped.
+     *
+     * <p>The optimizer takes every {@code JSON_TABLE} for two rows, and so would join a large input as if it cost nothing.
+     * Each further one, of a single row, doubles that estimate.
      */
     @Override
-    public Sql readOnce(Sql relation) {
+    public Sql readOnce(Sql relation, long rows) {
+        StringBuilder doublers = new StringBuilder();
+        for (long estimate = 2; estimate <= Math.min(rows, MOST_ESTIMATED) / 2; estimate *= 2) {
+            doublers.append("JSON_TABLE('0', '$' COLUMNS (n FOR ORDINALITY)) x" + estimate + " STRAIGHT_JOIN ");
+        }
         return new Sql.Builder()
-                .add("(SELECT * FROM ")
+                .add("(SELECT r.* FROM " + doublers)
                 .add(relation)
                 .add(" AS r LIMIT " + Long.MAX_VALUE + ")")
                 .build();
     }
 
-    /** The optimizer takes every {@code JSON_TABLE} for two rows. */
+    /** An inline relation is as quick, but the optimizer cannot see that a column of it has few values. */
     @Override
     public int temporaryTableFrom(Input.Use use) {
-        return use == Input.Use.READ ? Integer.MAX_VALUE : 200;
+        return use == Input.Use.JOINED_ON_FEW_VALUES ? 200 : Integer.MAX_VALUE;
     }
 
     @Override
