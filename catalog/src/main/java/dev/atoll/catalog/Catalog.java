@@ -58,6 +58,12 @@ public record Catalog(
         return site(site).dbms() == dialect;
     }
 
+    /** Whether a failover from the site has begun, and is waiting for the leases to run out. */
+    public boolean isBeingLost(String site) {
+        Outage outage = outages.get(site);
+        return outage != null && outage.pending();
+    }
+
     /** Whether the site is being declared lost, or was after that version. */
     public boolean lostSince(String site, long earlier) {
         Outage outage = outages.get(site);

@@ -28,6 +28,11 @@ public record Fragment(String name, List<String> columns, List<Copy> copies, boo
                 .findFirst();
     }
 
+    /** Whether it has several current copies, so that any one of them could be marked stale. */
+    public boolean isCopied() {
+        return copies.stream().filter(Copy::current).count() > 1;
+    }
+
     public Fragment withCopies(List<Copy> copies) {
         return new Fragment(name, columns, copies, generates);
     }

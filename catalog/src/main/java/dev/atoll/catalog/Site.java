@@ -9,4 +9,12 @@ package dev.atoll.catalog;
  */
 public record Site(String name, String url, Dbms dbms, boolean voting, String incarnation) {
     public static final String HOME = "home";
+
+    public Site withUrl(String url) {
+        return new Site(name, url, dbms, voting, incarnation);
+    }
+
+    public Site withVoting(boolean voting) {
+        return new Site(name, url, dbms, voting, incarnation);
+    }
 }

@@ -2,12 +2,14 @@ package dev.atoll.admin;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.atoll.admin.failover.Failover;
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Site;
 import dev.atoll.catalog.TableName;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.error.LayoutErrors;
 import dev.atoll.exec.Context;
+import dev.atoll.exec.write.keys.KeyBlocks;
 import dev.atoll.site.Setting;
 import dev.atoll.site.SitePools;
 import dev.atoll.sql.SiteNames;
@@ -25,6 +27,7 @@ public final class Admin {
     private final SitePools pools;
     private final CatalogStore store;
     private final Transactions transactions;
+    private final Failover failover;
     private final Map<String, SiteNames> names = new ConcurrentHashMap<>();
     private final Cache<TableName, PlainTables.Known> plainTables =
             Caffeine.newBuilder().maximumSize(4096).executor(Runnable::run).build();
@@ -34,6 +37,19 @@ public final class Admin {
         this.transactions = transactions;
         this.pools = pools;
         this.store = store;
+        failover = new Failover(this);
+    }
+
+    public Failover failover() {
+        return failover;
+    }
+
+    /** Creates the tables that the applications' own accounts may not be allowed to when they first need them. */
+    public void prepareSite(Site site) throws SQLException {
+        transactions.prepareSite(site);
+        try (Connection side = pools.borrow(site)) {
+            KeyBlocks.prepareSite(side, pools.dialect(site));
+        }
     }
 
     /** For one logical connection. */

@@ -61,6 +61,10 @@ public final class SchemaChanges {
             admin.transactions().decide(settle.xid(), settle.commit());
         } else if (command instanceof Command.CreateSite create) {
             SiteChanges.create(admin, create);
+        } else if (command instanceof Command.AlterSiteUrl alter) {
+            SiteChanges.readdress(admin, alter);
+        } else if (command instanceof Command.Failover failover) {
+            SiteChanges.failOver(admin, failover);
         } else if (command instanceof Command.DropSite drop) {
             SiteChanges.drop(this, admin, context, drop);
         } else if (command instanceof Command.Distribute distribute) {

@@ -1,13 +1,16 @@
 package dev.atoll.admin;
 
+import dev.atoll.admin.failover.Replacement;
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Dbms;
+import dev.atoll.catalog.Demotion;
 import dev.atoll.catalog.Fragment;
 import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
 import dev.atoll.dialect.Dictionary;
 import dev.atoll.error.Errors;
+import dev.atoll.error.FailoverErrors;
 import dev.atoll.error.LayoutErrors;
 import dev.atoll.exec.Context;
 import dev.atoll.exec.write.keys.KeyBlocks;
@@ -18,8 +21,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
-/** Adds and removes sites. */
+/** Adds, alters and removes sites. */
 final class SiteChanges {
     private SiteChanges() {}
 
@@ -35,13 +39,36 @@ final class SiteChanges {
             throw LayoutErrors.siteExists(command.site());
         }
         Catalog catalog = admin.store().addSite(new Site(command.site(), command.url(), dbms, command.voting(), ""));
-        // The applications' own accounts may not be allowed to create these tables when they first need them.
-        for (Site site : List.of(catalog.site(command.site()), admin.pools().entry())) {
-            admin.transactions().prepareSite(site);
-            try (Connection side = admin.pools().borrow(site)) {
-                KeyBlocks.prepareSite(side, admin.pools().dialect(site));
-            }
+        admin.prepareSite(catalog.site(command.site()));
+        Site entry = catalog.sites().get(admin.pools().entry().name());
+        if (entry != null && admin.pools().isUp(entry)) {
+            admin.prepareSite(entry);
         }
+    }
+
+    static void readdress(Admin admin, Command.AlterSiteUrl command) throws SQLException {
+        if (!admin.pools().settings().get(Setting.ADMIN)) {
+            throw LayoutErrors.needsAdmin("ALTER SITE ... URL");
+        }
+        new Replacement(admin).readdress(existing(admin, command.site()), command.url());
+    }
+
+    static void failOver(Admin admin, Command.Failover command) throws SQLException {
+        Site site = existing(admin, command.site());
+        if (admin.store().current().sites().size() == 1) {
+            throw FailoverErrors.onlySite(site.name());
+        }
+        admin.failover().declareLost(site);
+    }
+
+    /** An ordinary database has no sites yet. */
+    private static Site existing(Admin admin, String name) throws SQLException {
+        Catalog catalog = admin.store().current();
+        if (catalog.version() == 0 || !catalog.sites().containsKey(name)) {
+            throw LayoutErrors.unknownSite(
+                    name, catalog.version() == 0 ? Set.of() : catalog.sites().keySet());
+        }
+        return catalog.site(name);
     }
 
     static void drop(SchemaChanges changes, Admin admin, Context context, Command.DropSite command)
@@ -61,6 +88,14 @@ final class SiteChanges {
                         branch.site().equals(site) || branch.waitsFor().equals(site))) {
             throw LayoutErrors.siteInUse(site, "transactions in doubt depend on it; see SHOW TRANSACTIONS");
         } else if (catalog.tables().values().stream().anyMatch(table -> hasCopyAt(table, site))) {
+            requireOtherCopies(catalog, site);
+            // Names cannot be retired at a site that is down, so its readers' leases must run out instead.
+            Site leaving = catalog.site(site);
+            if ((!admin.pools().probe(leaving) || admin.store().isReplaced(leaving))
+                    && admin.store().hasMajority()
+                    && Demotion.applies(catalog, Set.of(site), other -> true)) {
+                admin.failover().declareLost(leaving);
+            }
             changes.change(context, false, change -> dropCopies(change, site));
         }
         if (changes.pending() != null) {
@@ -90,37 +125,49 @@ final class SiteChanges {
         admin.pools().forget(site);
     }
 
-    /** Takes the site's copies out of their fragments. Where it had the primary, the next copy becomes that. */
-    private static void dropCopies(Change change, String site) throws SQLException {
-        List<Table> tables = change.catalog().tables().values().stream()
-                .filter(table -> hasCopyAt(table, site))
-                .toList();
-        for (Table table : tables) {
-            for (Fragment fragment : Tables.fragments(table)) {
-                if (fragment.copies().stream()
-                        .noneMatch(copy -> copy.current() && !copy.site().equals(site))) {
+    private static void requireOtherCopies(Catalog catalog, String site) throws SQLException {
+        for (Table table : catalog.tables().values()) {
+            for (Fragment fragment : table.fragments()) {
+                if (!fragment.isCopied() && fragment.copyAt(site).isPresent()) {
                     throw LayoutErrors.siteInUse(
                             site,
-                            "it holds the only copy of fragment %s of %s; DISTRIBUTE that table without it first"
+                            "it holds the only current copy of fragment %s of %s; DISTRIBUTE that table without it first"
                                     .formatted(fragment.name(), table.name()));
                 }
             }
         }
-        List<TableName> names = tables.stream().map(Table::name).toList();
-        // Outdated writers need every copy, so retiring the names of the others is enough to stop them.
-        if (!change.admin().pools().probe(change.catalog().site(site))) {
-            tables.forEach(table -> change.update(change.catalog().withTable(without(table, site))));
-        }
-        change.freeze(names, List.of(), List.of());
+    }
+
+    /** Takes the site's copies out of their fragments. Where it had the primary, another copy becomes that. */
+    private static void dropCopies(Change change, String site) throws SQLException {
+        Catalog catalog = change.catalog();
+        requireOtherCopies(catalog, site);
+        List<TableName> names = catalog.tables().values().stream()
+                .filter(table -> hasCopyAt(table, site))
+                .map(Table::name)
+                .toList();
+        // Nobody uses a stale copy, so its table need not stop.
+        List<TableName> inUse = names.stream()
+                .filter(name -> catalog.table(name).fragments().stream()
+                        .anyMatch(fragment -> fragment.copyAt(site).isPresent()))
+                .toList();
+        change.freeze(inUse, List.of(), List.of());
+        Catalog demoted = Demotion.apply(change.catalog(), Set.of(site), other -> true);
         List<Step> drops = new ArrayList<>();
         for (TableName name : names) {
-            Table frozen = change.catalog().table(name);
-            Tables.copies(frozen).stream()
+            Table table = demoted.table(name);
+            Tables.copies(table).stream()
                     .filter(copy -> copy.site().equals(site))
                     .forEach(copy -> drops.addAll(Relayout.dropping(copy)));
-            change.put(without(frozen, site));
+            if (inUse.contains(name)) {
+                change.put(without(table, site));
+            } else {
+                change.update(change.catalog().withTable(without(table, site)));
+            }
         }
-        change.onFinish(drops);
+        if (change.admin().pools().probe(catalog.site(site))) {
+            change.onFinish(drops);
+        }
     }
 
     private static Table without(Table table, String site) {

@@ -40,6 +40,21 @@ public interface Connector {
         return false;
     }
 
+    /** Whether an error in connecting says that the server answers, but no longer has the database. */
+    default boolean isMissingDatabase(SQLException error) {
+        return false;
+    }
+
+    /** Whether {@link #connect} can outlast its time-out, for ever if the server hangs. */
+    default boolean mayHangConnecting(JdbcUrl url) {
+        return false;
+    }
+
+    /** Breaks off the connection, whatever another thread is doing with it. */
+    default void abort(Connection connection) throws SQLException {
+        connection.abort(Runnable::run);
+    }
+
     /** The database's file, if it is kept in one that is damaged by a crash during overlapping commits. */
     default Optional<String> fragileFile(Connection connection) throws SQLException {
         return Optional.empty();

@@ -32,7 +32,7 @@ public final class CatalogErrors {
                 .collect(Collectors.joining("; "));
         return Errors.of(
                 "55000",
-                "The catalog can change only with a majority of the %d voting sites; bring them back and try again (%s)"
+                "The catalog can change only with a majority of the %d voting sites; bring them back, or declare them lost by ALTER SITE ... FAILOVER (%s)"
                         .formatted(voters, reasons),
                 failures.values().stream().findFirst().orElse(null));
     }
@@ -78,7 +78,8 @@ public final class CatalogErrors {
         return Errors.of(
                 "08004",
                 ("This database has the catalog of site %s, but is not the database at %s. It may be a restored copy,"
-                                + " which must not write to the original's sites. To use it, give the address of every site: %s")
+                                + " which must not write to the original's sites. To use it, give the address of every site: %s."
+                                + " ALTER SITE ... URL then stores each")
                         .formatted(site, url, settings));
     }
 

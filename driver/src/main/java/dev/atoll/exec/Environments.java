@@ -43,7 +43,7 @@ final class Environments {
 
     static Set<String> down(Context context) {
         return context.catalog().sites().values().stream()
-                .filter(site -> !context.pools().isUp(site))
+                .filter(site -> !context.pools().isUp(site) || context.catalog().isBeingLost(site.name()))
                 .map(Site::name)
                 .collect(Collectors.toSet());
     }

@@ -97,8 +97,25 @@ public final class Router {
         return scans;
     }
 
-    /** Null unless each scan needs one fragment and one site of the dialect has them all. */
+    /** Whether the query uses what only {@code home} has, such as a routine or a sequence. */
+    public boolean needsHome() {
+        return needsHome;
+    }
+
+    /** Chooses between two sites that both have all that a query reads. */
+    public interface Preference {
+        /** The first copy will do. */
+        Preference NONE = (site, other) -> false;
+
+        boolean prefers(Site site, Site other);
+    }
+
     public @Nullable Route route(Placement placement, Arguments arguments, String preferredSite) {
+        return route(placement, arguments, (site, other) -> site.name().equals(preferredSite));
+    }
+
+    /** Null unless each scan needs one fragment and one site of the dialect has them all. */
+    public @Nullable Route route(Placement placement, Arguments arguments, Preference preference) {
         if (choices.size() < scans.size()) {
             return null;
         }
@@ -113,12 +130,15 @@ public final class Router {
         if (needsHome || fragments.isEmpty()) {
             return routeTo(Site.HOME, fragments);
         }
-        Route route = preferredSite.isEmpty() ? null : routeTo(preferredSite, fragments);
+        Route best = null;
         List<Copy> copies = fragments.get(0).copies();
-        for (int i = 0; route == null && i < copies.size(); i++) {
-            route = routeTo(copies.get(i).site(), fragments);
+        for (int i = 0; i < copies.size(); i++) {
+            Route route = routeTo(copies.get(i).site(), fragments);
+            if (route != null && (best == null || preference.prefers(route.site(), best.site()))) {
+                best = route;
+            }
         }
-        return route;
+        return best;
     }
 
     private @Nullable Route routeTo(String name, List<Fragment> fragments) {

@@ -12,6 +12,7 @@ abstract class BoundPath implements Path {
     final Parsed parsed;
     final Traits traits;
     private final boolean hasPlainTables;
+    private volatile @Nullable Boolean needsLease;
 
     BoundPath(Parsed parsed, Traits traits) {
         this.parsed = parsed;
@@ -28,6 +29,19 @@ abstract class BoundPath implements Path {
     /** What must hold, and be done, before the statement runs in any way. */
     void begin(Execution execution) throws SQLException {
         execution.session().beforeDistributed(this, traits);
+        if (needsLease(execution)) {
+            execution.snapshot().lease().admit(execution.session().coordinator(), traits.access());
+        }
+    }
+
+    /** A path belongs to one snapshot, so the answer lasts. */
+    final boolean needsLease(Execution execution) {
+        Boolean known = needsLease;
+        if (known == null) {
+            known = execution.snapshot().copied().needsLease(traits.summary());
+            needsLease = known;
+        }
+        return known;
     }
 
     @Override

@@ -14,6 +14,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,22 +40,44 @@ final class Fence {
     private final Session session;
     private final Instance instance;
     private final Cancellation cancellation;
+    private final Detour detour;
     private long pauseMillis = 1;
 
     Fence(Session session, Cancellation cancellation) {
         this.session = session;
         this.instance = session.instance();
         this.cancellation = cancellation;
+        detour = new Detour(session, this);
     }
 
-    /** Returns if the statement is to run again, with a newer catalog. */
-    void passOrThrow(Execution failed, SQLException error) throws SQLException {
+    /**
+     * Returns if the statement is to run again, with a newer catalog or at other copies.
+     *
+     * @param leftNothing whether it is certain that nothing of it was committed
+     */
+    void passOrThrow(Execution failed, SQLException given, boolean leftNothing) throws SQLException {
         Snapshot used = failed.snapshot();
+        SQLException error = given;
+        if (detour.concerns(used, given)) {
+            error = detour.around(
+                    failed,
+                    given,
+                    leftNothing && !session.transactions().hasChangedSchema() && isRepeatable(failed, given));
+            if (error == null) {
+                return;
+            }
+        }
         boolean frozen = error instanceof Frozen;
         if ((!frozen && !isStale(error)) || session.transactions().hasChangedSchema() || !isRepeatable(failed, error)) {
             throw session.failed(used.names().translate(error));
         }
         Snapshot newer = awaitNewer(used, error);
+        if (newer == null && !frozen) {
+            error = detour.aroundEmptied(failed, error);
+            if (error == null) {
+                return;
+            }
+        }
         if (newer == null || !concerns(failed, used, newer)) {
             throw session.failed(
                     frozen
@@ -64,13 +88,14 @@ final class Fence {
     }
 
     private static boolean isStale(SQLException error) {
-        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
-            if (cause instanceof StaleCatalogException
-                    || (cause instanceof SQLException site && isMissingTable(site))) {
-                return true;
-            }
-        }
-        return false;
+        return causes(error)
+                .anyMatch(cause -> cause instanceof StaleCatalogException
+                        || (cause instanceof SQLException site && isMissingTable(site)));
+    }
+
+    /** The error itself, and then what lies behind it. */
+    static Stream<Throwable> causes(SQLException error) {
+        return Stream.<Throwable>iterate(error, Objects::nonNull, Throwable::getCause);
     }
 
     static boolean isMissingTable(SQLException error) {
@@ -119,7 +144,7 @@ final class Fence {
         }
     }
 
-    private void pause() throws SQLException {
+    void pause() throws SQLException {
         cancellation.check();
         try {
             Thread.sleep(pauseMillis);

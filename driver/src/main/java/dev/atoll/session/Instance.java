@@ -4,7 +4,6 @@ import dev.atoll.admin.Admin;
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Collations;
 import dev.atoll.catalog.Dbms;
-import dev.atoll.catalog.Placement;
 import dev.atoll.catalog.Site;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.JdbcUrl;
@@ -12,11 +11,16 @@ import dev.atoll.dialect.SessionRules;
 import dev.atoll.exec.Statistics;
 import dev.atoll.exec.write.Writes;
 import dev.atoll.site.AtollUrl;
+import dev.atoll.site.Setting;
 import dev.atoll.site.SitePools;
+import dev.atoll.sql.Statements;
 import dev.atoll.store.CatalogStore;
 import dev.atoll.store.SiteCollations;
+import dev.atoll.transaction.Access;
 import dev.atoll.transaction.Transactions;
 import java.sql.SQLException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +37,11 @@ final class Instance implements AutoCloseable {
     final Statistics statistics;
     final Transactions transactions;
     volatile boolean hasUsualSyntax;
-    private final Collations collations;
+    final Collations collations;
+
+    /** Counts the sessions, each of which starts its reads at another copy. */
+    final AtomicInteger sessions = new AtomicInteger(ThreadLocalRandom.current().nextInt(1 << 20));
+
     private volatile Snapshot latest;
     private volatile @Nullable Lifetime lifetime;
 
@@ -50,10 +58,11 @@ final class Instance implements AutoCloseable {
         transactions = new Transactions(pools, store);
         admin = new Admin(pools, store, transactions);
         latest = snapshotOf(store.current());
+        admin.failover().start();
     }
 
     static Instance open(AtollUrl url) throws SQLException {
-        SitePools pools = SitePools.open(url);
+        SitePools pools = SitePools.open(url, CatalogStore::isSite);
         try {
             return new Instance(pools);
         } catch (SQLException | RuntimeException e) {
@@ -67,7 +76,7 @@ final class Instance implements AutoCloseable {
     Snapshot snapshot() {
         Snapshot known = latest;
         Catalog current = store.current();
-        if (known.catalog() != current) {
+        if (known.source() != current) {
             known = snapshotOf(current);
             latest = known;
         }
@@ -80,7 +89,19 @@ final class Instance implements AutoCloseable {
     }
 
     Snapshot snapshotOf(Catalog catalog) {
-        return new Snapshot(catalog, new Placement(catalog, collations));
+        return new Snapshot(this, catalog);
+    }
+
+    /** What the statement can be planned with now. */
+    Snapshot usable(Snapshot snapshot, Request request) {
+        if (!store.lease().isRefused()) {
+            return snapshot;
+        }
+        boolean mayBeStale = pools.settings().get(Setting.STALE_READS)
+                && Traits.of(request.sql(), Statements.classify(request.sql(), dialect), dialect)
+                                .access()
+                        == Access.READ;
+        return mayBeStale ? snapshot : snapshot.withoutLease();
     }
 
     /** Whether no option makes a driver send a date otherwise than as it reads in this JVM's time zone. */

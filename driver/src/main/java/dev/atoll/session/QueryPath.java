@@ -50,6 +50,10 @@ final class QueryPath extends BoundPath {
         }
     }
 
+    boolean needsHome() {
+        return router.needsHome();
+    }
+
     @Override
     void begin(Execution execution) throws SQLException {
         execution.require(true);
@@ -60,7 +64,10 @@ final class QueryPath extends BoundPath {
     @Nullable
     Outcome direct(Execution execution, Arguments arguments, @Nullable Shape shape) throws SQLException {
         Session session = execution.session();
-        Route route = router.route(execution.snapshot().placement(), arguments, session.preferredSite());
+        Snapshot snapshot = execution.snapshot();
+        Router.Preference order =
+                needsLease(execution) ? session.readOrder().of(snapshot.catalog()) : Router.Preference.NONE;
+        Route route = router.route(snapshot.placement(), arguments, order);
         if (route == null) {
             return null;
         }
@@ -77,6 +84,9 @@ final class QueryPath extends BoundPath {
         Context context = execution.context();
         Cursor cursor =
                 plans.open(context, execution.parameters(), execution.options().fetchSize());
+        if (needsLease(execution)) {
+            execution.snapshot().lease().confirm(cursor, traits.access());
+        }
         return Outcomes.of(execution, cursor, origins, () -> plans.types(context, execution.parameters()));
     }
 

@@ -77,7 +77,9 @@ public final class Runner implements AutoCloseable {
         Fence fence = null;
         try {
             while (true) {
-                Execution execution = new Execution(this, transactions.snapshot(), request, parameters, expect);
+                Snapshot snapshot = session.instance().usable(transactions.snapshot(), request);
+                Execution execution = new Execution(this, snapshot, request, parameters, expect);
+                long effects = session.coordinator().effects();
                 try {
                     T result = attempt.run(execution);
                     transactions.afterSuccess();
@@ -86,7 +88,7 @@ public final class Runner implements AutoCloseable {
                     throw session.failed(e.reason());
                 } catch (SQLException e) {
                     fence = fence == null ? new Fence(session, cancellation()) : fence;
-                    fence.passOrThrow(execution, e);
+                    fence.passOrThrow(execution, e, session.coordinator().effects() == effects);
                 }
             }
         } finally {

@@ -10,7 +10,6 @@ import dev.atoll.exec.Context;
 import dev.atoll.exec.write.KeyRequest;
 import dev.atoll.exec.write.WriteSession;
 import dev.atoll.site.AtollUrl;
-import dev.atoll.site.Setting;
 import dev.atoll.site.SitePools;
 import dev.atoll.sql.Statements;
 import dev.atoll.transaction.Access;
@@ -31,7 +30,7 @@ public final class Session implements AutoCloseable {
     private final Home home;
     private final SessionState state;
     private final History history;
-    private final String preferredSite;
+    private @Nullable ReadOrder readOrder;
     private @Nullable WriteSession writes;
     private @Nullable Boolean wallClock;
 
@@ -44,8 +43,6 @@ public final class Session implements AutoCloseable {
         home = new Home(this);
         state = new SessionState(this);
         history = new History(instance.dialect);
-        String local = instance.pools.settings().get(Setting.LOCAL_SITE);
-        preferredSite = local.isEmpty() ? instance.pools.entry().name() : local;
     }
 
     /** Connects to a site only if no other connection has this URL, login and settings. */
@@ -220,8 +217,11 @@ public final class Session implements AutoCloseable {
         return history;
     }
 
-    String preferredSite() {
-        return preferredSite;
+    ReadOrder readOrder() {
+        if (readOrder == null) {
+            readOrder = new ReadOrder(this, instance.sessions.incrementAndGet());
+        }
+        return readOrder;
     }
 
     WriteSession writes() {

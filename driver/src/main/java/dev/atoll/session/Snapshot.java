@@ -5,10 +5,16 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Placement;
 import dev.atoll.catalog.Site;
+import dev.atoll.catalog.Table;
+import dev.atoll.catalog.TableName;
+import dev.atoll.site.Setting;
 import dev.atoll.sql.Statements;
 import java.util.HashSet;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** One version of the catalog, with all that has been worked out from it. */
 final class Snapshot {
@@ -17,6 +23,12 @@ final class Snapshot {
 
     private static final int FIXED_COST = 256;
 
+    private final Instance instance;
+    private final Catalog source;
+    private final Withholding withholding;
+    private final LeaseCheck lease;
+    private final CopiedTables copied;
+    private volatile @Nullable Snapshot unleased;
     private final Catalog catalog;
     private final Placement placement;
     private final Set<String> tableNames = new HashSet<>();
@@ -27,15 +39,72 @@ final class Snapshot {
             .executor(Runnable::run)
             .build();
 
-    Snapshot(Catalog catalog, Placement placement) {
-        this.catalog = catalog;
-        this.placement = placement;
-        names = GlobalNames.of(catalog);
+    Snapshot(Instance instance, Catalog source) {
+        this(instance, source, false);
+    }
+
+    private Snapshot(Instance instance, Catalog source, boolean withholdsAll) {
+        this.instance = instance;
+        this.source = source;
+        withholding = new Withholding(source, site -> withholdsAll || source.isBeingLost(site));
+        lease = new LeaseCheck(
+                instance.store,
+                source.version(),
+                withholdsAll,
+                instance.pools.settings().get(Setting.STALE_READS));
+        copied = new CopiedTables(source);
+        catalog = withholding.catalog();
+        placement = new Placement(catalog, instance.collations);
+        names = GlobalNames.of(source);
         names.shells().keySet().forEach(name -> tableNames.add(name.name().toLowerCase(Locale.ROOT)));
     }
 
+    /** The catalog to plan with. */
     Catalog catalog() {
         return catalog;
+    }
+
+    /** The catalog as it was agreed. */
+    Catalog source() {
+        return source;
+    }
+
+    /** The same version, for an instance that cannot tell which copies are current. */
+    Snapshot withoutLease() {
+        Snapshot known = unleased;
+        if (known == null) {
+            known = new Snapshot(instance, source, true);
+            unleased = known;
+        }
+        return known;
+    }
+
+    /** Whether the other has the same rows in the same tables, and differs at most by failovers. */
+    boolean hasSameTables(Snapshot other) {
+        Map<TableName, Table> theirs = other.source.tables();
+        return theirs.size() == source.tables().size()
+                && source.tables().values().stream()
+                        .allMatch(table -> theirs.containsKey(table.name())
+                                && fencedNames(table).equals(fencedNames(other.source.table(table.name()))));
+    }
+
+    private static Set<String> fencedNames(Table table) {
+        return table.fragments().stream()
+                .flatMap(fragment -> fragment.copies().stream())
+                .map(copy -> copy.site() + " " + copy.fencedName())
+                .collect(Collectors.toSet());
+    }
+
+    Withholding withholding() {
+        return withholding;
+    }
+
+    LeaseCheck lease() {
+        return lease;
+    }
+
+    CopiedTables copied() {
+        return copied;
     }
 
     Placement placement() {

@@ -1,6 +1,7 @@
 package dev.atoll.session;
 
 import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.Site;
 import dev.atoll.error.Errors;
 import dev.atoll.error.JdbcErrors;
 import dev.atoll.exec.Cancellation;
@@ -9,6 +10,7 @@ import dev.atoll.transaction.Coordinator;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A session's transaction, with the version of the catalog that it keeps and the modes that last only for it. */
@@ -21,6 +23,7 @@ public final class TransactionControl {
     private boolean hasWork;
     private boolean hasSavepoints;
     private boolean aborted;
+    private boolean hasFailed;
     private @Nullable Integer usualIsolation;
     private @Nullable AccessMode usualAccessMode;
 
@@ -34,7 +37,7 @@ public final class TransactionControl {
     Snapshot snapshot() {
         Catalog changed = session.schemaChanges().pending();
         if (changed != null) {
-            if (pending == null || pending.catalog() != changed) {
+            if (pending == null || pending.source() != changed) {
                 pending = session.instance().snapshotOf(changed);
             }
             return pending;
@@ -70,13 +73,39 @@ public final class TransactionControl {
 
     /** Goes on with a newer catalog after a statement was fenced, or else fails the transaction. */
     void adopt(Snapshot newer, SQLException cause) throws SQLException {
-        boolean fit =
-                (!hasWork && coordinator.hasBranches()) ? restart() : !readsFromSnapshot() && coordinator.retryable();
+        boolean fit = (!hasWork && coordinator.hasBranches())
+                ? restart()
+                : (!readsFromSnapshot() || outlasts(newer)) && coordinator.retryable();
         if (!fit) {
             throw session.failed(JdbcErrors.layoutChanged(cause));
         }
         session.state().afterRollback();
         kept = newer;
+    }
+
+    /** A failover moves no rows, so snapshots at the other sites stay good. */
+    private boolean outlasts(Snapshot newer) {
+        Snapshot old = Objects.requireNonNull(kept);
+        return old.hasSameTables(newer)
+                && newer.source().sites().values().stream()
+                        .noneMatch(site -> newer.source()
+                                        .lostSince(site.name(), old.source().version())
+                                && coordinator.hasBranchAt(site));
+    }
+
+    /**
+     * Readies the transaction to run a statement again that has met a lost connection. False if work went with it.
+     *
+     * @param lost null if it is not known which site's it was
+     */
+    boolean survivesLossOf(@Nullable Site lost, SQLException error) throws SQLException {
+        if (isExplicit() && lost != null && !coordinator.hasBranchAt(lost) && coordinator.retryable()) {
+            return true;
+        } else if (isExplicit() && (hasWork || hasSavepoints || hasFailed)) {
+            return false;
+        }
+        var unused = coordinator.failed(error);
+        return !isExplicit() || restart();
     }
 
     /** Begins anew a transaction that has done nothing yet, to be rid of the snapshots that it opened. */
@@ -109,6 +138,7 @@ public final class TransactionControl {
     }
 
     void afterFailure() {
+        hasFailed = coordinator.inTransaction();
         aborted = session.dialect().transactions().abortsOnError() && coordinator.inTransaction();
     }
 
@@ -129,6 +159,7 @@ public final class TransactionControl {
         begun = false;
         hasWork = false;
         hasSavepoints = false;
+        hasFailed = false;
         aborted = false;
         pending = null;
         session.schemaChanges().transactionEnded();

@@ -56,6 +56,10 @@ final class Unparsed implements Path {
                     "the last generated key in this statement", "read it first and pass it as a parameter");
         }
         execution.session().beforeDistributed(this, traits);
+        boolean needsLease = execution.snapshot().copied().needsLease(traits.summary());
+        if (needsLease) {
+            execution.snapshot().lease().admit(execution.session().coordinator(), traits.access());
+        }
         String overShells = template.overShells().text();
         execution.session().home().inspect(home -> {
             execution.dialect().sessions().check(home, overShells);
@@ -68,6 +72,9 @@ final class Unparsed implements Path {
         execution.parameters().require(traits.summary().parameters());
         Cursor cursor = UnparsedQuery.open(
                 execution.context(), tables, relations -> splice(template, relations), execution.parameters());
+        if (needsLease) {
+            execution.snapshot().lease().confirm(cursor, traits.access());
+        }
         return Outcomes.of(execution, cursor, Map.of(), null);
     }
 

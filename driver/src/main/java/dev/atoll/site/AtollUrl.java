@@ -82,6 +82,16 @@ public record AtollUrl(List<JdbcUrl> entries, Map<String, String> properties, Se
                 .filter(parsed -> parsed.dbms() == site.dbms())
                 .orElseThrow(() -> SiteErrors.badSiteUrl("the URL of site %s must start with jdbc:%s:"
                         .formatted(site.name(), site.dbms().label())));
+        return withLogin(url, site);
+    }
+
+    /** How to connect to the URL that the site has in the catalog, or is to have. */
+    JdbcUrl resolveStored(Site site) throws SQLException {
+        SiteUrls.check(site.url());
+        return withLogin(SiteUrls.parse(site.url()).orElseThrow(), site);
+    }
+
+    private JdbcUrl withLogin(JdbcUrl url, Site site) {
         Map<String, String> options = new LinkedHashMap<>(url.options());
         for (String credential : List.of(JdbcUrl.USER, JdbcUrl.PASSWORD)) {
             String value = settings.ofSite(site.name(), credential);

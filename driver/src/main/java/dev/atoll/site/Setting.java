@@ -19,6 +19,8 @@ public final class Setting<T> {
     public static final Setting<Integer> POOL_SIZE = number("atoll.poolSize", 20, 1);
     public static final Setting<Duration> POOL_TIMEOUT = millis("atoll.poolTimeoutMillis", 30_000);
     public static final Setting<Duration> CONNECT_TIMEOUT = millis("atoll.connectTimeoutMillis", 4_000);
+    public static final Setting<Duration> SITE_TIMEOUT = millis("atoll.siteTimeoutMillis", 2_000);
+    public static final Setting<Boolean> STALE_READS = flag("atoll.staleReads", false);
     public static final Setting<Duration> LOCK_TIMEOUT = millis("atoll.lockTimeoutMillis", 10_000);
 
     public static final Setting<Duration> MOVE_TIMEOUT = millis("atoll.moveTimeoutMillis", 600_000);

@@ -42,7 +42,7 @@ final class SitePool implements AutoCloseable {
     private final AtomicInteger waiters = new AtomicInteger();
 
     SitePool(String name, JdbcUrl url, Settings settings) {
-        endpoint = new Endpoint(url, settings.get(Setting.CONNECT_TIMEOUT));
+        endpoint = new Endpoint(url, settings);
         address = SiteUrls.storable(url.keeping(option -> false));
         size = settings.get(Setting.POOL_SIZE);
         patience = settings.get(Setting.POOL_TIMEOUT);
@@ -205,7 +205,7 @@ final class SitePool implements AutoCloseable {
                 // Not through close(), where HikariCP would roll back a branch that H2 has prepared.
                 Connection physical = connection.unwrap(Connection.class);
                 connections.evictConnection(connection);
-                abort(physical);
+                endpoint.abort(physical);
                 physical.close();
             }
         } catch (SQLException ignored) {
@@ -264,15 +264,17 @@ final class SitePool implements AutoCloseable {
         }
     }
 
-    private void check() {
+    void check() {
         var unused = endpoint.check().thenRun(() -> {
-            if (endpoint.isDown()) {
-                leases.forEach(lease -> abort(lease.connection()));
-                sideConnections.forEach(SitePool::abort);
+            if (endpoint.isDown() && !connections.isClosed()) {
                 leases.forEach(Lease::reclaim);
                 connections.getHikariPoolMXBean().softEvictConnections();
             }
         });
+    }
+
+    boolean isIdle() {
+        return leases.isEmpty() && sideConnections.isEmpty();
     }
 
     private void forgetClosedSideConnections() {
@@ -283,14 +285,6 @@ final class SitePool implements AutoCloseable {
                 return true;
             }
         });
-    }
-
-    private static void abort(Connection connection) {
-        try {
-            connection.abort(Runnable::run);
-        } catch (SQLException ignored) {
-            // It is closed already.
-        }
     }
 
     @Override

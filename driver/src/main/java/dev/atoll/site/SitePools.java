@@ -42,6 +42,7 @@ public final class SitePools implements AutoCloseable {
     private volatile Site entry;
     private boolean identified;
     private boolean closed;
+    private int aliases;
 
     private SitePools(AtollUrl url, JdbcUrl reached, SitePool pool) {
         this.url = url;
@@ -55,21 +56,47 @@ public final class SitePools implements AutoCloseable {
 
     /** Connects to the first entry that answers. If it refuses the login, throws the DBMS's own error. */
     public static SitePools open(AtollUrl url) throws SQLException {
+        return open(url, pools -> true);
+    }
+
+    /** As {@link #open(AtollUrl)}, but takes an entry that is not preferred only if no other is. */
+    public static SitePools open(AtollUrl url, Parallel.Task<SitePools, Boolean> preferred) throws SQLException {
         List<SQLException> failures = new ArrayList<>();
-        for (JdbcUrl entry : url.entries()) {
-            SitePool pool = new SitePool("entry", url.resolve(entry), url.settings());
-            try {
-                pool.endpoint().requireAnswer();
-                return new SitePools(url, entry, pool);
-            } catch (SQLException e) {
-                pool.close();
-                if (url.entries().size() == 1 || SitePool.isLoginRefused(e)) {
-                    throw e;
+        List<SitePools> answered = new ArrayList<>();
+        try {
+            for (JdbcUrl entry : url.entries()) {
+                try {
+                    SitePools pools = reach(url, entry);
+                    answered.add(pools);
+                    if (url.entries().size() == 1 || preferred.run(pools)) {
+                        return answered.remove(answered.size() - 1);
+                    }
+                } catch (SQLException e) {
+                    if (url.entries().size() == 1 || (answered.isEmpty() && SitePool.isLoginRefused(e))) {
+                        throw e;
+                    }
+                    failures.add(e);
                 }
-                failures.add(e);
             }
+            if (answered.isEmpty()) {
+                throw SiteErrors.noEntry(
+                        url.entries().stream().map(SiteUrls::storable).toList(), failures);
+            }
+            return answered.remove(0);
+        } finally {
+            answered.forEach(SitePools::close);
         }
-        throw SiteErrors.noEntry(url.entries().stream().map(SiteUrls::storable).toList(), failures);
+    }
+
+    private static SitePools reach(AtollUrl url, JdbcUrl entry) throws SQLException {
+        SitePool pool = new SitePool("entry", url.resolve(entry), url.settings());
+        try {
+            pool.endpoint().requireAnswer();
+            return new SitePools(url, entry, pool);
+        } catch (SQLException e) {
+            pool.close();
+            throw e;
+        }
     }
 
     public AtollUrl url() {
@@ -103,6 +130,10 @@ public final class SitePools implements AutoCloseable {
             }
         }
         entry = site;
+    }
+
+    public synchronized boolean isClosed() {
+        return closed;
     }
 
     public Dialect dialect(Site site) {
@@ -155,6 +186,33 @@ public final class SitePools implements AutoCloseable {
         }
     }
 
+    /** Pings the site in the background, so that its loss is noticed before a statement needs it. */
+    public void watch(Site site) {
+        try {
+            pool(site).check();
+        } catch (SQLException badSetting) {
+            // The site's first use reports it.
+        }
+    }
+
+    /** For how long the site has been known not to answer; zero if it is up. */
+    public Duration downtime(Site site) {
+        SitePool pool = pools.get(Key.of(site));
+        return pool == null ? Duration.ZERO : pool.endpoint().downtime();
+    }
+
+    /**
+     * A stand-in for the site that is reached at the site's own URL, whatever address this application has for it.
+     * {@link #forget} it afterwards.
+     */
+    public synchronized Site literally(Site site) throws SQLException {
+        aliases++;
+        Site alias = new Site(
+                site.name() + " (" + aliases + ")", site.url(), site.dbms(), site.voting(), site.incarnation());
+        pools.put(Key.of(alias), new SitePool(site.name(), url.resolveStored(site), settings()));
+        return alias;
+    }
+
     /** The time of a round trip, as last measured; zero for a site not yet used. */
     public Duration latency(Site site) {
         SitePool pool = pools.get(Key.of(site));
@@ -187,6 +245,16 @@ public final class SitePools implements AutoCloseable {
             pools.remove(Key.of(site));
             pool.close();
         }
+    }
+
+    /** As {@link #forget}, unless a connection is still in use. False if one is. */
+    public synchronized boolean forgetIfIdle(Site site) {
+        SitePool pool = pools.get(Key.of(site));
+        if (pool != null && !pool.isIdle()) {
+            return false;
+        }
+        forget(site);
+        return true;
     }
 
     /** Runs a chore in the background until the instance closes. A run that is still going delays only the next. */

@@ -31,7 +31,15 @@ final class Agreement {
     private final Network network;
     private final AtomicReference<History> known;
 
+    private final Predicate<Site> eligible;
+
     Agreement(Network network, History start) {
+        this(network, start, site -> true);
+    }
+
+    /** Among some of the voting sites only. That is safe only if the others agree on nothing meanwhile. */
+    Agreement(Network network, History start, Predicate<Site> eligible) {
+        this.eligible = eligible;
         this.network = network;
         this.known = new AtomicReference<>(start);
     }
@@ -57,7 +65,9 @@ final class Agreement {
         }
     }
 
-    private @Nullable SQLException readFromMajority() throws SQLException {
+    /** As {@link #read}. Gives the reason if no majority answered. */
+    @Nullable
+    SQLException readFromMajority() throws SQLException {
         while (true) {
             History base = known();
             List<Site> voters = voters(base);
@@ -87,6 +97,20 @@ final class Agreement {
                 ledger -> ledger.since(Long.MAX_VALUE).version() >= history.version() || catchUp(ledger, history),
                 replies -> true,
                 true);
+    }
+
+    /** Returns once a majority knows the latest version known here. Its own proposer may have died before that. */
+    void confirm() throws SQLException {
+        History history = known();
+        List<Site> voters = voters(history);
+        Replies<Boolean> replies = network.ask(
+                voters,
+                ledger -> catchUp(ledger, history),
+                so -> isMajority(so.answers().size(), voters),
+                false);
+        if (!isMajority(replies.answers().size(), voters)) {
+            throw CatalogErrors.noMajority(voters.size(), replies.failures());
+        }
     }
 
     /**
@@ -249,8 +273,11 @@ final class Agreement {
         return replies.answers().values().stream().filter(Vote::granted).toList();
     }
 
-    private static List<Site> voters(History history) {
-        return history.catalog().sites().values().stream().filter(Site::voting).toList();
+    private List<Site> voters(History history) {
+        return history.catalog().sites().values().stream()
+                .filter(Site::voting)
+                .filter(eligible)
+                .toList();
     }
 
     private static boolean isMajority(long count, List<Site> voters) {

@@ -1,6 +1,8 @@
 package dev.atoll.store;
 
 import dev.atoll.catalog.Catalog;
+import dev.atoll.catalog.Fragment;
+import dev.atoll.catalog.Outage;
 import dev.atoll.catalog.Site;
 import dev.atoll.error.CatalogErrors;
 import dev.atoll.site.SitePools;
@@ -9,7 +11,10 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
@@ -21,10 +26,22 @@ public final class CatalogStore {
     private static final SecureRandom RANDOM = new SecureRandom();
     private static final Duration POLL = Duration.ofSeconds(1);
 
+    /** Several times in a term, so that one slow round does not hold statements up. */
+    private static final Duration RENEWAL = CatalogLease.TERM.dividedBy(4);
+
     /** Most polls ask only the entry. One in this many asks all sites, and brings those that lag up to date. */
     private static final int POLLS_PER_ROUND = 10;
 
+    private record Leased(long version, boolean needed) {}
+
     private final SitePools pools;
+    private final CatalogLease lease = new CatalogLease();
+    private final Object renewing = new Object();
+
+    /** The sites of the versions seen so far, so that the pools of those that have left or moved can be closed. */
+    private final Set<Site> seen = ConcurrentHashMap.newKeySet();
+
+    private volatile Leased leased = new Leased(0, false);
     private final Agreement agreement;
     private final Object updating = new Object();
     private final Object entering = new Object();
@@ -33,6 +50,16 @@ public final class CatalogStore {
     /** Makes the next catalog from the latest. It may be called more than once, and the version is set for it. */
     public interface Change {
         Catalog apply(Catalog latest) throws SQLException;
+    }
+
+    /** As {@link Change}, given the sites that the operator has declared lost. */
+    public interface Declaration {
+        Catalog apply(Catalog latest, Set<String> lost) throws SQLException;
+    }
+
+    /** Whether the entry has a catalog. An emptied site has none, and must not be taken for the whole database. */
+    public static boolean isSite(SitePools pools) throws SQLException {
+        return new SiteLedger(pools, pools.entry()).identity().isPresent();
     }
 
     /** Reads the catalog through the entry. Writes nothing to an ordinary database. */
@@ -47,6 +74,7 @@ public final class CatalogStore {
             pools.identifyEntry(home);
         }
         pools.every(POLL, this::poll);
+        pools.every(RENEWAL, this::renew);
     }
 
     /** The newest version known here. Costs no I/O. */
@@ -63,7 +91,73 @@ public final class CatalogStore {
             enter();
             return current();
         }
-        return agreement.read().catalog();
+        hasMajority();
+        return current();
+    }
+
+    /** As {@link #refresh} of a catalog that has been founded. Renews the lease, if it can. */
+    public boolean hasMajority() throws SQLException {
+        CatalogLease.Moment asked = CatalogLease.Moment.now();
+        boolean answered = agreement.readFromMajority() == null;
+        if (answered) {
+            lease.renew(asked);
+        } else {
+            lease.refuse();
+        }
+        return answered;
+    }
+
+    public CatalogLease lease() {
+        return lease;
+    }
+
+    /** Whether the lease is live. If it has merely run out, as after a pause of this JVM, it is renewed first. */
+    public boolean holdsLease() throws SQLException {
+        if (lease.isLive()) {
+            return true;
+        }
+        synchronized (renewing) {
+            // A round that outlasts the term, as the first connection to a site may, gives a lease that has ended.
+            for (int round = 0; round < 3 && !lease.isLive() && !lease.isRefused(); round++) {
+                hasMajority();
+            }
+        }
+        return lease.isLive();
+    }
+
+    /** Whether any fragment has several current copies, and so the lease is kept up. */
+    public boolean isLeased() {
+        Catalog catalog = current();
+        Leased known = leased;
+        if (known.version() != catalog.version()) {
+            known = new Leased(
+                    catalog.version(),
+                    catalog.tables().values().stream()
+                            .flatMap(table -> table.fragments().stream())
+                            .anyMatch(Fragment::isCopied));
+            leased = known;
+        }
+        return known.needed();
+    }
+
+    /** Returns once a majority of the sites knows the current version. */
+    public void confirm() throws SQLException {
+        agreement.confirm();
+    }
+
+    /** An update without a majority; see {@link Overruling}. False if more sites must be declared lost first. */
+    public boolean overrule(String lost, Declaration change) throws SQLException {
+        synchronized (updating) {
+            History before = agreement.known();
+            History after = new Overruling(pools, new SiteNetwork(pools, UnaryOperator.identity()), before)
+                    .declare(lost, change);
+            agreement.adopt(after);
+            return after.version() > before.version();
+        }
+    }
+
+    public Addresses addresses() {
+        return new Addresses(pools, this, agreement);
     }
 
     /**
@@ -101,7 +195,12 @@ public final class CatalogStore {
     /** Takes a site out of the catalog and, if it answers, removes the catalog's tables from it. */
     public Catalog dropSite(String name) throws SQLException {
         Site site = refresh().sites().get(name);
-        Catalog catalog = update(latest -> latest.withoutSite(name));
+        Catalog catalog = update(latest -> {
+            // A later site of this name is owed nothing.
+            Outage last = latest.outages().get(name);
+            return (last == null ? latest : latest.withOutage(name, new Outage(last.version(), last.pending(), false)))
+                    .withoutSite(name);
+        });
         if (site != null) {
             try {
                 new SiteLedger(pools, site).drop();
@@ -118,10 +217,16 @@ public final class CatalogStore {
 
     /** Whether the database at the site's URL is that site, and not an empty replacement. Throws if it does not answer. */
     public boolean isGenuine(Site site) throws SQLException {
-        return new SiteLedger(pools, site)
-                .identity()
-                .filter(identity -> identity.incarnation().equals(site.incarnation()))
-                .isPresent();
+        return new SiteLedger(pools, site).isItself();
+    }
+
+    /** Whether some other database answers at the site's URL. */
+    public boolean isReplaced(Site site) {
+        try {
+            return !isGenuine(site);
+        } catch (SQLException unreachable) {
+            return false;
+        }
     }
 
     /** False if the entry is still an ordinary database. */
@@ -195,18 +300,34 @@ public final class CatalogStore {
         }
     }
 
-    /** Only freshness depends on this. Safety comes from the fenced names at the sites. */
+    private void renew() {
+        try {
+            if (isLeased()) {
+                hasMajority();
+            }
+        } catch (SQLException e) {
+            LOG.debug("The lease could not be renewed", e);
+        }
+    }
+
+    /** Only freshness depends on this. Safety comes from the fenced names at the sites, and from the lease. */
     private void poll() {
         try {
             long version = current().version();
             if (version > 0 && polls.incrementAndGet() % POLLS_PER_ROUND == 0) {
                 agreement.spread();
-            } else if (version == 0 || mayHaveNews(version)) {
+            } else if (version == 0 || (!isLeased() && mayHaveNews(version))) {
                 refresh();
             }
         } catch (SQLException e) {
             LOG.debug("The catalog could not be refreshed", e);
         }
+        Map<String, Site> sites = current().sites();
+        seen.addAll(sites.values());
+        seen.removeIf(old -> !old.equals(sites.get(old.name()))
+                && ((sites.containsKey(old.name())
+                                && sites.get(old.name()).url().equals(old.url()))
+                        || pools.forgetIfIdle(old)));
     }
 
     private boolean mayHaveNews(long version) throws SQLException {

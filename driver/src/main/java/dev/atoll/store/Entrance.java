@@ -81,7 +81,7 @@ final class Entrance {
             return false;
         }
         // A restart or an upgrade changes a fingerprint too. It is the same database if the stored URL leads to it.
-        Site stored = new Site("stored " + site.name(), site.url(), site.dbms(), site.voting(), site.incarnation());
+        Site stored = pools.literally(site);
         try {
             return fingerprint.equals(new SiteLedger(pools, stored).fingerprint());
         } catch (SQLException unreachable) {

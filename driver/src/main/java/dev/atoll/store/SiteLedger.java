@@ -5,7 +5,6 @@ import dev.atoll.dialect.CatalogSupport;
 import dev.atoll.error.CatalogErrors;
 import dev.atoll.site.SitePools;
 import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -32,6 +31,7 @@ final class SiteLedger implements Ledger {
 
     private final SitePools pools;
     private final Site site;
+    private final String name;
 
     /**
      * Which site a database says that it is.
@@ -41,6 +41,12 @@ final class SiteLedger implements Ledger {
     record Identity(String databaseId, String name, String incarnation, String fingerprint) {}
 
     SiteLedger(SitePools pools, Site site) {
+        this(pools, site, site.name());
+    }
+
+    /** For a site that is reached through a stand-in of another name. */
+    SiteLedger(SitePools pools, Site site, String name) {
+        this.name = name;
         this.pools = pools;
         this.site = site;
     }
@@ -64,22 +70,56 @@ final class SiteLedger implements Ledger {
         }
     }
 
+    /** Whether the database is this incarnation of the site. */
+    boolean isItself() throws SQLException {
+        try (Connection connection = pools.borrow(site)) {
+            return SideStatements.row(connection, "SELECT incarnation FROM atoll_site", List.of())
+                    .contains(site.incarnation());
+        } catch (SQLException e) {
+            if (pools.dialect(site).isMissingTable(e)) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    /** Whether there are tables besides those that an instance creates by itself when it needs them. */
+    boolean hasOtherTables() throws SQLException {
+        try (Connection connection = pools.borrow(site)) {
+            return tables(connection, "%").stream().anyMatch(table -> !table.matches("(?i)atoll_[a-z]+"));
+        }
+    }
+
     private static boolean hasTables(Connection connection) throws SQLException {
-        DatabaseMetaData metadata = connection.getMetaData();
-        String name = metadata.storesUpperCaseIdentifiers() ? "ATOLL_SITE" : "atoll_site";
+        String name = connection.getMetaData().storesUpperCaseIdentifiers() ? "ATOLL_SITE" : "atoll_site";
+        return tables(connection, name).stream().anyMatch(name::equalsIgnoreCase);
+    }
+
+    private static List<String> tables(Connection connection, String pattern) throws SQLException {
         String catalog = connection.getCatalog();
         String schema = connection.getSchema();
-        try (ResultSet tables = metadata.getTables(catalog, schema, name, null)) {
+        List<String> names = new ArrayList<>();
+        try (ResultSet tables =
+                connection.getMetaData().getTables(catalog, schema, pattern, new String[] {"TABLE", "BASE TABLE"})) {
             // The names are patterns, and an empty catalog matches all.
             while (tables.next()) {
-                boolean here = schema == null
+                if (schema == null
                         ? Objects.equals(catalog, tables.getString("TABLE_CAT"))
-                        : schema.equals(tables.getString("TABLE_SCHEM"));
-                if (here && name.equalsIgnoreCase(tables.getString("TABLE_NAME"))) {
-                    return true;
+                        : schema.equals(tables.getString("TABLE_SCHEM"))) {
+                    names.add(tables.getString("TABLE_NAME"));
                 }
             }
-            return false;
+        }
+        return names;
+    }
+
+    /** Makes this database the one that the ledger stands for, by whatever route it is entered. */
+    void renewFingerprint() throws SQLException {
+        String fingerprint = fingerprint();
+        try (Connection connection = pools.borrow(site)) {
+            pools.commitLock(site)
+                    .inTurn(() -> SideStatements.execute(
+                            connection, "UPDATE atoll_site SET fingerprint = ? WHERE id = 1", fingerprint));
         }
     }
 
@@ -108,7 +148,7 @@ final class SiteLedger implements Ledger {
                         connection,
                         "INSERT INTO atoll_site VALUES (1, ?, ?, ?, ?, 0, 0, 0)",
                         databaseId,
-                        site.name(),
+                        name,
                         site.incarnation(),
                         fingerprint);
                 SideStatements.execute(connection, "DELETE FROM atoll_catalog");
@@ -134,6 +174,7 @@ final class SiteLedger implements Ledger {
                 .isPresent()) {
             try (Connection connection = pools.borrow(site)) {
                 define(connection, "DROP TABLE atoll_site, atoll_catalog");
+                define(connection, "DROP TABLE IF EXISTS " + Overruling.TABLE);
             }
         }
     }

@@ -10,7 +10,9 @@ import dev.atoll.site.SitePools;
 import dev.atoll.store.CatalogStore;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -65,6 +67,27 @@ public final class Transactions {
     /** Drops those tables from a site that has left the database. */
     public void clearSite(Site site) throws SQLException {
         state(site).dropTables();
+    }
+
+    /** Whether each of these sites now shows every transaction that any of them showed before, and that wrote at both. */
+    public boolean haveSameCommits(Collection<Site> sites) {
+        try {
+            List<SiteState> all = sites.stream().map(this::state).toList();
+            Map<SiteState, Markers> first = new ConcurrentHashMap<>();
+            Parallel.forEach(all, site -> first.put(site, MarkerTable.read(site)));
+            Map<SiteState, Markers> second = new HashMap<>();
+            for (Markers.Lag lag : Markers.lags(first)) {
+                Markers behind =
+                        second.containsKey(lag.behind()) ? second.get(lag.behind()) : MarkerTable.read(lag.behind());
+                second.put(lag.behind(), behind);
+                if (behind.row(lag.slot()).peers().getOrDefault(lag.ahead().tag(), 0L) < lag.sequence()) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (SQLException unreadable) {
+            return false;
+        }
     }
 
     /** The branches in doubt at the sites that are up. */

@@ -144,4 +144,14 @@ final class H2Connector implements Connector {
             return connection.isReadOnly() ? Optional.empty() : Optional.ofNullable(path.getString(1));
         }
     }
+
+    @Override
+    public boolean mayHangConnecting(JdbcUrl url) {
+        return url.address().matches("jdbc:h2:(tcp|ssl)://.*");
+    }
+
+    @Override
+    public void abort(Connection connection) throws SQLException {
+        H2Sockets.close(connection);
+    }
 }

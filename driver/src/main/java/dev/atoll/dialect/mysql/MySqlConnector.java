@@ -107,4 +107,9 @@ final class MySqlConnector implements Connector {
         String state = String.valueOf(error.getSQLState());
         return state.startsWith("08") && !state.equals("08004");
     }
+
+    @Override
+    public boolean isMissingDatabase(SQLException error) {
+        return error.getErrorCode() == 1049;
+    }
 }

@@ -72,4 +72,9 @@ final class PostgreSqlConnector implements Connector {
         String state = String.valueOf(error.getSQLState());
         return (state.startsWith("08") && !state.equals("08004")) || state.matches("57P0[123]");
     }
+
+    @Override
+    public boolean isMissingDatabase(SQLException error) {
+        return "3D000".equals(error.getSQLState());
+    }
 }
