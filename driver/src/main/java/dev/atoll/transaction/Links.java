@@ -2,9 +2,9 @@ package dev.atoll.transaction;
 
 import dev.atoll.catalog.Site;
 import dev.atoll.error.SiteErrors;
-import dev.atoll.site.SitePools;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -98,15 +98,24 @@ final class Links {
         boolean pin = spare ? allPinned : isPinned(site);
         Link link = find(state, pin, spare && pin, snapshot);
         if (link == null) {
-            boolean holdsOthers = all.stream().anyMatch(other -> !other.isIdle());
-            SitePools pools = instance.pools();
-            link = new Link(state, pin ? pools.dedicate(site) : pools.lease(site, holdsOthers ? this : null));
+            link = pin ? new Link(state, instance.pools().dedicate(site)) : lease(state, snapshot);
             bySite.computeIfAbsent(site.name(), name -> new ArrayList<>()).add(link);
             all.add(link);
         }
         link.setForSnapshots(snapshot);
         link.addUser();
         return link;
+    }
+
+    private Link lease(SiteState state, boolean snapshot) throws SQLException {
+        Deque<Link> spares = state.spareLinks(snapshot);
+        for (Link spare = spares.poll(); spare != null; spare = spares.poll()) {
+            if (resume(spare)) {
+                return spare;
+            }
+        }
+        boolean holdsOthers = all.stream().anyMatch(other -> !other.isIdle());
+        return new Link(state, instance.pools().lease(state.site(), holdsOthers ? this : null));
     }
 
     private @Nullable Link find(SiteState state, boolean pin, boolean skipFirst, boolean snapshot) {
@@ -215,8 +224,9 @@ final class Links {
     synchronized void close() {
         closed = true;
         for (Link link : all) {
-            if (link.isIdle()) {
-                link.lease().end();
+            if (link.isIdle() && !link.lease().isDedicated()) {
+                // It has no state of this session, and its modes and statements serve the next as well.
+                link.state().spareLinks(link.isForSnapshots()).push(link);
             } else {
                 link.discard();
             }

@@ -8,11 +8,13 @@ import dev.atoll.site.SitePools;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
 
 /** What an instance has found out about one site, each fact when it is first needed. */
@@ -29,6 +31,8 @@ final class SiteState {
     private final String tag;
     private final TransactionSyntax syntax;
     private final Set<String> unfinished = ConcurrentHashMap.newKeySet();
+    private final Deque<Link> spareLinks = new ConcurrentLinkedDeque<>();
+    private final Deque<Link> spareSnapshotLinks = new ConcurrentLinkedDeque<>();
     private volatile @Nullable String qualifier;
     private volatile @Nullable Boolean seesWaits;
     private volatile List<String> stuck = List.of();
@@ -73,6 +77,11 @@ final class SiteState {
 
     boolean isLost(SQLException error) {
         return pools.dialect(site).connector().isUnreachable(error);
+    }
+
+    /** Parked links that logical connections have left behind, the latest first. The pool may have taken any back. */
+    Deque<Link> spareLinks(boolean forSnapshots) {
+        return forSnapshots ? spareSnapshotLinks : spareLinks;
     }
 
     /** Branches that this instance has reported as committed but could not reach. */
