@@ -156,7 +156,7 @@ final class Execution implements GatherCursor.Resources {
                 if (task.locks() && !lockers.containsKey(task.site())) {
                     lockers.put(task.site(), context.coordinator().acquire(task.site(), Access.LOCK));
                 }
-                if (!task.fragments().isEmpty() && !locksAll(task) && sites.contains(task.site())) {
+                if (!task.fragments().isEmpty() && !Reads.locksAll(task) && sites.contains(task.site())) {
                     plain.add(task.site());
                 }
             }
@@ -164,21 +164,9 @@ final class Execution implements GatherCursor.Resources {
         Set<Site> locking = new HashSet<>(lockers.keySet());
         locking.retainAll(sites);
         // Rows cannot stream from the one connection that has the session's state, since other statements need it.
+        boolean streaming = !(plan.usesSession() && context.coordinator().hasPins());
         scope = context.coordinator()
-                .read(
-                        plain,
-                        locking,
-                        !(plan.usesSession() && context.coordinator().hasPins()));
-    }
-
-    /** A task that reads several tables may lock only some. */
-    private static boolean locksAll(Step.Task task) {
-        return task.locks()
-                && task.fragments().stream()
-                                .map(name -> name.substring(0, name.lastIndexOf('.')))
-                                .distinct()
-                                .count()
-                        == 1;
+                .read(new ReadScope.Needs(plain, locking, streaming, Reads.areSingleStatements(plan)));
     }
 
     private Connection connectionFor(Job job, Connection reader) throws SQLException {
@@ -287,7 +275,10 @@ final class Execution implements GatherCursor.Resources {
                     (job, connection) -> checksums.put(
                             job,
                             fill(Objects.requireNonNull(results.get(job.step().id())), job.query(), connection)));
-            if (lockers.isEmpty() && done.isEmpty() && wave.stream().anyMatch(this::isSurprise)) {
+            if (lockers.isEmpty()
+                    && done.isEmpty()
+                    && scope().mayReadAgain()
+                    && wave.stream().anyMatch(this::isSurprise)) {
                 Map<Integer, Long> sizes = new HashMap<>();
                 results.forEach((id, result) -> sizes.put(id, result.spool().rows()));
                 Plan better = replanner.replan(plan, sizes);
@@ -324,8 +315,15 @@ final class Execution implements GatherCursor.Resources {
                 jobs.stream().map(job -> job.query().task().site()).distinct().count() < jobs.size();
 
         Map<Job, ResultSet> opened = new ConcurrentHashMap<>();
-        atEachSite(jobs, Set.of(), (job, connection) -> {
-            int size = answerFetchSize(job.query().task().site(), fetchSize, sharesConnection);
+        // Large objects may be fetched later, within the transaction, where cursors need one.
+        Set<Site> done =
+                Reads.givesFewRows(plan) && !context.dialect().transactions().cursorsNeedTransaction()
+                        ? sites
+                        : Set.of();
+        atEachSite(jobs, done, (job, connection) -> {
+            int size = Reads.givesFewRows(plan)
+                    ? 0
+                    : answerFetchSize(job.query().task().site(), fetchSize, sharesConnection);
             opened.put(job, job.query().open(connection, results, arguments, size));
         });
         opened.forEach((job, rows) -> answers.put(rows, job.query().meter()));

@@ -2,14 +2,23 @@ package dev.atoll.transaction;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Whether transactions are committing across sites, and which transactions have to care. Only ever a hint. */
 final class Activity {
     private static final long RECENT_NANOS = TimeUnit.SECONDS.toNanos(10);
     private static final long HABIT_NANOS = TimeUnit.SECONDS.toNanos(60);
+    private static final long JUST_NOW_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    /** Enough that a read which has to start again is outweighed by those that were cheaper. */
+    private static final int STILL_LOOKS = 64;
+
     private static final long NEVER = Long.MIN_VALUE;
 
     private final Map<SiteState, Markers> lastSeen = new ConcurrentHashMap<>();
@@ -21,6 +30,7 @@ final class Activity {
     private volatile long commitNanos = System.nanoTime() - 2 * RECENT_NANOS;
     private volatile long lookNanos = commitNanos;
     private volatile long lagNanos = commitNanos;
+    private final AtomicInteger looksSinceCommit = new AtomicInteger();
 
     /** Says that a reader has found a transaction committed at only some of its sites. */
     void sawLag() {
@@ -34,6 +44,24 @@ final class Activity {
 
     void committed() {
         commitNanos = System.nanoTime();
+        looksSinceCommit.set(0);
+    }
+
+    /** Markers read earlier that agree, if many quick queries in a row have found them unchanged; else null. */
+    @Nullable
+    Map<SiteState, Markers> stillMarkers(List<SiteState> sites) {
+        if (looksSinceCommit.get() < STILL_LOOKS || System.nanoTime() - lookNanos > JUST_NOW_NANOS) {
+            return null;
+        }
+        Map<SiteState, Markers> readings = new HashMap<>();
+        for (SiteState site : sites) {
+            Markers markers = lastSeen.get(site);
+            if (markers == null) {
+                return null;
+            }
+            readings.put(site, markers);
+        }
+        return Markers.lags(readings).isEmpty() ? readings : null;
     }
 
     void saw(SiteState site, Markers markers) {
@@ -41,6 +69,8 @@ final class Activity {
         lookNanos = System.nanoTime();
         if (before == null ? !markers.bySlot().isEmpty() : !before.equals(markers)) {
             committed();
+        } else if (looksSinceCommit.get() < STILL_LOOKS) {
+            looksSinceCommit.incrementAndGet();
         }
     }
 

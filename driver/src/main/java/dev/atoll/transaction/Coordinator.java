@@ -91,24 +91,14 @@ public final class Coordinator implements AutoCloseable {
         characteristics.requireWritable();
     }
 
-    /**
-     * Begins a query of several steps or sites.
-     *
-     * @param sites those whose tables it reads
-     * @param streaming whether rows will still be fetched from the sites after validation
-     */
-    public ReadScope read(Set<Site> sites, boolean streaming) throws SQLException {
-        return read(sites, Set.of(), streaming);
-    }
-
-    /** As {@link #read(Set, boolean)}, where what is read at the sites in {@code locking} is also locked. */
-    public ReadScope read(Set<Site> plain, Set<Site> locking, boolean streaming) throws SQLException {
-        return new ReadScope(instance, this, plain, locking, streaming);
+    /** Begins a query of several steps or sites. */
+    public ReadScope read(ReadScope.Needs needs) throws SQLException {
+        return new ReadScope(instance, this, needs);
     }
 
     /** Begins a part of a write that locks or changes all that it reads at these sites. */
     public ReadScope readLocking(Set<Site> sites) throws SQLException {
-        return read(Set.of(), sites, false);
+        return read(new ReadScope.Needs(Set.of(), sites, false, false));
     }
 
     /** Null unless the open transaction's queries at the site run on another connection than its writes. */

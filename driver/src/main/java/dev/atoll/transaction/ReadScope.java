@@ -44,6 +44,16 @@ public final class ReadScope implements AutoCloseable {
         public void advance() {}
     }
 
+    /**
+     * What a query does.
+     *
+     * @param plain the sites whose tables it reads without locking
+     * @param locking those at which it locks what it reads
+     * @param streaming whether rows will still be fetched from the sites after validation
+     * @param once whether it reads each site by one statement, all of whose rows arrive within the first {@link #atEach}
+     */
+    public record Needs(Set<Site> plain, Set<Site> locking, boolean streaming, boolean once) {}
+
     /** One site's part of a step. */
     public interface Visit {
         void run(Site site, Connection connection) throws SQLException;
@@ -59,6 +69,7 @@ public final class ReadScope implements AutoCloseable {
     private final List<Site> latest;
 
     private final boolean streaming;
+    private final boolean once;
     private final @Nullable Transaction transaction;
 
     /** Whether the transaction's own level already gives repeatable reads. */
@@ -73,16 +84,24 @@ public final class ReadScope implements AutoCloseable {
     /** Whether the snapshots are yet to be taken and compared, which the first step will do on its way. */
     private boolean unchecked;
 
+    /**
+     * Markers from before the query, which agree, where it does without snapshots. Each site's one statement sees one
+     * state, and if the site still has these markers afterwards, that state had them too.
+     */
+    private @Nullable Map<SiteState, Markers> earlier;
+
     private boolean torn;
     private long startNanos;
 
-    ReadScope(Transactions instance, Coordinator coordinator, Set<Site> plain, Set<Site> locking, boolean streaming)
-            throws SQLException {
+    ReadScope(Transactions instance, Coordinator coordinator, Needs needs) throws SQLException {
+        Set<Site> plain = needs.plain();
+        Set<Site> locking = needs.locking();
         this.instance = instance;
         this.coordinator = coordinator;
         links = coordinator.links();
         statement = coordinator.statement();
-        this.streaming = streaming;
+        streaming = needs.streaming();
+        once = needs.once();
         transaction = coordinator.transaction();
         boolean apart = transaction != null && transaction.writesLatestRows();
         sites = inOrder(apart ? plain.stream() : Stream.concat(plain.stream(), locking.stream()));
@@ -120,7 +139,7 @@ public final class ReadScope implements AutoCloseable {
     private Agent newAgent(Site site) throws SQLException {
         Snapshot snapshot = snapshots.get(site.name());
         if (snapshot == null && transaction == null) {
-            snapshot = addSnapshot(site, false);
+            snapshot = addSnapshot(site, Snapshot.Kind.CURSOR);
         }
         Agent agent = snapshot == null
                 ? coordinator.agents().forQuery(Objects.requireNonNull(transaction), site)
@@ -142,7 +161,7 @@ public final class ReadScope implements AutoCloseable {
             if (!here.isEmpty()) {
                 open();
             }
-            boolean looks = unchecked && here.containsAll(sites);
+            boolean looks = unchecked && (earlier != null || here.containsAll(sites));
             unchecked &= !looks;
             // Opening the scope may use any site's connection, so it comes before a result streams from one.
             for (Site site : here) {
@@ -150,23 +169,37 @@ public final class ReadScope implements AutoCloseable {
                 stops.put(site, new Stop(agent, snapshots.get(site.name()), looks && sites.contains(site)));
             }
         }
+        Map<SiteState, Markers> before = earlier;
         Map<SiteState, Markers> readings = new ConcurrentHashMap<>();
         Parallel.forEach(here, site -> {
             Stop stop = Objects.requireNonNull(stops.get(site));
             Snapshot snapshot = stop.snapshot();
-            if (snapshot != null && stop.looks()) {
+            if (snapshot != null && stop.looks() && before == null) {
                 readings.put(snapshot.site(), snapshot.look());
             }
             visit.run(site, stop.agent().connection());
+            if (snapshot != null && stop.looks() && before != null) {
+                readings.put(snapshot.site(), snapshot.look());
+            }
             if (snapshot != null && done.contains(site)) {
                 snapshot.commit();
             }
         });
-        if (!readings.isEmpty() && !Views.compare(instance, readings).isEmpty()) {
+        if (!readings.isEmpty() && (!Views.compare(instance, readings).isEmpty() || differ(before, readings))) {
+            instance.activity().committed();
             torn = true;
             throw TransactionErrors.noConsistentView(
                     sites.stream().map(Site::name).toList());
         }
+    }
+
+    private static boolean differ(@Nullable Map<SiteState, Markers> before, Map<SiteState, Markers> after) {
+        return before != null && !before.entrySet().containsAll(after.entrySet());
+    }
+
+    /** False if the scope vouches only for the one statement at each site that the query has promised. */
+    public synchronized boolean mayReadAgain() {
+        return earlier == null;
     }
 
     /** Whether {@link #atEach} failed because its snapshots disagreed. The query should start again, in a new scope. */
@@ -236,6 +269,13 @@ public final class ReadScope implements AutoCloseable {
     }
 
     private void openViews() throws SQLException {
+        if (once
+                && sites.size() > 1
+                && coordinator.isolation() >= Connection.TRANSACTION_READ_COMMITTED
+                && sites.stream().noneMatch(this::needsOwnBranch)) {
+            earlier = instance.activity()
+                    .stillMarkers(sites.stream().map(instance::state).toList());
+        }
         List<Views.View> views = new ArrayList<>();
         for (Site site : sites) {
             if (transaction != null && needsOwnBranch(site)) {
@@ -243,10 +283,12 @@ public final class ReadScope implements AutoCloseable {
                 live.add(view);
                 views.add(view);
             } else {
-                views.add(addSnapshot(site, true));
+                views.add(addSnapshot(site, earlier == null ? Snapshot.Kind.REPEATABLE : Snapshot.Kind.PLAIN));
             }
         }
-        unchecked = views.size() > 1 && live.isEmpty() && instance.activity().expectsAgreement();
+        unchecked = views.size() > 1
+                && live.isEmpty()
+                && (earlier != null || instance.activity().expectsAgreement());
         if (views.size() > 1 && !unchecked) {
             agree(views);
         }
@@ -262,8 +304,8 @@ public final class ReadScope implements AutoCloseable {
         }
     }
 
-    private Snapshot addSnapshot(Site site, boolean readsTables) throws SQLException {
-        Snapshot snapshot = new Snapshot(links, site, readsTables, streaming, coordinator.characteristics());
+    private Snapshot addSnapshot(Site site, Snapshot.Kind kind) throws SQLException {
+        Snapshot snapshot = new Snapshot(links, site, kind, streaming, coordinator.characteristics());
         snapshots.put(site.name(), snapshot);
         return snapshot;
     }
@@ -333,6 +375,7 @@ public final class ReadScope implements AutoCloseable {
         snapshots.clear();
         live.clear();
         agreement = null;
+        earlier = null;
         open = false;
 
         unchecked = false;

@@ -7,6 +7,15 @@ import java.util.List;
 
 /** A short transaction that only serves one {@link ReadScope} at one site. */
 final class Snapshot implements Views.View, Link.Owner {
+    enum Kind {
+        /** All statements see one state. */
+        REPEATABLE,
+        /** It only holds the connection, in a transaction if its cursors need one. */
+        CURSOR,
+        /** It only holds the connection, for statements whose rows arrive at once. */
+        PLAIN
+    }
+
     private final Links links;
     private final Link link;
     private final String begin;
@@ -16,12 +25,13 @@ final class Snapshot implements Views.View, Link.Owner {
     private boolean dispensable;
     private boolean ended;
 
-    /** Without {@code repeatable} it only holds the connection, in a transaction if its cursors need one. */
-    Snapshot(Links links, Site site, boolean repeatable, boolean streaming, Characteristics modes) throws SQLException {
+    Snapshot(Links links, Site site, Kind kind, boolean streaming, Characteristics modes) throws SQLException {
         this.links = links;
+        boolean repeatable = kind == Kind.REPEATABLE;
         int isolation = modes.isolation();
         link = links.takeForQuery(site, streaming, repeatable);
-        transactional = repeatable || (streaming && link.syntax().cursorsNeedTransaction());
+        transactional =
+                repeatable || (kind == Kind.CURSOR && streaming && link.syntax().cursorsNeedTransaction());
         begin = repeatable ? link.syntax().beginSnapshot().orElse("") : "";
         try {
             int level = repeatable && begin.isEmpty() ? Connection.TRANSACTION_REPEATABLE_READ : isolation;

@@ -204,8 +204,8 @@ final class Bank implements AutoCloseable {
         try {
             coordinator.startStatement("total");
             while (true) {
-                try (ReadScope scope =
-                        coordinator.read(Set.copyOf(catalog.sites().values()), false)) {
+                try (ReadScope scope = coordinator.read(
+                        new ReadScope.Needs(Set.copyOf(catalog.sites().values()), Set.of(), false, false))) {
                     long total = 0;
                     for (Site site : catalog.sites().values()) {
                         PreparedStatement sum = scope.agent(site).prepared("SELECT SUM(balance) FROM account");

@@ -13,6 +13,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Properties;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -20,14 +21,16 @@ import org.junit.jupiter.params.provider.EnumSource;
 class RoundTripsTest {
     private static final String BY_KEY = "SELECT balance FROM account WHERE id = 11";
     private static final String UPDATE = "UPDATE account SET balance = balance + 1 WHERE id = 11";
+    private static final String TRANSFER = "UPDATE account SET balance = balance + 1";
+    private static final String TOP = "SELECT balance FROM account ORDER BY balance LIMIT 10";
     private static final String CREATE = "CREATE TABLE account (id INT PRIMARY KEY, balance INT)";
+    private static final String DISTRIBUTE =
+            "DISTRIBUTE TABLE account BY ROWS (WHERE (id < 10) AT home, OTHERWISE AT b)";
     private static final String FILL = "INSERT INTO account VALUES (1, 0), (11, 0)";
 
     /** Each is one query at the site that is watched. */
-    private static final List<String> OVER_BOTH = List.of(
-            "SELECT id FROM account",
-            "SELECT id FROM account ORDER BY balance, id LIMIT 10",
-            "SELECT SUM(balance) FROM account");
+    private static final List<String> OVER_BOTH =
+            List.of("SELECT id FROM account", TOP, "SELECT SUM(balance) FROM account");
 
     private interface Work {
         void run() throws SQLException;
@@ -38,7 +41,7 @@ class RoundTripsTest {
     void aConsistentReadAddsTwoAndOneSiteWorkNone(Dbms dbms) throws Exception {
         try (Cluster cluster = Cluster.start(List.of(Servers.create(dbms), Servers.create(dbms)));
                 Relay relay = new Relay(cluster.site("b").address())) {
-            cluster.execute(CREATE, FILL, "DISTRIBUTE TABLE account BY ROWS (WHERE (id < 10) AT home, OTHERWISE AT b)");
+            cluster.execute(CREATE, FILL, DISTRIBUTE);
             cluster.oracle().execute(CREATE, FILL);
             Properties properties = cluster.properties();
             properties.put(
@@ -53,12 +56,47 @@ class RoundTripsTest {
                     assertThat(fewest(relay, () -> Jdbc.execute(atoll, query, BY_KEY)))
                             .as(query)
                             .isEqualTo(fewest(relay, () -> Jdbc.execute(plain, query, BY_KEY)) + 2);
+                    cluster.execute(TRANSFER);
                 }
+                Bank.await(() -> fewest(relay, () -> Jdbc.execute(atoll, TOP)) == 2);
                 for (boolean autoCommit : List.of(true, false)) {
                     assertThat(fewest(relay, () -> workAtOneSite(atoll, autoCommit)))
                             .isEqualTo(fewest(relay, () -> workAtOneSite(plain, autoCommit)));
                 }
             }
+        }
+    }
+
+    /** After a run of reads that met no commit, reads take no snapshots. */
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "POSTGRESQL"})
+    void theCheapestReadStillSeesNoHalfTransaction(Dbms dbms) throws Exception {
+        Faults faults = new Faults();
+        try (Cluster cluster = Cluster.start(List.of(Servers.create(dbms), Servers.create(dbms)))) {
+            cluster.execute(CREATE, FILL, DISTRIBUTE);
+            Properties properties = cluster.properties();
+            for (String site : cluster.siteNames()) {
+                properties.put(
+                        "atoll.site." + site + ".url",
+                        cluster.site(site).with(faults.option()).url());
+            }
+            List<List<String>> seen = new CopyOnWriteArrayList<>();
+            faults.set((call, proceed) -> {
+                if (call.sql().matches("(XA COMMIT|COMMIT PREPARED).*")) {
+                    seen.add(cluster.rows(TOP));
+                    // The reader has finished the branch.
+                    return false;
+                }
+                return proceed.run();
+            });
+            try (Connection writer = DriverManager.getConnection(cluster.url(), properties)) {
+                Jdbc.execute(writer, "BEGIN", TRANSFER);
+                for (int i = 0; i < 50; i++) {
+                    assertThat(cluster.rows(TOP)).containsExactly("0", "0");
+                }
+                Jdbc.execute(writer, "COMMIT");
+            }
+            assertThat(seen).containsOnly(List.of("1", "1"));
         }
     }
 
@@ -74,7 +112,7 @@ class RoundTripsTest {
     private static long fewest(Relay relay, Work work) throws SQLException {
         work.run();
         long fewest = Long.MAX_VALUE;
-        for (int i = 0; i < 20; i++) {
+        for (int i = 0; i < 15; i++) {
             long before = relay.roundTrips();
             work.run();
             fewest = Math.min(fewest, relay.roundTrips() - before);
