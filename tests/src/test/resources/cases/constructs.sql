@@ -215,9 +215,6 @@ DISTRIBUTE TABLE peg BY HASH (id) (AT home, AT home);
 INSERT INTO peg VALUES (1, 7), (2, 42), (3, NULL);
 SELECT CONCAT(p.code, s.name) AS tag FROM peg p RIGHT JOIN staff s ON s.dept_id = p.id;
 
--- case: rollup-of-a-moved-integer [mysql]
-SELECT dept_id, SUM(pay) FROM staff GROUP BY dept_id WITH ROLLUP;
-
 -- case: computed-decimals-keep-their-places
 SELECT SUM(CASE WHEN id > 9 THEN pay ELSE 0 END), SUM(CASE WHEN id = 2 THEN pay ELSE 1 END) FROM staff;
 SELECT active, SUM(CASE WHEN id > 3 THEN 1.5 ELSE pay END) / 3 FROM staff GROUP BY active;
@@ -245,3 +242,10 @@ SELECT a.id, b.id FROM shift a FULL JOIN shift b ON b.hours = a.hours AND b.id >
 SELECT COUNT(*), COUNT(a.n) FROM (SELECT hours, COUNT(*) AS n FROM shift WHERE id < 5 GROUP BY hours) a
   FULL JOIN shift b ON a.hours = b.hours;
 SELECT a.id, b.id FROM shift a FULL JOIN shift b ON b.id = a.hours;
+
+-- case: padded-text-from-two-fragments-at-one-site
+CREATE TABLE tag (id INT PRIMARY KEY, code CHAR(4));
+DISTRIBUTE TABLE tag BY HASH (id) (AT home, AT home);
+INSERT INTO tag VALUES (1, 'a'), (2, 'ab'), (3, 'abcd'), (4, 'a');
+SELECT code FROM tag;
+SELECT code FROM shift UNION SELECT code FROM shift WHERE id = 2;

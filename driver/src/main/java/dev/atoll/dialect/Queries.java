@@ -107,11 +107,16 @@ public interface Queries {
     }
 
     /**
-     * Whether a locking read sees the latest rows even where a plain read sees an older snapshot. A plain read then
-     * cannot tell which rows to lock.
+     * Whether a locking read sees the latest rows even where a plain read sees an older snapshot. Only another
+     * connection can then tell which rows to lock.
      */
     default boolean locksLatestRows() {
         return false;
+    }
+
+    /** What to write after {@code SELECT} so that the tables of these quoted aliases are read by their primary keys. */
+    default String byPrimaryKeyHint(List<String> aliases) {
+        return "";
     }
 
     /** The fetch size that makes the site's driver hold only some rows at a time; 0 if it always does. */
@@ -134,6 +139,11 @@ public interface Queries {
 
     /** The same statement, in a text for which the driver has kept no description from before a table was altered. */
     default String uncached(String sql) {
+        return sql;
+    }
+
+    /** The same query, in a text for which the site has kept no result from just before another session's commit. */
+    default String withoutKeptResult(String sql) {
         return sql;
     }
 

@@ -25,4 +25,8 @@ public record Context(
     public Dialect dialect() {
         return Dialect.of(catalog.dialect());
     }
+
+    Context withCoordinator(Coordinator other) {
+        return new Context(catalog, placement, other, pools, statistics, settings, cancellation, checksForeignKeys);
+    }
 }

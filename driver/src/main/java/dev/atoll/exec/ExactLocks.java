@@ -11,12 +11,17 @@ import dev.atoll.sql.Expr;
 import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Trees;
+import dev.atoll.transaction.Coordinator;
 import java.nio.ByteBuffer;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -28,15 +33,21 @@ import org.jspecify.annotations.Nullable;
  * rows that it got. If a row was skipped or has changed meanwhile, the next candidate takes its place, as in one database.
  */
 final class ExactLocks {
-    /** A statement that wants more rows than this locks them in one pass, with the few spare ones that this brings. */
-    private static final int MAX_ROWS = 1_000;
+    /** A statement whose rows have more key values than this locks them in one pass, with the spare ones that this brings. */
+    private static final int MAX_VALUES = 10_000;
 
     private final Query.Select block;
     private final List<List<Expr.ColumnRef>> keys;
     private final List<ColumnType> types;
 
-    private ExactLocks(Query.Select block, List<From.Scan> locked) {
+    private final int maxRows;
+
+    /** Whether the transaction's own plain reads see a snapshot, while its locks are taken on the latest rows. */
+    private final boolean looksAside;
+
+    private ExactLocks(Query.Select block, List<From.Scan> locked, boolean looksAside) {
         this.block = block;
+        this.looksAside = looksAside;
         this.keys = locked.stream()
                 .map(scan -> scan.table().primaryKey().stream()
                         .map(name -> Trees.column(scan.alias(), name))
@@ -46,14 +57,24 @@ final class ExactLocks {
                 .flatMap(scan -> scan.table().primaryKey().stream()
                         .map(name -> scan.table().column(name).type()))
                 .toList();
+        this.maxRows = MAX_VALUES / Math.max(1, types.size());
     }
 
     /** Empty unless each result row is made of one row of each locked table, which its primary key identifies. */
-    static Optional<ExactLocks> of(Query query, Dialect dialect) {
+    static Optional<ExactLocks> of(Query query, Context context) throws SQLException {
+        Dialect dialect = context.dialect();
+        Coordinator own = context.coordinator();
+        boolean looksAside =
+                dialect.queries().locksLatestRows() && own.isolation() >= Connection.TRANSACTION_REPEATABLE_READ;
+        // Another connection would miss this one's writes and variables; and under SERIALIZABLE all that is read is
+        // locked.
+        if (looksAside
+                && (own.hasWritten() || own.hasPins() || own.isolation() == Connection.TRANSACTION_SERIALIZABLE)) {
+            return Optional.empty();
+        }
         if (!(query instanceof Query.Select block)
                 || block.tail().lock().isEmpty()
                 || block.tail().withTies()
-                || dialect.queries().locksLatestRows()
                 || !Blocks.isRowByRow(Blocks.withTail(block, Query.Tail.NONE))
                 || Trees.isVolatile(Blocks.withItems(block, List.of()), dialect)) {
             return Optional.empty();
@@ -70,56 +91,80 @@ final class ExactLocks {
                 locked.add(scan);
             }
         }
-        return Optional.of(new ExactLocks(block, locked));
+        return Optional.of(new ExactLocks(block, locked, looksAside));
     }
 
     /** The query over the rows that are now locked; empty if they would be too many. */
     Optional<Narrowed> lock(Context context, Arguments arguments) throws SQLException {
-        long wanted = count(block.tail().limit(), MAX_ROWS + 1, arguments)
+        long wanted = count(block.tail().limit(), maxRows + 1, arguments)
                 + count(block.tail().offset(), 0, arguments);
         Set<List<Object>> tried = new HashSet<>();
-        List<@Nullable Object[]> locked = new ArrayList<>();
-        long window = 0;
-        boolean more = true;
-        while (more && locked.size() < wanted) {
-            window = Math.min(MAX_ROWS + 1, 4 * window + wanted);
-            Query.Tail top = Blocks.tail(block.tail().orderBy(), Trees.number(window), null, false);
-            List<@Nullable Object[]> found = read(new Narrowed(keysOf(top), arguments), context);
-            if (found.size() > MAX_ROWS) {
+        Map<List<Object>, @Nullable Object[]> locked = new LinkedHashMap<>();
+        long window = Math.min(maxRows + 1, wanted);
+        while (true) {
+            List<@Nullable Object[]> found = candidates(window, context, arguments);
+            if (found.size() > maxRows) {
                 return Optional.empty();
             }
-            more = found.size() == window;
-            List<@Nullable Object[]> fresh = found.stream()
-                    .filter(key -> !tried.contains(comparable(key)))
-                    .toList();
-            for (int from = 0; from < fresh.size() && locked.size() < wanted; ) {
-                List<@Nullable Object[]> batch =
-                        fresh.subList(from, (int) Math.min(fresh.size(), from + wanted - locked.size()));
-                Query.Tail locking = new Query.Tail(
-                        List.of(),
-                        null,
-                        null,
-                        false,
-                        block.tail().lock(),
-                        block.tail().locked());
-                locked.addAll(read(narrow(keysOf(locking), batch, context, arguments), context));
-                batch.forEach(key -> tried.add(comparable(key)));
-                from += batch.size();
+            int triedBefore = tried.size();
+            long held = 0;
+            for (Iterator<@Nullable Object[]> next = found.iterator(); next.hasNext() && held < wanted; ) {
+                List<@Nullable Object[]> batch = new ArrayList<>();
+                while (next.hasNext() && held + batch.size() < wanted) {
+                    @Nullable Object[] key = next.next();
+                    if (tried.add(comparable(key))) {
+                        batch.add(key);
+                    } else if (locked.containsKey(comparable(key))) {
+                        held++;
+                    }
+                }
+                for (@Nullable Object[] key : lock(batch, context, arguments)) {
+                    held += locked.put(comparable(key), key) == null ? 1 : 0;
+                }
+            }
+            if (held < wanted && found.size() == window) {
+                window = Math.min(maxRows + 1, 4 * window + wanted);
+            } else if (tried.size() == triedBefore || !seesLateRows(context)) {
+                return Optional.of(narrow(block, List.copyOf(locked.values()), context, arguments));
             }
         }
-        return Optional.of(narrow(block, locked, context, arguments));
+    }
+
+    /** MySQL's locking read also finds the rows of a transaction for which it has waited, so they are looked for. */
+    private boolean seesLateRows(Context context) {
+        return context.dialect().queries().locksLatestRows()
+                && !block.tail().lock().matches(".* (SKIP LOCKED|NOWAIT)");
+    }
+
+    private List<@Nullable Object[]> candidates(long window, Context context, Arguments arguments) throws SQLException {
+        Narrowed top =
+                new Narrowed(keysOf(Blocks.tail(block.tail().orderBy(), Trees.number(window), null, false)), arguments);
+        if (!looksAside) {
+            return read(top, context);
+        }
+        try (Coordinator other = context.coordinator().another()) {
+            return read(top, context.withCoordinator(other));
+        }
+    }
+
+    /** Those of the rows that still pass the filters, and were not skipped. */
+    private List<@Nullable Object[]> lock(List<@Nullable Object[]> rows, Context context, Arguments arguments)
+            throws SQLException {
+        Query.Tail locking = new Query.Tail(
+                List.of(), null, null, false, block.tail().lock(), block.tail().locked());
+        return rows.isEmpty() ? rows : read(narrow(keysOf(locking), rows, context, arguments), context);
     }
 
     /** A query and the arguments that it now has. */
     record Narrowed(Query query, Arguments arguments) {}
 
-    private static long count(@Nullable Expr count, long absent, Arguments arguments) {
+    private long count(@Nullable Expr count, long absent, Arguments arguments) {
         Object value = count instanceof Expr.Parameter parameter
                 ? arguments.value(parameter.index())
                 : count instanceof Expr.Literal literal ? literal.value() : null;
         return count == null
                 ? absent
-                : value instanceof Long rows && rows >= 0 ? Math.min(rows, MAX_ROWS + 1) : MAX_ROWS + 1;
+                : value instanceof Long rows && rows >= 0 ? Math.min(rows, maxRows + 1) : maxRows + 1;
     }
 
     private static List<Object> comparable(@Nullable Object[] key) {
@@ -168,7 +213,15 @@ final class ExactLocks {
                 }
                 alternatives.add(Trees.and(equalities));
             }
-            where.addAll(Trees.conjuncts(Trees.or(alternatives)));
+            where.addAll(Trees.conjuncts(
+                    key.size() == 1 && rows.size() > 1
+                            ? Trees.inList(
+                                    key.get(0),
+                                    alternatives.stream()
+                                            .map(each -> Trees.children(each).get(1))
+                                            .toList(),
+                                    false)
+                            : Trees.or(alternatives)));
             first += key.size();
         }
         return new Narrowed(

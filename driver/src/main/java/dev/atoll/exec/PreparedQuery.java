@@ -76,7 +76,7 @@ public final class PreparedQuery {
             throws SQLException {
         Search search = new Search(context, arguments, pruner);
         Plan plan = search.plan();
-        Optional<ExactLocks> exact = plan.locksSpareRows() ? ExactLocks.of(query, context.dialect()) : Optional.empty();
+        Optional<ExactLocks> exact = plan.locksSpareRows() ? ExactLocks.of(query, context) : Optional.empty();
         Optional<ExactLocks.Narrowed> locked =
                 exact.isPresent() ? exact.get().lock(context, arguments) : Optional.empty();
         if (locked.isPresent()) {

@@ -76,7 +76,8 @@ final class SiteQuery implements AutoCloseable {
         connection = agent;
         staging = new Staging(context, task.site(), agent);
         Sql sql = resolve(staging, results, arguments);
-        statement = agent.prepareStatement(sql.text());
+        // The rows must be as new as the markers that vouch for them.
+        statement = agent.prepareStatement(dialect.queries().withoutKeptResult(sql.text()));
         if (!task.inputs().isEmpty()) {
             dialect.queries().planEachTime(statement);
         }

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Chooses where a query runs. Each candidate is a {@link Spread}: the fragments of one of its large tables, or one
@@ -78,6 +79,10 @@ final class Planner {
             return choose(query, answer);
         }
         Query block = query instanceof Query.SetOperation set
+                        && ((answer
+                                        && set.operator().equals("UNION ALL")
+                                        && set.tail().equals(Query.Tail.NONE))
+                                || keepsItsTypes(set, facts))
                 ? SelectFromSetOperation.apply(set, drafts.alias("operands", set))
                 : query;
         Map<Spread, Query> routes = new LinkedHashMap<>();
@@ -152,6 +157,14 @@ final class Planner {
                 ? drafts.draft(local, spread, Gather.ALL, Draft.Role.ofLast(answer))
                 : new Finisher(this, drafts, spread, answer).finish((Query.Select) local);
         return new Candidate(spread, last, drafts.totalCost(last));
+    }
+
+    /** A last step would give the shares' rows the types of the stored columns, which a union may have changed. */
+    private boolean keepsItsTypes(Query.SetOperation set, Facts facts) {
+        return IntStream.range(0, set.names().size())
+                .mapToObj(i -> facts.outputType(set, i))
+                .allMatch(
+                        type -> type == null || environment.dialect().queries().survivesUnion(type));
     }
 
     /** The site of the dialect that already has most of the rows. */

@@ -123,7 +123,8 @@ final class StepWriter {
                     ? locked
                     : List.of();
             return Blocks.withTail(
-                    block, new Query.Tail(tail.orderBy(), tail.limit(), tail.offset(), tail.withTies(), clause, of));
+                    ReadByListedKeys.apply(block, dialect),
+                    new Query.Tail(tail.orderBy(), tail.limit(), tail.offset(), tail.withTies(), clause, of));
         });
     }
 

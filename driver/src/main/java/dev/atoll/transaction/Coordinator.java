@@ -70,6 +70,19 @@ public final class Coordinator implements AutoCloseable {
         return effects;
     }
 
+    /** Whether the open transaction has written anywhere. */
+    public boolean hasWritten() {
+        Transaction current = transaction;
+        return current != null && current.branches().stream().anyMatch(branch -> branch.access() == Access.WRITE);
+    }
+
+    /** Another logical connection, in auto-commit mode and with none of this one's state. The caller closes it. */
+    public Coordinator another() {
+        Coordinator other = instance.open();
+        other.links.workFor(links);
+        return other;
+    }
+
     /** A connection to the site, in the current transaction if there is one. */
     public Agent acquire(Site site, Access access) throws SQLException {
         if (access == Access.WRITE && accessMode() != AccessMode.READ_WRITE && !instance.enforcesReadOnly(site)) {

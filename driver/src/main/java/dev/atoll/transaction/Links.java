@@ -24,10 +24,16 @@ final class Links {
     private final Set<String> pinned = new HashSet<>();
     private boolean allPinned;
     private boolean closed;
+    private @Nullable Links principal;
     private volatile @Nullable Site withTemporaryTables;
 
     Links(Transactions instance) {
         this.instance = instance;
+    }
+
+    /** The other waits for this one while it holds connections, so this one may exceed the pools in its name. */
+    synchronized void workFor(Links other) {
+        principal = other;
     }
 
     /** Safe to read from any thread. */
@@ -115,7 +121,8 @@ final class Links {
             }
         }
         boolean holdsOthers = all.stream().anyMatch(other -> !other.isIdle());
-        return new Link(state, instance.pools().lease(state.site(), holdsOthers ? this : null));
+        return new Link(
+                state, instance.pools().lease(state.site(), principal != null ? principal : holdsOthers ? this : null));
     }
 
     private @Nullable Link find(SiteState state, boolean pin, boolean skipFirst, boolean snapshot) {

@@ -93,8 +93,7 @@ final class H2Connector implements Connector {
         Connection connection = openInterruptSafe(url);
         try (Statement statement = connection.createStatement()) {
             statement.execute("SET @" + H2Guards.WRITER + " = TRUE");
-            // Cached results would hide a branch that another session has committed.
-            statement.execute("SET OPTIMIZE_REUSE_RESULTS 0");
+
             if (url.options().keySet().stream().noneMatch("WRITE_DELAY"::equalsIgnoreCase)
                     && fragileFile(connection).isPresent()) {
                 statement.execute("SET WRITE_DELAY 0");

@@ -7,6 +7,7 @@ import dev.atoll.plan.Sql;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import org.h2.api.ErrorCode;
 
 final class H2Queries implements Queries {
@@ -122,9 +123,14 @@ final class H2Queries implements Queries {
         return false;
     }
 
-    /** A union calls it {@code NUMERIC}. */
+    /** A union calls a {@code DECIMAL} {@code NUMERIC}, and drops the padding of {@code CHAR}. */
     @Override
     public boolean survivesUnion(ColumnType type) {
-        return !type.sql().startsWith("DECIMAL");
+        return !type.sql().startsWith("DECIMAL") && type.kind() != ColumnType.Kind.CHAR;
+    }
+
+    @Override
+    public String withoutKeptResult(String sql) {
+        return "/* " + ThreadLocalRandom.current().nextLong() + " */ " + sql;
     }
 }

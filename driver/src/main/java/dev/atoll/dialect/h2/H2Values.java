@@ -14,6 +14,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.UUID;
 import org.h2.jdbc.JdbcResultSet;
 import org.jspecify.annotations.Nullable;
@@ -144,7 +145,21 @@ final class H2Values extends StandardValues {
             }
             sql.add(")");
         }
-        return sql.add(")").build();
+        sql.add(")");
+        if (size <= MAX_ARRAY_LENGTH) {
+            return sql.build();
+        }
+        // The union has changed the types of some columns.
+        StringJoiner items = new StringJoiner(", ", "(SELECT ", " FROM ");
+        for (int i = 0; i < rows.types().size(); i++) {
+            String name = H2Dialect.INSTANCE.quote(rows.names().get(i));
+            items.add("CAST(" + name + " AS " + declare(rows.types().get(i)) + ") AS " + name);
+        }
+        return new Sql.Builder()
+                .add(items.toString())
+                .add(sql.build())
+                .add(" r)")
+                .build();
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 final class MySqlQueries implements Queries {
     static final Queries INSTANCE = new MySqlQueries();
@@ -76,6 +77,15 @@ final class MySqlQueries implements Queries {
     @Override
     public boolean locksLatestRows() {
         return true;
+    }
+
+    /** An alias that could end the comment gets no hint. */
+    @Override
+    public String byPrimaryKeyHint(List<String> aliases) {
+        return aliases.stream()
+                .filter(alias -> alias.matches("`\\w+`"))
+                .map(alias -> "INDEX(" + alias + " PRIMARY)")
+                .collect(Collectors.joining(" ", "/*+ ", " */ "));
     }
 
     @Override

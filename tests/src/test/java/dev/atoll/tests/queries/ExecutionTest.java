@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.atoll.catalog.Dbms;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.tests.Database;
 import dev.atoll.tests.Differential;
 import dev.atoll.tests.Jdbc;
+import dev.atoll.tests.Servers;
 import dev.atoll.tests.Topology;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -16,6 +19,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -145,7 +149,7 @@ class ExecutionTest {
 
     @Test
     void forUpdateLocksJustTheReturnedRows() throws SQLException {
-        assumeTrue(topology.dialect() != Dbms.MYSQL);
+
         String next = "SELECT id FROM job WHERE weight = 0 ORDER BY id LIMIT 2 FOR UPDATE SKIP LOCKED";
         try (Connection first = transaction();
                 Connection second = transaction()) {
@@ -160,6 +164,58 @@ class ExecutionTest {
                     .hasSize(10);
             assertThat(ids(second, "SELECT id FROM worker WHERE id BETWEEN 100 AND 110 FOR UPDATE SKIP LOCKED"))
                     .hasSize(10);
+        }
+    }
+
+    @Test
+    void forUpdateLocksJustTheRowsOfALongPage() throws SQLException {
+        try (Connection first = transaction();
+                Connection second = transaction()) {
+            assertThat(ids(first, "SELECT id FROM job WHERE id < 1200 ORDER BY note, id LIMIT 1100 FOR UPDATE"))
+                    .hasSize(1100);
+            assertThat(ids(second, "SELECT id FROM job WHERE id < 1200 FOR UPDATE SKIP LOCKED"))
+                    .hasSize(100);
+        }
+    }
+
+    /** A routine for H2. */
+    public static final class Calls {
+        static final AtomicInteger COUNT = new AtomicInteger();
+
+        private Calls() {}
+
+        public static int counted(int value) {
+            COUNT.incrementAndGet();
+            return value;
+        }
+    }
+
+    @Test
+    void h2RunsAnUncorrelatedSubqueryOnce() throws SQLException {
+        assumeTrue(topology == Topology.H2);
+        both.run("CREATE ALIAS counted DETERMINISTIC FOR '" + Calls.class.getName() + ".counted'");
+        Jdbc.rows(
+                both.atoll(),
+                "SELECT X FROM SYSTEM_RANGE(1, 50) WHERE -X < (SELECT MAX(counted(X)) FROM SYSTEM_RANGE(1, 10))");
+        assertThat(Calls.COUNT).hasValue(10);
+    }
+
+    @Test
+    void h2ShowsABranchThatAnotherSessionHasCommitted() throws SQLException {
+        assumeTrue(topology == Topology.H2);
+        try (Database site = Servers.create(Dbms.H2);
+                Connection reader = site.connect();
+                Connection writer = site.connect();
+                Statement recovery = site.connect().createStatement()) {
+            Jdbc.execute(
+                    writer,
+                    "CREATE TABLE t (id INT)",
+                    "SET AUTOCOMMIT OFF",
+                    "INSERT INTO t VALUES 1",
+                    "PREPARE COMMIT X");
+            assertThat(ids(reader, "SELECT id FROM t")).isEmpty();
+            Dialect.of(Dbms.H2).transactions().finish(recovery, "X", true);
+            assertThat(ids(reader, "SELECT id FROM t")).containsExactly(1);
         }
     }
 
