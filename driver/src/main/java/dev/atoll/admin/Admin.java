@@ -8,7 +8,9 @@ import dev.atoll.catalog.Site;
 import dev.atoll.catalog.TableName;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.error.LayoutErrors;
+import dev.atoll.error.SiteDownException;
 import dev.atoll.exec.Context;
+import dev.atoll.exec.StandIns;
 import dev.atoll.exec.write.keys.KeyBlocks;
 import dev.atoll.site.Setting;
 import dev.atoll.site.SitePools;
@@ -157,14 +159,38 @@ public final class Admin {
         return known;
     }
 
+    /** The names at {@code home}, as far as they can be told while it is down. */
+    SiteNames namesAtHome(Catalog catalog) throws SQLException {
+        Site home = catalog.site(Site.HOME);
+        try {
+            return names(home);
+        } catch (SiteDownException down) {
+            Dialect dialect = pools.dialect(home);
+            if (!dialect.schema().qualifiesNames()) {
+                try (Connection side = pools.borrow(StandIns.site(catalog, pools))) {
+                    return new SiteNames(
+                            dialect, side.getSchema() == null ? pools.catalogName(home) : side.getSchema());
+                }
+            }
+            SiteNames unknown = new SiteNames(dialect, "");
+            return catalog.tables().values().stream()
+                    .filter(table -> table.name().schema().isEmpty())
+                    .map(table ->
+                            new SiteNames(dialect, unknown.parse(table.shell()).schema()))
+                    .findFirst()
+                    .orElse(unknown);
+        }
+    }
+
     /** Whether {@code home} stores all names of tables in lower case, although the dialect's folding does not. */
     boolean lowersNames(Site home) throws SQLException {
         Boolean known = lowerCaseNames;
         if (known == null) {
-            try (Connection side = pools.borrow(home)) {
+            Site asked = StandIns.site(store.current(), pools);
+            try (Connection side = pools.borrow(asked)) {
                 known = side.getMetaData().storesLowerCaseQuotedIdentifiers();
             }
-            lowerCaseNames = known;
+            lowerCaseNames = asked.name().equals(home.name()) ? known : null;
         }
         return known;
     }

@@ -79,7 +79,10 @@ public final class PlainTables implements Schema {
             return written;
         }
         written = folded(written);
-        SiteNames names = admin.names(home);
+        if (!pathChanged && isListed(written)) {
+            return written;
+        }
+        SiteNames names = admin.namesAtHome(catalog);
         if (!written.schema().isEmpty()) {
             return names.global(written);
         }

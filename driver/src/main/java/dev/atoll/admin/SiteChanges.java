@@ -131,8 +131,11 @@ final class SiteChanges {
                 if (!fragment.isCopied() && fragment.copyAt(site).isPresent()) {
                     throw LayoutErrors.siteInUse(
                             site,
-                            "it holds the only current copy of fragment %s of %s; DISTRIBUTE that table without it first"
-                                    .formatted(fragment.name(), table.name()));
+                            "it holds the only %s of fragment %s of %s; DISTRIBUTE that table without it first"
+                                    .formatted(
+                                            fragment.copies().size() == 1 ? "copy" : "current copy",
+                                            fragment.name(),
+                                            table.name()));
                 }
             }
         }

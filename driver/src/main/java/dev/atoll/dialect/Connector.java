@@ -40,6 +40,11 @@ public interface Connector {
         return false;
     }
 
+    /** What {@link Connection#getCatalog} gives at this URL. */
+    default String catalogName(JdbcUrl url) throws SQLException {
+        return JdbcUrl.decode(url.address().replaceFirst(".*[/:\\\\]", ""));
+    }
+
     /** Whether an error in connecting says that the server answers, but no longer has the database. */
     default boolean isMissingDatabase(SQLException error) {
         return false;

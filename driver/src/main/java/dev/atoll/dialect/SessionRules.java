@@ -132,4 +132,9 @@ public interface SessionRules {
         }
         return values;
     }
+
+    /** Whether a {@code SET} of this name holds only for the session, unless the statement says otherwise. */
+    default boolean setsOnlySession(String name) {
+        return true;
+    }
 }

@@ -2,6 +2,7 @@ package dev.atoll.error;
 
 import dev.atoll.catalog.TableName;
 import java.sql.SQLException;
+import java.sql.SQLRecoverableException;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -63,6 +64,12 @@ public final class FailoverErrors {
                 "55000",
                 "Site %s cannot be declared lost while the voting sites %s do not answer; bring them back, or declare those lost"
                         .formatted(site, String.join(", ", absent)));
+    }
+
+    public static SQLException stateLost() {
+        return new SQLRecoverableException(
+                "The connection that held this session's latest settings and variables was lost; set them again",
+                "08006");
     }
 
     public static SQLException onlySite(String site) {

@@ -19,17 +19,21 @@ import dev.atoll.site.Setting;
 import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.SqlPrinter;
+import dev.atoll.sql.Template;
 import dev.atoll.transaction.Access;
 import dev.atoll.transaction.Agent;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A query over distributed tables, with the plans that its executions have needed so far. Thread-safe. */
@@ -46,19 +50,19 @@ public final class PreparedQuery {
             String localSite,
             long statistics) {}
 
-    private record Description(List<String> labels, List<ColumnType> types) {}
+    private record Description(List<String> labels, List<ColumnType> types, boolean fromHome) {}
 
     private final Query query;
-    private final @Nullable Sql overShells;
+    private final @Nullable Template text;
     private final @Nullable ClaimedKey claimedKey;
     private final Map<Key, Plan> plans = new ConcurrentHashMap<>();
     private volatile @Nullable QueryPlanner planner;
     private volatile @Nullable Description description;
 
-    /** {@code overShells} is the user's text over the tables' shells; null if Atoll made the query. */
-    public PreparedQuery(Query query, @Nullable Sql overShells) {
+    /** {@code text} is the user's; null if Atoll made the query. */
+    public PreparedQuery(Query query, @Nullable Template text) {
         this.query = query;
-        this.overShells = overShells;
+        this.text = text;
         claimedKey = ClaimedKey.of(query);
     }
 
@@ -138,25 +142,47 @@ public final class PreparedQuery {
 
     /** Describing also gives the very error that one database would, before any rewrite can hide or change it. */
     private List<String> labels(Context context, Arguments arguments) throws SQLException {
-        boolean canAsk =
-                description != null || context.pools().isUp(context.catalog().site(Site.HOME));
-        return overShells != null && canAsk ? describe(context, arguments).labels() : query.names();
+        Site describer = StandIns.site(context.catalog(), context.pools());
+        if (text == null || (description == null && !context.pools().isUp(describer))) {
+            return query.names();
+        }
+        try {
+            return describe(context, arguments).labels();
+        } catch (SQLException error) {
+            // A stand-in may lack what the query asks of a table, such as its key. Running it tells whether it is
+            // wrong.
+            if (describer.name().equals(Site.HOME)
+                    || String.valueOf(error.getSQLState()).startsWith("08")) {
+                throw error;
+            }
+            return query.names();
+        }
     }
 
     private Description describe(Context context, Arguments arguments) throws SQLException {
         Description known = description;
-        if (known != null) {
+        if (known != null && known.fromHome()) {
+            return known;
+        }
+        Site site = StandIns.site(context.catalog(), context.pools());
+        boolean atHome = site.name().equals(Site.HOME);
+        if (known != null && !atHome) {
             return known;
         }
         Dialect dialect = context.dialect();
-        Sql sql = overShells != null
-                ? overShells
-                : new SqlPrinter(
-                                dialect,
-                                source -> Sql.of(((From.Scan) source).table().shell()))
-                        .print(query);
-        try (Agent home = context.coordinator().acquire(context.catalog().site(Site.HOME), Access.READ);
-                PreparedStatement statement = dialect.queries().prepareToDescribe(home.connection(), sql.text())) {
+        Function<From.Scan, Sql> relations =
+                scan -> atHome ? Sql.of(scan.table().shell()) : StandIns.relation(dialect, scan.table(), site);
+        Sql sql;
+        if (text == null) {
+            sql = new SqlPrinter(dialect, source -> relations.apply((From.Scan) source)).print(query);
+        } else {
+            sql = atHome ? text.overShells().sql() : text.splice(relations);
+        }
+        try (Agent home = atHome ? context.coordinator().acquire(site, Access.READ) : null;
+                Connection side = atHome ? null : context.pools().borrow(site);
+                PreparedStatement statement = dialect.queries()
+                        .prepareToDescribe(
+                                home != null ? home.connection() : Objects.requireNonNull(side), sql.text())) {
             dialect.values().bind(statement, sql, arguments);
             ResultSetMetaData metadata = statement.getMetaData();
             if (metadata.getColumnCount() != query.names().size()) {
@@ -171,7 +197,7 @@ public final class PreparedQuery {
 
                 types.add(stored != null ? stored : dialect.values().type(metadata, i + 1));
             }
-            known = new Description(GatherCursor.labelsOf(metadata), List.copyOf(types));
+            known = new Description(GatherCursor.labelsOf(metadata), List.copyOf(types), atHome);
         }
         description = known;
         return known;

@@ -21,7 +21,7 @@ abstract class HomeCalls implements Connection {
     abstract Session session() throws SQLException;
 
     private Connection home() throws SQLException {
-        return session().home().connection();
+        return session().home().anyConnection();
     }
 
     @Override
@@ -31,7 +31,7 @@ abstract class HomeCalls implements Connection {
 
     @Override
     public Map<String, Class<?>> getTypeMap() throws SQLException {
-        return session().home().inspect(Connection::getTypeMap);
+        return session().home().inspectSession(Connection::getTypeMap);
     }
 
     @Override
@@ -41,7 +41,7 @@ abstract class HomeCalls implements Connection {
 
     @Override
     public @Nullable String getCatalog() throws SQLException {
-        return session().home().inspect(Connection::getCatalog);
+        return session().home().catalog();
     }
 
     @Override
@@ -53,7 +53,7 @@ abstract class HomeCalls implements Connection {
 
     @Override
     public @Nullable String getSchema() throws SQLException {
-        return session().home().inspect(Connection::getSchema);
+        return session().home().inspectSession(Connection::getSchema);
     }
 
     @Override
@@ -117,17 +117,19 @@ abstract class HomeCalls implements Connection {
 
     @Override
     public @Nullable String getClientInfo(String name) throws SQLException {
-        return session().home().inspect(site -> site.getClientInfo(name));
+        return session().home().inspectSession(site -> site.getClientInfo(name));
     }
 
     @Override
     public Properties getClientInfo() throws SQLException {
-        return session().home().inspect(Connection::getClientInfo);
+        return session().home().inspectSession(Connection::getClientInfo);
     }
 
     @Override
     public <T> T unwrap(Class<T> type) throws SQLException {
-        return type.isInstance(this) ? type.cast(this) : home().unwrap(type);
+        return type.isInstance(this)
+                ? type.cast(this)
+                : session().home().connection().unwrap(type);
     }
 
     @Override

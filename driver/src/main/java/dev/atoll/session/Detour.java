@@ -64,7 +64,7 @@ final class Detour {
         if (!used.mayNameGlobal(summary)) {
             return error;
         }
-        boolean mayRetry = repeatable && ++tries <= MOST_TRIES;
+        boolean mayRetry = repeatable && !session.state().isUnread() && ++tries <= MOST_TRIES;
         Optional<CopiedTables.Part> withheld = used.withholding().mentionedBy(error);
         SiteDownException down = cause(error, SiteDownException.class);
         if (withheld.isPresent()) {

@@ -87,7 +87,7 @@ final class PassThrough implements Path {
         if (commits) {
             session.transactions().commitForDdl();
         }
-        try (Agent agent = session.home().acquire(traits.access())) {
+        try (Agent agent = session.home().acquire(execution.request().sql(), traits)) {
             session.history().beforePassThrough(traits, agent.connection());
             session.state().note(traits);
             return work.run(execution.runner().homeStatement(agent.connection(), execution.request()));

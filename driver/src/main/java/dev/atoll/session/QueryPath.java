@@ -31,7 +31,7 @@ final class QueryPath extends BoundPath {
         super(parsed, traits);
         router = Router.of(query, catalog);
         oneSite = new OneSite(parsed, router.scans());
-        plans = new PreparedQuery(query, parsed.template().overShells().sql());
+        plans = new PreparedQuery(query, parsed.template());
         findOrigins(query instanceof Query.With with ? with.body() : query, Dialect.of(catalog.dialect()));
     }
 

@@ -1,7 +1,9 @@
 package dev.atoll.session;
 
 import dev.atoll.catalog.Collations;
+import dev.atoll.catalog.Site;
 import dev.atoll.exec.Cancellation;
+import dev.atoll.exec.StandIns;
 import dev.atoll.exec.write.KeyRequest;
 import dev.atoll.transaction.Access;
 import dev.atoll.transaction.Agent;
@@ -128,11 +130,21 @@ public final class Runner implements AutoCloseable {
     /** Asks {@code home} about the statement, with shells in place of distributed tables, without running it. */
     public <T> @Nullable T describe(Request request, Question<T> question) throws SQLException {
         return attempt(request, NO_PARAMETERS, Expect.ANY, execution -> {
-                    String text = Paths.of(execution).describable(execution);
+                    Path path = Paths.of(execution);
+                    Site site = StandIns.site(execution.snapshot().catalog(), session.instance().pools);
+                    String elsewhere =
+                            path instanceof BoundPath bound && !site.name().equals(Site.HOME)
+                                    ? StandIns.overCopies(bound.parsed.template(), site)
+                                    : null;
+                    String text = elsewhere != null ? elsewhere : path.describable(execution);
                     if (text == null) {
                         return Optional.<T>empty();
+                    } else if (elsewhere != null) {
+                        session.coordinator().pin(site);
                     }
-                    try (Agent agent = session.home().acquire(Access.READ)) {
+                    try (Agent agent = elsewhere != null
+                            ? session.coordinator().acquire(site, Access.READ)
+                            : session.home().acquire(Access.READ)) {
                         String fresh = text.equals(request.sql())
                                 ? text
                                 : session.dialect().queries().uncached(text);

@@ -43,6 +43,7 @@ final class SessionState {
     private boolean changedInTransaction;
     private String searchPath = "";
     private @Nullable Map<String, String> defaults;
+    private String defaultsFrom = "";
     private @Nullable Map<Connection, Given> given;
     private @Nullable WriteSession writes;
     private volatile Map<String, String> state = Map.of();
@@ -97,7 +98,7 @@ final class SessionState {
         if (pathStale
                 && !session.transactions().snapshot().isOrdinary()
                 && !session.transactions().isAborted()) {
-            List<String> own = session.home().inspect(rules::searchPath);
+            List<String> own = session.home().inspectSession(rules::searchPath);
             searchPath = own.equals(session.home().ask(rules::searchPath)) ? "" : own.toString();
             pathStale = false;
         }
@@ -121,14 +122,29 @@ final class SessionState {
         if (session.home().isPinned()) {
             learn(traits.stateNames());
         }
-        if (!stale) {
+        if (stale) {
+            read();
+        } else {
             checkDefaultSyntax();
+        }
+    }
+
+    /** Whether some of the state is only on the connection where it was set. */
+    boolean isUnread() {
+        return stale;
+    }
+
+    /** Reads the state from the connection that holds it, for the others to be given. */
+    void read() throws SQLException {
+        if (!stale) {
             return;
         }
-        if (defaults == null) {
+        String holder = session.home().dialectSite().name();
+        if (defaults == null || !holder.equals(defaultsFrom)) {
             defaults = session.home().ask(site -> rules.state(site, Set.of()));
+            defaultsFrom = holder;
         }
-        Map<String, String> own = session.home().inspect(site -> {
+        Map<String, String> own = session.home().inspectSession(site -> {
             rules.checkSyntax(site);
             return new TreeMap<>(rules.state(site, names));
         });

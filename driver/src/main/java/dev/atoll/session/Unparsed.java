@@ -2,8 +2,10 @@ package dev.atoll.session;
 
 import dev.atoll.catalog.Table;
 import dev.atoll.error.Errors;
+import dev.atoll.error.SiteDownException;
 import dev.atoll.error.UnparsedException;
 import dev.atoll.exec.Cursor;
+import dev.atoll.exec.StandIns;
 import dev.atoll.exec.UnparsedQuery;
 import dev.atoll.plan.Sql;
 import dev.atoll.sql.Command;
@@ -60,11 +62,7 @@ final class Unparsed implements Path {
         if (needsLease) {
             execution.snapshot().lease().admit(execution.session().coordinator(), traits.access());
         }
-        String overShells = template.overShells().text();
-        execution.session().home().inspect(home -> {
-            execution.dialect().sessions().check(home, overShells);
-            return true;
-        });
+        check(execution, template);
         if (traits.summary().kind() != Statements.Kind.QUERY || traits.access() != Access.READ) {
             throw reason.asRefusal();
         }
@@ -76,6 +74,27 @@ final class Unparsed implements Path {
             execution.snapshot().lease().confirm(cursor, traits.access());
         }
         return Outcomes.of(execution, cursor, Map.of(), null);
+    }
+
+    /** Throws the DBMS's own error if the statement is wrong. Without {@code home} that is all that can be had. */
+    private static void check(Execution execution, Template template) throws SQLException {
+        Home home = execution.session().home();
+        try {
+            home.inspect(judging(execution, template.overShells().text()));
+        } catch (SiteDownException down) {
+            String elsewhere = StandIns.overCopies(template, home.dialectSite());
+            if (elsewhere != null) {
+                home.ask(judging(execution, elsewhere));
+            }
+            throw down;
+        }
+    }
+
+    private static Home.Question<Boolean> judging(Execution execution, String text) {
+        return site -> {
+            execution.dialect().sessions().check(site, text);
+            return true;
+        };
     }
 
     /** A distributed table that the tokens did not give away is missing at {@code home}, so the statement fails. */

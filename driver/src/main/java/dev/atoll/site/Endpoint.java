@@ -35,6 +35,7 @@ final class Endpoint implements AutoCloseable {
     private volatile @Nullable SQLException failure;
     private volatile long failingSince;
     private volatile boolean hangs;
+    private volatile boolean hurried;
     private volatile boolean closed;
     private volatile long latencyNanos;
     private volatile CommitLock commitLock = CommitLock.NONE;
@@ -100,8 +101,32 @@ final class Endpoint implements AutoCloseable {
         return Duration.ofNanos(latencyNanos);
     }
 
+    String catalogName() throws SQLException {
+        return connector.catalogName(url);
+    }
+
     CommitLock commitLock() {
         return commitLock;
+    }
+
+    /** Gives even the first connection no longer than a ping, where there are other sites to try. */
+    void hurry() {
+        hurried = true;
+    }
+
+    /** Whether a try that was given up for being slow succeeds in the time that a connection may take. */
+    boolean answersLate() {
+        CompletableFuture<Boolean> started;
+        long deadline;
+        synchronized (this) {
+            started = attempt;
+            deadline = attemptNanos + connectTimeout.toNanos();
+        }
+        boolean done = started.isDone();
+        while (!done && System.nanoTime() - deadline < 0) {
+            done = awaitStep(started);
+        }
+        return started.getNow(false);
     }
 
     /** Returns at once if the site was answering. Otherwise tries it, but does not wait for one known to hang. */
@@ -141,8 +166,9 @@ final class Endpoint implements AutoCloseable {
     /** A site that is down has its connections broken off, for those who wait on them would do so for ever. */
     private boolean judge(CompletableFuture<Boolean> started, long since) {
         // The first connection also loads the driver, or recovers an embedded database, which takes what it takes.
-        Duration limit = monitor != null || failure != null ? siteTimeout : connectTimeout;
-        boolean limited = monitor != null || failure != null || connector.mayHangConnecting(url);
+        boolean first = monitor == null && failure == null && !hurried;
+        Duration limit = first ? connectTimeout : siteTimeout;
+        boolean limited = !first || connector.mayHangConnecting(url);
         for (long waited = 0; !awaitStep(started); waited += STEP_MILLIS) {
             if (limited && waited + STEP_MILLIS >= limit.toMillis()) {
                 failed(

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,6 +37,9 @@ public final class SitePools implements AutoCloseable {
     private final JdbcUrl entryUrl;
     private final SitePool entryPool;
     private final Map<Key, SitePool> pools = new ConcurrentHashMap<>();
+    /** The pools of the entries that did not answer. A site at such an address is known to be down from the start. */
+    private final Map<JdbcUrl, SitePool> passedOver = new ConcurrentHashMap<>();
+
     private final Overdraft overdraft = new Overdraft();
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(Parallel.daemons("atoll-timer"));
@@ -62,15 +66,23 @@ public final class SitePools implements AutoCloseable {
     /** As {@link #open(AtollUrl)}, but takes an entry that is not preferred only if no other is. */
     public static SitePools open(AtollUrl url, Parallel.Task<SitePools, Boolean> preferred) throws SQLException {
         List<SQLException> failures = new ArrayList<>();
+        Map<JdbcUrl, SitePool> silent = new LinkedHashMap<>();
         List<SitePools> answered = new ArrayList<>();
+        SitePools chosen = null;
         try {
-            for (JdbcUrl entry : url.entries()) {
+            for (int i = 0; chosen == null && i < url.entries().size(); i++) {
+                JdbcUrl entry = url.entries().get(i);
+                SitePool pool = new SitePool("entry", url.resolve(entry), url.settings());
+                silent.put(entry, pool);
                 try {
-                    SitePools pools = reach(url, entry);
-                    answered.add(pools);
-                    if (url.entries().size() == 1 || preferred.run(pools)) {
-                        return answered.remove(answered.size() - 1);
+                    if (i + 1 < url.entries().size()) {
+                        pool.endpoint().hurry();
                     }
+                    pool.endpoint().requireAnswer();
+                    silent.remove(entry);
+                    SitePools pools = new SitePools(url, entry, pool);
+                    answered.add(pools);
+                    chosen = url.entries().size() == 1 || preferred.run(pools) ? pools : null;
                 } catch (SQLException e) {
                     if (url.entries().size() == 1 || (answered.isEmpty() && SitePool.isLoginRefused(e))) {
                         throw e;
@@ -78,25 +90,32 @@ public final class SitePools implements AutoCloseable {
                     failures.add(e);
                 }
             }
-            if (answered.isEmpty()) {
-                throw SiteErrors.noEntry(
-                        url.entries().stream().map(SiteUrls::storable).toList(), failures);
+            if (chosen == null) {
+                chosen = answered.isEmpty() ? afterAll(url, silent, failures) : answered.get(0);
             }
-            return answered.remove(0);
+            answered.remove(chosen);
+            for (Map.Entry<JdbcUrl, SitePool> entry : silent.entrySet()) {
+                chosen.passedOver.put(url.resolve(entry.getKey()), entry.getValue());
+            }
+            silent.clear();
+            return chosen;
         } finally {
             answered.forEach(SitePools::close);
+            silent.values().forEach(SitePool::close);
         }
     }
 
-    private static SitePools reach(AtollUrl url, JdbcUrl entry) throws SQLException {
-        SitePool pool = new SitePool("entry", url.resolve(entry), url.settings());
-        try {
-            pool.endpoint().requireAnswer();
-            return new SitePools(url, entry, pool);
-        } catch (SQLException e) {
-            pool.close();
-            throw e;
+    /** An entry that was passed over for being slow is better than none. */
+    private static SitePools afterAll(AtollUrl url, Map<JdbcUrl, SitePool> silent, List<SQLException> failures)
+            throws SQLException {
+        for (JdbcUrl entry : url.entries()) {
+            SitePool pool = silent.get(entry);
+            if (pool != null && pool.endpoint().answersLate()) {
+                silent.remove(entry);
+                return new SitePools(url, entry, pool);
+            }
         }
+        throw SiteErrors.noEntry(url.entries().stream().map(SiteUrls::storable).toList(), failures);
     }
 
     public AtollUrl url() {
@@ -233,6 +252,11 @@ public final class SitePools implements AutoCloseable {
         }
     }
 
+    /** The name of the site's database, from its URL alone. */
+    public String catalogName(Site site) throws SQLException {
+        return pool(site).endpoint().catalogName();
+    }
+
     /** Known once a connection to the site has been had. */
     public CommitLock commitLock(Site site) throws SQLException {
         return pool(site).endpoint().commitLock();
@@ -290,7 +314,10 @@ public final class SitePools implements AutoCloseable {
             throw SiteErrors.closed();
         }
         JdbcUrl resolved = url.resolve(site, null);
-        return pools.computeIfAbsent(Key.of(site), key -> new SitePool(site.name(), resolved, settings()));
+        return pools.computeIfAbsent(Key.of(site), key -> {
+            SitePool known = passedOver.remove(resolved);
+            return known != null ? known : new SitePool(site.name(), resolved, settings());
+        });
     }
 
     private Set<SitePool> allPools() {
@@ -305,6 +332,7 @@ public final class SitePools implements AutoCloseable {
             closed = true;
             timer.shutdownNow();
             allPools().forEach(SitePool::close);
+            passedOver.values().forEach(SitePool::close);
             Parallel.instanceClosed();
         }
     }

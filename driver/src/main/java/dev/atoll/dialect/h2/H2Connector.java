@@ -153,4 +153,9 @@ final class H2Connector implements Connector {
     public void abort(Connection connection) throws SQLException {
         H2Sockets.close(connection);
     }
+
+    @Override
+    public String catalogName(JdbcUrl url) {
+        return url.address().replaceFirst(".*[/:\\\\]", "").toUpperCase(Locale.ROOT);
+    }
 }

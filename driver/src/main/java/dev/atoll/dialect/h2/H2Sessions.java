@@ -90,4 +90,10 @@ final class H2Sessions implements SessionRules {
     public boolean describesClosedResults() {
         return false;
     }
+
+    /** Most of H2's settings are the whole database's. */
+    @Override
+    public boolean setsOnlySession(String name) {
+        return name.matches("(?i)@.*|TIME|SCHEMA|SCHEMA_SEARCH_PATH|LOCK_TIMEOUT|QUERY_TIMEOUT");
+    }
 }

@@ -250,5 +250,12 @@ public final class Lookup {
             List<Row> keys = Objects.requireNonNull(routed.get(fragment));
             probe.select(target, fragment, keys, respell, whole, lock.clause(target), sink);
         });
+        if (lock == Lock.KEY) {
+            // Nothing is written to these rows, so without this a failover would lose the lock before the commit.
+            Primaries.visitSecondaries(context, table, routed.keySet(), lock.access(), (fragment, target) -> {
+                List<Row> keys = Objects.requireNonNull(routed.get(fragment));
+                probe.select(target, fragment, keys, true, false, lock.clause(target), row -> {});
+            });
+        }
     }
 }

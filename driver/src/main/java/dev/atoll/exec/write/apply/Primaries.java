@@ -1,5 +1,6 @@
 package dev.atoll.exec.write.apply;
 
+import dev.atoll.catalog.Copy;
 import dev.atoll.catalog.Fragment;
 import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
@@ -14,6 +15,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -29,12 +31,37 @@ public final class Primaries {
     /** Visits the fragments' primary copies, the sites in parallel. */
     public static void visit(Context context, Table table, Collection<Fragment> fragments, Access access, Visit visit)
             throws SQLException {
-        Map<String, List<Fragment>> bySite = fragments.stream()
-                .collect(Collectors.groupingBy(fragment -> fragment.primary().site()));
+        visit(context, table, fragments, fragment -> List.of(fragment.primary()), access, visit);
+    }
+
+    /** Likewise their other current copies, once the primaries have been. */
+    static void visitSecondaries(
+            Context context, Table table, Collection<Fragment> fragments, Access access, Visit visit)
+            throws SQLException {
+        visit(
+                context,
+                table,
+                fragments,
+                fragment -> Ties.written(fragment).stream().skip(1).toList(),
+                access,
+                visit);
+    }
+
+    private static void visit(
+            Context context,
+            Table table,
+            Collection<Fragment> fragments,
+            Function<Fragment, List<Copy>> copies,
+            Access access,
+            Visit visit)
+            throws SQLException {
+        Map<String, List<Map.Entry<Fragment, Copy>>> bySite = fragments.stream()
+                .flatMap(fragment -> copies.apply(fragment).stream().map(copy -> Map.entry(fragment, copy)))
+                .collect(Collectors.groupingBy(entry -> entry.getValue().site()));
         Parallel.forEach(List.copyOf(bySite.values()), atSite -> {
-            for (Fragment fragment : atSite) {
-                SiteTable.at(context, table, fragment.primary(), access, target -> {
-                    visit.run(fragment, target);
+            for (Map.Entry<Fragment, Copy> entry : atSite) {
+                SiteTable.at(context, table, entry.getValue(), access, target -> {
+                    visit.run(entry.getKey(), target);
                     return true;
                 });
             }

@@ -65,6 +65,9 @@ final class References implements AutoCloseable {
             List<Change> concerned = changes.stream()
                     .filter(change -> change.before() != null && (change.affects(key) || (derives && change.moves())))
                     .toList();
+            if (!concerned.isEmpty() && ties.stranded().contains(link)) {
+                StrandedKeys.refuse(context.catalog(), link);
+            }
             if (!context.checksForeignKeys()) {
                 if (!derives
                         && (!link.local()

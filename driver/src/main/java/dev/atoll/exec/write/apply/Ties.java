@@ -27,6 +27,7 @@ import java.util.stream.Stream;
  * @param derivations its {@code WITH} layouts
  * @param parents the references from its rows
  * @param children the references to its rows
+ * @param stranded those of the children that are {@link StrandedKeys}
  * @param watched the columns whose values Atoll must see before it stores a row
  * @param copied whether a fragment has several copies to write
  * @param allOfDialect whether every such copy is at a site of the dialect
@@ -36,6 +37,7 @@ public record Ties(
         List<Layout.With> derivations,
         List<Link> parents,
         List<Link> children,
+        List<Link> stranded,
         List<UniqueKey> claimed,
         Set<String> watched,
         boolean vertical,
@@ -67,6 +69,9 @@ public record Ties(
                 derivationsOf(table.layout()).toList(),
                 parents,
                 children,
+                children.stream()
+                        .filter(link -> StrandedKeys.site(catalog, link).isPresent())
+                        .toList(),
                 claimed,
                 Set.copyOf(watched),
                 fragments.size() > table.layout().rowFragments().size(),
@@ -125,7 +130,10 @@ public record Ties(
 
     /** Likewise for deleting a row. */
     public boolean deletesAlone() {
-        return !vertical && claimed.isEmpty() && children.stream().allMatch(Link::local);
+        return !vertical
+                && claimed.isEmpty()
+                && stranded.isEmpty()
+                && children.stream().allMatch(Link::local);
     }
 
     /** Whether the session has switched off foreign keys to this table, so that Atoll must see each row that goes. */
@@ -136,7 +144,8 @@ public record Ties(
     /** Whether other rows refer to the column, and only Atoll knows. */
     public boolean isReferenced(String column) {
         return children.stream()
-                .anyMatch(link -> !link.local() && link.parentColumns().contains(column));
+                .anyMatch(link -> (!link.local() || stranded.contains(link))
+                        && link.parentColumns().contains(column));
     }
 
     /** Whether a fragment's site computes and checks a whole row as the user's table would. */
