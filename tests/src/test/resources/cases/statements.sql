@@ -105,3 +105,51 @@ CREATE VIEW big AS SELECT * FROM jar WHERE grams > 45;
 DELETE big FROM big JOIN shelf ON shelf.id = big.shelf;
 SELECT * FROM jar;
 SELECT * FROM shelf;
+
+-- case: keys-follow-their-sequence [postgresql]
+CREATE TABLE tag (id SERIAL PRIMARY KEY, n INT);
+DISTRIBUTE TABLE tag BY HASH (id) (AT home, AT b);
+INSERT INTO tag (n) VALUES (1);
+SELECT setval('tag_id_seq', 10);
+INSERT INTO tag (n) VALUES (2);
+SELECT currval('tag_id_seq');
+SELECT setval(pg_get_serial_sequence('tag', 'id'), 500, false);
+INSERT INTO tag (n) VALUES (3), (4);
+BEGIN;
+ALTER SEQUENCE tag_id_seq RESTART WITH 900;
+INSERT INTO tag (n) VALUES (5);
+SELECT nextval('tag_id_seq');
+SELECT currval('tag_id_seq');
+COMMIT;
+SELECT id + 0, n FROM tag;
+
+-- case: keys-follow-their-sequence [h2]
+CREATE SEQUENCE tag_nr;
+CREATE TABLE tag (id BIGINT DEFAULT NEXT VALUE FOR tag_nr PRIMARY KEY, n BIGINT);
+DISTRIBUTE TABLE tag BY HASH (id) (AT b, AT c);
+INSERT INTO tag (n) VALUES (1), (2);
+SELECT CURRENT VALUE FOR tag_nr;
+INSERT INTO tag (n) VALUES (CURRENT VALUE FOR tag_nr);
+ALTER SEQUENCE tag_nr RESTART WITH 10;
+SELECT NEXT VALUE FOR tag_nr;
+SELECT CURRENT VALUE FOR tag_nr;
+INSERT INTO tag (n) VALUES (4);
+SELECT * FROM tag;
+
+-- case: foreign-keys-switched-off [h2]
+CREATE TABLE cap (id INT PRIMARY KEY, shelf INT REFERENCES shelf (id) ON DELETE CASCADE);
+INSERT INTO cap VALUES (1, 1), (2, 2), (3, 3);
+SET REFERENTIAL_INTEGRITY FALSE;
+DISTRIBUTE TABLE cap BY HASH (id) (AT b, AT c);
+DELETE FROM shelf WHERE id = 1;
+INSERT INTO cap VALUES (4, 77);
+SET REFERENTIAL_INTEGRITY TRUE;
+-- fails
+INSERT INTO cap VALUES (5, 77);
+DELETE FROM jar;
+DELETE FROM shelf WHERE id = 2;
+SELECT * FROM cap;
+SET REFERENTIAL_INTEGRITY FALSE;
+TRUNCATE TABLE shelf;
+SET REFERENTIAL_INTEGRITY TRUE;
+SELECT * FROM cap;

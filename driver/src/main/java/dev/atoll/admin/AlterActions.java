@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** What the text of {@code ALTER TABLE} tells that comparing the definitions before and after it cannot. */
@@ -23,6 +24,7 @@ final class AlterActions {
     private final Dialect dialect;
     private final Map<String, String> renamed = new HashMap<>();
     private final Set<String> dropped = new HashSet<>();
+    private final Map<String, String> using = new HashMap<>();
     private boolean rewrites;
 
     /** Refuses the actions that would have no effect on the fragments, or on the catalog. */
@@ -39,15 +41,11 @@ final class AlterActions {
     }
 
     private void read(TokenCursor in) throws SQLException {
-        rewrites |= in.remaining().stream().anyMatch(token -> token.isAny(REWRITING))
-                || (in.at("ALTER") && in.remaining().stream().anyMatch(token -> token.is("USING")));
+        rewrites |= in.remaining().stream().anyMatch(token -> token.isAny(REWRITING));
         String verb = in.next().value();
         boolean column = in.accept("COLUMN") || !in.peek().isAny(NOT_COLUMNS);
         in.accept("IF", "EXISTS");
-        if (verb.equals("RENAME")
-                && (in.at("TO") || in.at("AS") || (column && !in.peek(1).is("TO")))) {
-            throw Errors.unsupported("renaming a distributed table along with other actions", "use two statements");
-        } else if (!column || !in.peek().isName()) {
+        if (!column || !in.peek().isName()) {
             return;
         }
         String name = in.name();
@@ -57,11 +55,25 @@ final class AlterActions {
                 || (verb.equals("ALTER") && in.accept("RENAME", "TO"))
                 || verb.equals("CHANGE")) {
             renamed.put(name, in.name());
+        } else if (verb.equals("ALTER")) {
+            in.until(Set.of("USING"));
+            if (in.accept("USING")) {
+                using.put(name, in.text());
+            }
         }
     }
 
     boolean rewritesRows() {
         return rewrites;
+    }
+
+    /** For each column that has one, the expression from which it gets its values. */
+    Map<String, String> using(List<Column> before) {
+        Map<String, String> byStoredName = new HashMap<>();
+        using.forEach((written, expression) -> byStoredName.put(
+                Objects.requireNonNullElse(Tables.findColumn(Tables.columnNames(before), written, dialect), written),
+                expression));
+        return byStoredName;
     }
 
     /** The name afterwards of each column that is still there. */

@@ -1,254 +1,184 @@
 package dev.atoll.admin;
 
-import dev.atoll.admin.Step.Action;
 import dev.atoll.catalog.Catalog;
-import dev.atoll.catalog.Column;
 import dev.atoll.catalog.ForeignKey;
-import dev.atoll.catalog.Fragment;
 import dev.atoll.catalog.Layout;
 import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
 import dev.atoll.catalog.View;
 import dev.atoll.dialect.Grant;
-import dev.atoll.dialect.Schemas;
 import dev.atoll.dialect.TableDefinition;
-import dev.atoll.dialect.TableDefinition.Index;
-import dev.atoll.exec.write.apply.BulkWriter;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.Iterator;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Alters a distributed table. The statement runs on the empty shell, and the difference that it made there is carried
- * to the fragments in the cheapest way that gives the same: by DDL on each copy; by copying the rows into new ones; or,
- * where values must be computed or checked, by first gathering the rows in the shell and running the statement on them.
+ * to the fragments in the cheapest way that gives the same: by DDL on each copy, after a query if it needs checking; by
+ * copying the rows into new copies, converted on the way; or, failing those, by running it on all rows in the shell.
  */
 final class Alteration {
-    private static final String TRIAL = "SAVEPOINT atoll_trial";
-
     private final Change change;
-    private final DdlText ddl;
-    private final TableName name;
-    private final AlterActions actions;
-    private final SiteDdl home;
-    private long count;
+    private final Catalog frozen;
+    private final Table old;
+    private final Table fresh;
+    private final Layout layout;
+    private final Difference difference;
+    private final Rehearsal rehearsal;
+    private final RowChecks checks;
+    private final List<Grant> grants;
+    private final List<View> readers;
+    private final boolean rewrites;
 
-    Alteration(Change change, DdlText ddl, TableName name) throws SQLException {
+    /** Freezes the table, and alters its shell. */
+    private Alteration(Change change, DdlText ddl, TableName name) throws SQLException {
         this.change = change;
-        this.ddl = ddl;
-        this.name = name;
-        actions = new AlterActions(ddl.actions());
-        home = change.sites().home();
-    }
-
-    /** Returns the update count. */
-    long run() throws SQLException {
+        AlterActions actions = new AlterActions(ddl.actions());
+        rewrites = actions.rewritesRows();
         Set<TableName> involved = Tables.withNeighbours(change.catalog(), List.of(name));
         Shells.of(change, ddl).references().stream()
                 .filter(change.catalog().tables()::containsKey)
                 .forEach(involved::add);
         Builder.requireNoLocalDependents(change, change.catalog().table(name));
         change.freeze(involved, List.of(), List.of());
-        Catalog frozen = change.catalog();
-        Table old = frozen.table(name);
+        frozen = change.catalog();
+        old = frozen.table(name);
         Counters.raise(change, old);
+        SiteDdl home = change.sites().home();
         Definitions definitions = new Definitions(home, frozen);
         TableDefinition before = definitions.require(old);
-        List<Grant> grants = home.grants(old.shell());
-        Views views = new Views(change);
-        List<View> readers = views.readers(List.of(old.shell()));
-        List<Step> restore = Shells.restoring(change, List.of(old), readers);
-        change.onUndo(restore);
-        if (change.transaction() != null) {
-            home.execute(TRIAL);
-        }
-        Shells shells = Shells.of(change, ddl);
-        shells.alter(List.of(name));
-
+        grants = home.grants(old.shell());
+        readers = new Views(change).readers(List.of(old.shell()));
+        rehearsal = new Rehearsal(change, ddl, old, readers);
+        rehearsal.alter();
         definitions.requireNoObstacles(name, old.shell());
         TableDefinition after = definitions.require(old);
-        Difference difference = new Difference(before, after, actions.successors(before.columns(), after.columns()));
-        Table fresh = Definitions.table(name, old.shell(), after, UnaryOperator.identity());
-        Layout layout = new LayoutBinder(frozen, fresh).refit(old.layout(), difference.successors());
+        difference = new Difference(
+                change.dialect(),
+                before,
+                after,
+                actions.successors(before.columns(), after.columns()),
+                actions.using(before.columns()));
+        fresh = Definitions.table(name, old.shell(), after, UnaryOperator.identity());
+        layout = new LayoutBinder(frozen, fresh).refit(old.layout(), difference.successors());
         Blueprint.requireStorable(frozen, fresh.withLayout(layout));
-        boolean inPlace = !actions.rewritesRows() && fitsInPlace(old, difference);
-        boolean gather = (actions.rewritesRows()
-                        || difference.needsRows(change.dialect(), inPlace)
-                        || !checkForeignKeys(old, difference))
-                && !new RowSource(change, old).isEmpty();
-        List<Table> gathered = gather ? gather(old, after, restore, shells) : List.of();
+        checks = new RowChecks(change, old, difference);
+    }
 
-        Relayout relayout = new Relayout(change);
-        if (gather) {
-            relayout.rebuild(
-                    name, new Relayout.Source(fresh, Relayout.unchanged(fresh).origins(), difference.successors()));
-        } else if (!inPlace) {
-            Map<String, String> origins = new HashMap<>();
-            difference.successors().forEach((from, to) -> origins.put(to, from));
-            relayout.rebuild(name, new Relayout.Source(old, origins, difference.successors()));
-        }
-        if (inPlace && !gather) {
-            change.put(fresh.withKeys(old.keys()).withLayout(withCopiesOf(old.layout(), layout)));
-            alterCopies(difference);
-            Privileges.carry(change, change.catalog().table(name), grants);
-        } else {
-            change.put(fresh.withLayout(old.layout()));
-        }
-        for (Table child : Tables.referencing(frozen, name)) {
-            if (!child.name().equals(name)) {
-                change.put(child.withForeignKeys(definitions.require(child).foreignKeys()));
-            }
-        }
-        views.reread(readers);
-        Rules.apply(change, relayout, name);
-        relayout.run();
+    /** Returns the update count. */
+    static long run(Change change, DdlText ddl, TableName name) throws SQLException {
+        Alteration alteration = new Alteration(change, ddl, name);
+        long count = alteration.run();
         if (ddl.has("RESTART") || ddl.has("AUTO_INCREMENT")) {
-            Counters.forget(change, old);
-        }
-        change.onFinish(ShellLoader.emptying(gathered));
-        for (Table table : change.transaction() == null ? List.<Table>of() : gathered) {
-            home.dialect().schema().revalidate(home.connection(), home.names().parse(table.shell()));
+            Counters.forget(change, alteration.old);
         }
         return count;
     }
 
-    private boolean fitsInPlace(Table old, Difference difference) {
-        Catalog catalog = change.catalog();
-        boolean foreign = Tables.copies(old).stream().anyMatch(copy -> !catalog.speaksDialect(copy.site()));
-        boolean linked = old.foreignKeys().stream().anyMatch(ForeignKey::local)
-                || Tables.referencing(catalog, name).stream()
-                        .flatMap(child -> child.foreignKeys().stream())
-                        .anyMatch(key -> key.local() && key.parent().equals(name));
-        // At a site that is not enlisted, the transaction would go on using copies that lack part of its change, and
-        // DDL on those that it has written would wait for it.
-        boolean unchanged = difference.before().equals(difference.after());
-        boolean awkward = change.transaction() != null
-                && foreign
-                && (!difference.droppedColumns().isEmpty() || change.isFromEarlier(name));
-        // An attached table's checks and indexes have names of their own, by which Atoll could not find them.
-        boolean named =
-                Tables.copies(old).stream().anyMatch(copy -> !copy.table().startsWith(PhysicalNames.PREFIX));
-        awkward |= named
-                && !(difference.droppedChecks().isEmpty()
-                        && difference.droppedIndexes().isEmpty()
-                        && difference.droppedColumns().isEmpty());
-        return unchanged || (!awkward && difference.fitsInPlace(foreign, linked));
-    }
-
-    /** Checks the rows against new foreign keys. False if that takes values which the rows do not have yet. */
-    private boolean checkForeignKeys(Table old, Difference difference) throws SQLException {
-        for (ForeignKey key : difference.addedForeignKeys()) {
-            Table parent = change.catalog().table(key.parent());
-            if (!key.columns().stream()
-                            .allMatch(column ->
-                                    column.equals(difference.successors().get(column)))
-                    || parent.keys().stream()
-                            .noneMatch(
-                                    unique -> Set.copyOf(unique.columns()).equals(Set.copyOf(key.parentColumns())))) {
-                return false;
-            }
-            AtomicLong checked = new AtomicLong();
-            change.withRows(context -> new RowSource(change, old)
-                    .read(rows -> context.coordinator().atomically(() -> {
-                        SQLException orphan = BulkWriter.firstOrphan(context, old, key, rows);
-                        if (orphan != null) {
-                            throw orphan;
-                        }
-                        return checked.addAndGet(rows.size());
-                    })));
-            count = change.dialect().schema().countsCheckedRows() ? checked.get() : 0;
+    private long run() throws SQLException {
+        boolean inPlace = !rewrites && new InPlaceAlteration(change, old, difference).isPossible();
+        boolean needsRows = rewrites
+                || difference.needsRows(inPlace)
+                || !difference.addedForeignKeys().isEmpty();
+        List<@Nullable Object[]> first = needsRows ? new RowSource(change, old).first() : List.of();
+        if (first.isEmpty()) {
+            carry(inPlace, null);
+            return 0;
+        } else if (rewrites
+                || difference.convertsOpaqueValues()
+                || changesReferences()
+                || !checks.canCheckForeignKeys()
+                || checks.asksForKeys()) {
+            return gather();
         }
-        return true;
-    }
+        Rehearsal.Effect sample = rehearse(first);
+        try (Conversion conversion =
+                new Conversion(change, old, fresh, difference, sample.rows().get(0))) {
+            RowChecks.Verdict verdict = conversion.computes() ? RowChecks.Verdict.UNKNOWN : checks.checkValues();
+            if (verdict != RowChecks.Verdict.MET) {
+                conversion.checkRows();
+            }
 
-    /** Takes the trial back, and runs the statement again on the table's rows and those of its parents. */
-    private List<Table> gather(Table old, TableDefinition after, List<Step> restore, Shells shells)
-            throws SQLException {
-        if (change.transaction() != null) {
-            home.execute("ROLLBACK TO " + TRIAL);
+            if (conversion.computes() && !conversion.reproduces(first.get(0), sample.rows())) {
+                return gather();
+            } else if (verdict == RowChecks.Verdict.BROKEN) {
+                // Finds the row, for the DBMS's own error, before any is copied.
+                new RowSource(change, old).read(conversion::convert);
+            }
+            checks.checkForeignKeys();
+            long count = sample.count() > 0 ? checks.countRows() : 0;
+            carry(inPlace && !conversion.computes(), conversion);
+            return count;
+        } catch (Conversion.Refusal refusal) {
+            change.update(frozen);
+            rehearse(refusal.rows);
+            throw refusal;
         }
-        change.sites().run(restore);
-        List<Table> tables = Stream.concat(
-                        Stream.of(old.name()), after.foreignKeys().stream().map(ForeignKey::parent))
-                .distinct()
-                .map(change.catalog()::table)
-                .toList();
-        new ShellLoader(change).load(tables, false);
-        count = shells.alter(List.of(name));
-        return tables;
     }
 
-    private void alterCopies(Difference difference) throws SQLException {
-        record Addition(FragmentDdl copy, Schemas.Work work) {}
-        Table table = change.catalog().table(name);
-        List<Addition> additions = new ArrayList<>();
-        List<Step> undo = new ArrayList<>();
-        List<Step> finish = new ArrayList<>();
-        for (FragmentDdl copy : FragmentDdl.of(change, table)) {
-            String site = copy.site();
-            String fenced = copy.copy().fencedName();
-            Map<String, String> kept = new HashMap<>();
-            for (Column column : difference.addedColumns()) {
-                if (copy.holds(List.of(column.name()))) {
-                    undo.add(Step.of(site, Action.DROP_COLUMN, fenced, copy.quote(column.name())));
-                    additions.add(new Addition(copy, () -> copy.addColumn(column)));
-                }
-            }
-            for (Index index : difference.addedIndexes()) {
-                String indexName = change.names().constraint(index.name());
-                kept.put(index.name(), indexName);
-                undo.add(0, Step.of(site, Action.DROP_INDEX, fenced, indexName, ""));
-                additions.add(new Addition(copy, () -> copy.createIndex(index, indexName)));
-            }
-            for (ForeignKey key : difference.addedForeignKeys()) {
-                String indexName = change.names().constraint("link");
-                undo.add(0, Step.of(site, Action.DROP_INDEX, fenced, indexName, ""));
-                additions.add(new Addition(copy, () -> copy.indexLink(difference.after(), key.columns(), indexName)));
-            }
-            // The alias lists the columns.
-            finish.add(Step.of(site, Action.DROP_ALIAS, copy.copy().table()));
-            difference
-                    .droppedChecks()
-                    .forEach(check -> finish.add(
-                            Step.of(site, Action.DROP_CONSTRAINT, fenced, PhysicalNames.stem(check.name()), "")));
-            difference
-                    .droppedIndexes()
-                    .forEach(index -> finish.add(Step.of(
-                            site,
-                            Action.DROP_INDEX,
-                            fenced,
-                            PhysicalNames.stem(index.name()),
-                            kept.getOrDefault(index.name(), ""))));
-            difference
-                    .droppedColumns()
-                    .forEach(column -> finish.add(Step.of(site, Action.DROP_COLUMN, fenced, copy.quote(column))));
-            difference.changedColumns().stream()
-                    .filter(column -> copy.holds(List.of(column.name())))
-                    .flatMap(column -> copy.setDefault(column).stream())
-                    .forEach(statement -> finish.add(Step.of(site, Action.RUN, statement)));
+    private Rehearsal.Effect rehearse(List<@Nullable Object[]> rows) throws SQLException {
+        List<ForeignKey> keys = new ArrayList<>(difference.newReferences());
+        // Where DDL is transactional, the shell's old keys are marked as not valid, and so are not checked again.
+        keys.addAll(change.transaction() == null ? old.foreignKeys() : List.of());
+        return rehearsal.on(rows, keys, fresh);
+    }
+
+    /** Whether a value that a foreign key compares may become another, or compare otherwise. */
+    private boolean changesReferences() {
+        Set<String> compared = new HashSet<>();
+        difference
+                .after()
+                .foreignKeys()
+                .forEach(key -> key.columns()
+                        .forEach(column -> compared.add(difference.origins().getOrDefault(column, ""))));
+        Tables.referencing(frozen, old.name()).stream()
+                .flatMap(child -> child.foreignKeys().stream())
+                .filter(key -> key.parent().equals(old.name()))
+                .forEach(key -> compared.addAll(key.parentColumns()));
+        return difference.convertedColumns().stream()
+                .anyMatch(column -> compared.contains(column) && !difference.keepsNumbers(column));
+    }
+
+    private void carry(boolean inPlace, Relayout.@Nullable Converter converter) throws SQLException {
+        Relayout relayout = new Relayout(change);
+        if (inPlace) {
+            new InPlaceAlteration(change, old, difference).run(fresh, layout);
+            Privileges.carry(change, change.catalog().table(old.name()), grants);
+            finish(relayout);
+        } else {
+            rebuild(relayout, new Relayout.Source(old, difference.origins(), difference.successors(), converter));
         }
-        change.onUndo(undo);
-        change.sites()
-                .forEach(
-                        additions,
-                        addition -> addition.copy().site(),
-                        (site, addition) -> addition.work().run());
-        change.onFinish(finish);
     }
 
-    /** The refitted layout, with the old one's fragment names and copies. */
-    private static Layout withCopiesOf(Layout old, Layout refitted) {
-        Iterator<Fragment> next = old.fragments().iterator();
-        return refitted.withFragments(fragment -> {
-            Fragment same = next.next();
-            return new Fragment(same.name(), fragment.columns(), same.copies(), same.generates());
-        });
+    private long gather() throws SQLException {
+        long count = rehearsal.gather(difference.after());
+        rebuild(
+                new Relayout(change),
+                new Relayout.Source(fresh, Relayout.unchanged(fresh).origins(), difference.successors(), null));
+        rehearsal.emptyShells(difference.after());
+        return count;
+    }
+
+    private void rebuild(Relayout relayout, Relayout.Source source) throws SQLException {
+        relayout.rebuild(old.name(), source);
+        change.put(fresh.withLayout(old.layout()));
+        finish(relayout);
+    }
+
+    /** Brings the tables and views that depend on this one up to date. */
+    private void finish(Relayout relayout) throws SQLException {
+        Definitions definitions = new Definitions(change.sites().home(), frozen);
+        for (Table child : Tables.referencing(frozen, old.name())) {
+            if (!child.name().equals(old.name())) {
+                change.put(child.withForeignKeys(definitions.require(child).foreignKeys()));
+            }
+        }
+        new Views(change).reread(readers);
+        Rules.apply(change, relayout, old.name());
+        relayout.run();
     }
 }

@@ -74,8 +74,10 @@ final class Builder {
                 .toArray();
         AtomicLong count = new AtomicLong();
         change.withRows(context -> new RowSource(change, source.rows()).read(rows -> {
-            List<@Nullable Object[]> batch =
-                    rows.stream().map(row -> Tables.pick(row, origins)).toList();
+            Relayout.Converter converter = source.converter();
+            List<@Nullable Object[]> batch = converter != null
+                    ? converter.convert(rows)
+                    : rows.stream().map(row -> Tables.pick(row, origins)).toList();
             context.coordinator().atomically(() -> {
                 BulkWriter.load(context, table, batch);
                 return count.addAndGet(batch.size());

@@ -23,6 +23,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -83,7 +84,7 @@ final class DdlRouter {
         } else if (ddl.kind() == Kind.CREATE_TABLE && (ddl.has("TEMPORARY") || ddl.has("TEMP"))) {
             return createTemporary(tables, shells, targets.get(0));
         } else if (ddl.kind() == Kind.ALTER_TABLE || ddl.kind() == Kind.ALTER_INDEX) {
-            return OptionalLong.of(alter(targets, references, listed));
+            return OptionalLong.of(ddl.targets.size() > 1 ? dropIndexes(shells) : alter(targets, references, listed));
         }
         AtomicLong count = new AtomicLong();
         changes.change(context, true, change -> {
@@ -109,10 +110,6 @@ final class DdlRouter {
     }
 
     private long alter(List<TableName> targets, List<TableName> references, boolean listed) throws SQLException {
-        if (ddl.kind() == Kind.ALTER_INDEX && ddl.targets.size() > 1) {
-            throw Errors.unsupported(
-                    "dropping several indexes at once where one is of a distributed table", "drop them one by one");
-        }
         TableName name = targets.get(0);
         // Both ends of a foreign key must be in the catalog. If the statement then fails, the tables are
         // found to be loose and leave it again.
@@ -138,25 +135,52 @@ final class DdlRouter {
         }
         AtomicLong count = new AtomicLong();
         changes.change(context, true, change -> {
-            if (change.catalog().tables().containsKey(name)) {
-                count.set(new Alteration(change, ddl, name).run());
-                return;
+            List<DdlText> parts = ddl.renamingLast();
+            count.set(alter(change, parts.get(0), name));
+            if (parts.size() > 1) {
+                Renaming.run(change, parts.get(1));
             }
-            View view = change.catalog().views().get(name);
-            Views views = new Views(change);
-            if (view != null) {
-                change.freeze(views.fences(List.of(view)), List.of(), List.of());
-            }
-            count.set(Shells.of(change, ddl).execute());
-            views.reread(
-                    view == null
-                            ? List.of()
-                            : List.copyOf(change.catalog().views().values()));
-            Relayout relayout = new Relayout(change);
-            Rules.apply(change, relayout, name);
-            relayout.run();
         });
         return count.get();
+    }
+
+    private static long alter(Change change, DdlText statement, TableName name) throws SQLException {
+        if (change.catalog().tables().containsKey(name)) {
+            return Alteration.run(change, statement, name);
+        }
+        View view = change.catalog().views().get(name);
+        Views views = new Views(change);
+        if (view != null) {
+            change.freeze(views.fences(List.of(view)), List.of(), List.of());
+        }
+        long count = Shells.of(change, statement).execute();
+        views.reread(
+                view == null ? List.of() : List.copyOf(change.catalog().views().values()));
+        Relayout relayout = new Relayout(change);
+        Rules.apply(change, relayout, name);
+        relayout.run();
+        return count;
+    }
+
+    /** Drops each table's indexes by a statement of their own, all in one change. */
+    private long dropIndexes(Shells shells) throws SQLException {
+        Map<Optional<TableName>, List<DdlText.Name>> byTable = new LinkedHashMap<>();
+        for (DdlText.Name index : ddl.targets) {
+            Optional<TableName> table =
+                    Optional.ofNullable(shells.tableOfIndex(index)).filter(catalog.tables()::containsKey);
+            byTable.computeIfAbsent(table, unseen -> new ArrayList<>()).add(index);
+        }
+        changes.change(context, true, change -> {
+            for (Map.Entry<Optional<TableName>, List<DdlText.Name>> group : byTable.entrySet()) {
+                DdlText drop = ddl.dropping(group.getValue());
+                if (group.getKey().isPresent()) {
+                    Alteration.run(change, drop, group.getKey().get());
+                } else {
+                    Shells.of(change, drop).execute();
+                }
+            }
+        });
+        return 0;
     }
 
     private void annotate(Change change) throws SQLException {

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,6 +125,40 @@ final class DdlText {
                 .forEach(entry ->
                         result.replace(entry.getKey().start(), entry.getKey().end(), entry.getValue()));
         return result.toString();
+    }
+
+    /** {@code DROP INDEX} for only some of its indexes. */
+    DdlText dropping(List<Name> indexes) throws SQLException {
+        Name all = new Name(
+                List.of(),
+                targets.get(0).start(),
+                targets.get(targets.size() - 1).end());
+        String some = indexes.stream().map(this::written).collect(Collectors.joining(", "));
+        return new DdlText(replacing(Map.of(all, some)), whole.dialect());
+    }
+
+    String written(Name name) {
+        return text.substring(name.start(), name.end());
+    }
+
+    /** An {@code ALTER TABLE} that renames its table among other actions, as the rest and then the renaming. */
+    List<DdlText> renamingLast() throws SQLException {
+        List<String> rest = new ArrayList<>();
+        String renaming = null;
+        for (TokenCursor action : actions().<TokenCursor, UnparsedException>list(list -> list.until(Set.of(",")))) {
+            if (action.at("RENAME") && !action.peek(1).isAny(Set.of("COLUMN", "INDEX", "KEY"))) {
+                renaming = action.text();
+            } else {
+                rest.add(action.text());
+            }
+        }
+        if (renaming == null || rest.isEmpty() || !whole.dialect().schema().renamesAmongActions()) {
+            return List.of(this);
+        }
+        String start = "ALTER TABLE " + written(targets.get(0)) + " ";
+        return List.of(
+                new DdlText(start + String.join(", ", rest), whole.dialect()),
+                new DdlText(start + renaming, whole.dialect()));
     }
 
     static Name span(List<Token> tokens) {

@@ -14,6 +14,7 @@ import dev.atoll.dialect.Grant;
 import dev.atoll.dialect.TableDefinition;
 import dev.atoll.dialect.TableDefinition.Index;
 import dev.atoll.error.LayoutErrors;
+import dev.atoll.exec.write.rows.Columns;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -146,6 +147,23 @@ public final class FragmentDdl {
         site.execute("ALTER TABLE " + target() + " ADD COLUMN " + column(column));
     }
 
+    /** Does nothing if the copy lacks a column, or if its site could not read the check. */
+    void addCheck(Check check, String name) throws SQLException {
+        if (own && holds(Definitions.columnsIn(check.expression(), table, dialect))) {
+            site.execute("ALTER TABLE " + target() + " ADD CONSTRAINT "
+                    + site.dialect().quote(name) + " CHECK (" + check.expression() + ")");
+        }
+    }
+
+    /** The statements that give a column its present length and nullability. */
+    List<String> redefine(Column old, Column now) {
+        String type =
+                old.type().equals(now.type()) ? null : site.dialect().values().declare(stored(now.name()));
+        return site.dialect().schema().redefining(quote(now.name()), column(now), type, now.nullable()).stream()
+                .map(action -> "ALTER TABLE " + target() + " " + action)
+                .toList();
+    }
+
     /** The statement that gives a column its present default; empty at a site that has no defaults. */
     public Optional<String> setDefault(Column column) {
         String action = column.expression() != null
@@ -214,6 +232,9 @@ public final class FragmentDdl {
         String expression = column.expression();
         if (own && fragment.generates() && column.fill() == Column.Fill.GENERATED && expression != null) {
             sql.append(' ').append(dialect.writes().generatedAs(expression));
+        }
+        if (own && Columns.isCounted(column, dialect)) {
+            sql.append(dialect.schema().countedMark());
         }
         if (own && !column.visible()) {
             sql.append(" INVISIBLE");

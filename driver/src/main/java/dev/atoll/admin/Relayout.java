@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives tables new copies. It plans the whole outcome and refuses it, if need be, before it touches anything; then it
@@ -37,8 +38,18 @@ final class Relayout {
      * @param rows a frozen table that holds them
      * @param origins its column for each new one that it has
      * @param successors the new name of each column that the old layout may name
+     * @param converter makes the new rows, unless they are just the old ones' values
      */
-    record Source(Table rows, Map<String, String> origins, Map<String, String> successors) {}
+    record Source(
+            Table rows,
+            Map<String, String> origins,
+            Map<String, String> successors,
+            @Nullable Converter converter) {}
+
+    /** Makes new rows of a batch of old ones, in any order. */
+    interface Converter {
+        List<@Nullable Object[]> convert(List<@Nullable Object[]> rows) throws SQLException;
+    }
 
     private final Change change;
     private final Map<TableName, LayoutSyntax> wanted = new LinkedHashMap<>();
@@ -142,7 +153,7 @@ final class Relayout {
 
     static Source unchanged(Table table) {
         Map<String, String> same = table.columns().stream().collect(Collectors.toMap(Column::name, Column::name));
-        return new Source(table, same, same);
+        return new Source(table, same, same, null);
     }
 
     private Catalog plan(Collection<Table> adopted) throws SQLException {

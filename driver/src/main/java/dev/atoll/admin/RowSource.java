@@ -55,12 +55,24 @@ final class RowSource {
         return true;
     }
 
+    /** One row, or none if the table is empty. */
+    List<@Nullable Object[]> first() throws SQLException {
+        List<@Nullable Object[]> first = new ArrayList<>();
+        read(" LIMIT 1", rows -> first.addAll(first.isEmpty() ? rows : List.of()));
+        return first;
+    }
+
     void read(Sink sink) throws SQLException {
+        read("", sink);
+    }
+
+    /** The limit is for each fragment. */
+    private void read(String limit, Sink sink) throws SQLException {
         for (Fragment fragment : table.layout().rowFragments()) {
             Copy copy = readable(fragment);
             if (change.isUncommitted(table.name(), copy.site())) {
                 // The sink uses this connection too, so its result must allow other statements meanwhile.
-                stream(change.sites().ofTransaction(copy.site()), BATCH_ROWS, fragment, copy, sink);
+                stream(change.sites().ofTransaction(copy.site()), BATCH_ROWS, fragment, copy, limit, sink);
             } else {
                 Connection reader = change.sites().reader(copy.site());
                 stream(
@@ -68,20 +80,21 @@ final class RowSource {
                         change.sites().at(copy.site()).dialect().schema().streamingFetchSize(),
                         fragment,
                         copy,
+                        limit,
                         sink);
                 reader.commit();
             }
         }
     }
 
-    private void stream(Connection connection, int fetchSize, Fragment fragment, Copy copy, Sink sink)
+    private void stream(Connection connection, int fetchSize, Fragment fragment, Copy copy, String limit, Sink sink)
             throws SQLException {
         SiteDdl site = change.sites().at(copy.site());
         int[] positions = fragment.columns().stream().mapToInt(table::indexOf).toArray();
         try (Statement statement = connection.createStatement()) {
             statement.setFetchSize(fetchSize);
             ResultSet result = statement.executeQuery(
-                    "SELECT " + items(site, fragment) + " FROM " + site.sql(copy.fencedName()) + " f");
+                    "SELECT " + items(site, fragment) + " FROM " + site.sql(copy.fencedName()) + " f" + limit);
             List<@Nullable Object[]> batch = new ArrayList<>();
             long size = 0;
             while (result.next()) {

@@ -277,7 +277,10 @@ public final class SchemaChanges {
             });
         } catch (SQLException | RuntimeException failure) {
             try {
-                savepointRolledBack(context);
+                // Undoing it would wait for the locks of this very transaction, which is aborted and about to end.
+                if (!current.isVoid()) {
+                    savepointRolledBack(context);
+                }
             } catch (SQLException also) {
                 failure.addSuppressed(also);
             }

@@ -15,6 +15,8 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +39,22 @@ final class ShellLoader {
                 .toList();
     }
 
+    /** Hands over the rows that are to be loaded for a table. */
+    private interface Feed {
+        void read(Table table, RowSource.Sink sink) throws SQLException;
+    }
+
     /** @param whole whether the tables include all their parents, so that their foreign keys hold */
     void load(Collection<Table> tables, boolean whole) throws SQLException {
+        load(tables, whole, (table, sink) -> new RowSource(change, table).read(sink));
+    }
+
+    /** Loads just these rows. */
+    void load(Map<Table, List<@Nullable Object[]>> rows) throws SQLException {
+        load(rows.keySet(), false, (table, sink) -> sink.accept(Objects.requireNonNull(rows.get(table))));
+    }
+
+    private void load(Collection<Table> tables, boolean whole, Feed feed) throws SQLException {
         change.onUndo(emptying(tables));
         List<TableName> shells =
                 tables.stream().map(table -> home.names().parse(table.shell())).toList();
@@ -49,7 +65,7 @@ final class ShellLoader {
         }
         schemas.loadUnchecked(connection, shells, () -> {
             for (Table table : tables) {
-                load(table);
+                load(table, feed);
             }
         });
         for (TableName shell : whole ? shells : List.<TableName>of()) {
@@ -61,7 +77,7 @@ final class ShellLoader {
         }
     }
 
-    private void load(Table table) throws SQLException {
+    private void load(Table table, Feed feed) throws SQLException {
         Dialect dialect = home.dialect();
         List<Column> stored = table.columns().stream()
                 .filter(column -> column.fill() != Column.Fill.GENERATED)
@@ -73,7 +89,7 @@ final class ShellLoader {
                         .map(column -> dialect.quote(column.name()))
                         .collect(Collectors.joining(", ", " (", ") "))
                 + schemas.overridingIdentity() + " SELECT * FROM ";
-        new RowSource(change, table).read(rows -> {
+        feed.read(table, rows -> {
             List<@Nullable Object[]> values =
                     rows.stream().map(row -> Tables.pick(row, positions)).toList();
             Rows batch = new Rows(

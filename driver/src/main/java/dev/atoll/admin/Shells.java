@@ -74,7 +74,9 @@ final class Shells {
         return creates ? tables.resolveNew(name.parts()) : tables.resolve(name.parts());
     }
 
-    private @Nullable TableName tableOfIndex(Name name) throws SQLException {
+    /** Null if there is no such index. */
+    @Nullable
+    TableName tableOfIndex(Name name) throws SQLException {
         TableName index = names.local(tables.resolve(name.parts()));
         try (Agent agent = context.coordinator().acquire(catalog.site(Site.HOME), Access.READ)) {
             TableName local = names.dialect().schema().reader().tableOfIndex(agent.connection(), index);

@@ -6,6 +6,7 @@ import dev.atoll.catalog.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Creates, renames and drops what Atoll keeps at a site. Every name has its schema. */
 public interface Schemas {
@@ -44,9 +45,19 @@ public interface Schemas {
         return true;
     }
 
-    /** Whether the update count of adding a foreign key is the number of rows that were checked. */
-    default boolean countsCheckedRows() {
+    /** Whether {@code ALTER TABLE} may rename the table along with other actions. */
+    default boolean renamesAmongActions() {
         return false;
+    }
+
+    /**
+     * The actions of {@code ALTER TABLE}, each repeatable, that bring a column up to its definition.
+     *
+     * @param type null if that stays
+     */
+    default List<String> redefining(String column, String definition, @Nullable String type, boolean nullable) {
+        String nulls = "ALTER COLUMN " + column + (nullable ? " DROP" : " SET") + " NOT NULL";
+        return type == null ? List.of(nulls) : List.of("ALTER COLUMN " + column + " SET DATA TYPE " + type, nulls);
     }
 
     /** Whether names of tables should carry their schema; not where that is the database, which the URL names. */
@@ -72,6 +83,11 @@ public interface Schemas {
     /** What goes before {@code VALUES} so that an identity column takes the value given. */
     default String overridingIdentity() {
         return "OVERRIDING SYSTEM VALUE";
+    }
+
+    /** What makes the driver describe a copy's column as one that counts, although Atoll gives it its values. */
+    default String countedMark() {
+        return "";
     }
 
     /** Whether a default draws on a sequence, which only {@code home} has. */

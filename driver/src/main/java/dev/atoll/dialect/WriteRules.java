@@ -6,6 +6,7 @@ import dev.atoll.catalog.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How a DBMS changes rows: its syntax, its errors, and what its driver reports. */
@@ -164,6 +165,30 @@ public interface WriteRules {
      * application may draw from it too.
      */
     long[] draw(Connection home, Table table, Column column, long floor, int count) throws SQLException;
+
+    /** Where a sequence that rises steadily stands. */
+    record Position(long next, long step, long limit) {}
+
+    /** Null if there is no such sequence that the account may see. Never fails a transaction. */
+    default @Nullable Position position(Connection home, String sequence) throws SQLException {
+        return null;
+    }
+
+    /** Has a sequence go on at this value or above. */
+    default void advance(Connection home, String sequence, long next) throws SQLException {}
+
+    /** Whether all calls of a sequence in one row give the same value. */
+    default boolean advancesOncePerRow() {
+        return false;
+    }
+
+    /** Whether the connection checks foreign keys and runs their actions; empty if it cannot tell. */
+    Optional<Boolean> checksForeignKeys(Connection site) throws SQLException;
+
+    /** The statement that switches foreign keys for the whole database; null where each session has its own switch. */
+    default @Nullable String switchForeignKeys(boolean on) {
+        return null;
+    }
 
     /** Sets a column's generator back to its start. */
     void restart(Connection home, Table table, Column column) throws SQLException;

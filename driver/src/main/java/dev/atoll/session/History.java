@@ -9,10 +9,12 @@ import dev.atoll.dialect.SessionRules;
 import dev.atoll.error.Errors;
 import dev.atoll.exec.write.WriteSession;
 import dev.atoll.exec.write.keys.GeneratedKey;
+import dev.atoll.exec.write.keys.Sequences;
 import dev.atoll.exec.write.rows.Columns;
 import dev.atoll.sql.BoundStatement;
 import dev.atoll.sql.Contents;
 import dev.atoll.sql.Expr;
+import dev.atoll.sql.Statements;
 import dev.atoll.sql.Token;
 import dev.atoll.sql.TokenCursor;
 import dev.atoll.sql.Trees;
@@ -22,9 +24,12 @@ import dev.atoll.transaction.Agent;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +41,9 @@ final class History {
 
     /** Each table's last key, the newest last. */
     private final Map<TableName, GeneratedKey> lastKeys = new LinkedHashMap<>();
+
+    /** By a sequence's identity, the last value that a call got while {@code home} was down. */
+    private final Map<String, Long> drawn = new HashMap<>();
 
     /** Whether {@code home} may have generated a key since. */
     private boolean overtaken;
@@ -53,7 +61,45 @@ final class History {
             lastKeys.remove(generated.table().name());
             lastKeys.put(generated.table().name(), generated);
             overtaken = false;
+            if (!drawn.isEmpty()) {
+                drawn.remove(sequenceOf(generated));
+            }
         }
+    }
+
+    /** The identity of the key's sequence; empty if it has none. */
+    private String sequenceOf(GeneratedKey key) {
+        return Sequences.identity(Objects.requireNonNullElse(Columns.sequence(key.column(), dialect), ""));
+    }
+
+    void drawn(String sequence, long value) {
+        drawnAtHome(sequence);
+        drawn.put(sequence, value);
+    }
+
+    /** Says that {@code home} has the sequence's current value again. */
+    void drawnAtHome(String sequence) {
+        drawn.remove(sequence);
+        lastKeys.values().removeIf(key -> sequenceOf(key).equals(sequence));
+    }
+
+    /** The value that the session last got from the sequence, if {@code home} does not know it. */
+    @Nullable
+    Long current(String sequence, Traits statement) {
+        Long value = drawn.get(sequence);
+        for (GeneratedKey key : lastKeys.values()) {
+            // In PostgreSQL a write to the key's table may see its own key, which withLastKeyAtHome looks into.
+            boolean mayDraw = statement.readsLastKey()
+                    && statement.summary().kind() == Statements.Kind.WRITE
+                    && statement
+                            .summary()
+                            .names()
+                            .contains(key.table().name().name().toLowerCase(Locale.ROOT));
+            if (sequenceOf(key).equals(sequence)) {
+                value = mayDraw ? null : key.last();
+            }
+        }
+        return value;
     }
 
     void beforeDistributed(Traits traits) throws SQLException {

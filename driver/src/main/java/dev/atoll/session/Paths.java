@@ -3,7 +3,6 @@ package dev.atoll.session;
 import com.github.benmanes.caffeine.cache.Cache;
 import dev.atoll.catalog.Table;
 import dev.atoll.dialect.Dialect;
-import dev.atoll.error.Errors;
 import dev.atoll.error.UnparsedException;
 import dev.atoll.sql.Parsed;
 import dev.atoll.sql.Parser;
@@ -70,34 +69,29 @@ final class Paths {
                 return Script.of(execution, parts);
             }
         }
-        if (summary.verb().equals("SET")) {
-            requireForeignKeysOn(execution, text);
-        }
+
         Traits traits = Traits.of(text, summary, dialect);
         return switch (summary.kind()) {
             case COMMAND -> CommandPath.of(execution, text, traits);
-            case TRANSACTION, SESSION -> Control.of(text, traits, dialect);
-            case DDL -> new Ddl(traits);
-            case QUERY, WRITE, OTHER -> data(execution, text, traits);
+            case TRANSACTION, SESSION -> announcingSwitch(Control.of(text, traits, dialect), text, dialect);
+            case DDL -> SequencePath.around(new Ddl(traits), execution, text, traits);
+            case QUERY, WRITE, OTHER -> SequencePath.around(data(execution, text, traits), execution, text, traits);
         };
     }
 
-    /** H2's switch holds for every session of {@code home} alone, and no other instance could read it. */
-    private static void requireForeignKeysOn(Execution execution, String text) throws SQLException {
-        TokenCursor in = TokenCursor.of(text, execution.dialect());
-        if (!in.accept("SET", "REFERENTIAL_INTEGRITY")) {
-            return;
+    /** H2's switch for foreign keys holds for every session, so a new version of the catalog has them all read it. */
+    private static Path announcingSwitch(Path path, String text, Dialect dialect) {
+        if (!TokenCursor.of(text, dialect).at("SET", "REFERENTIAL_INTEGRITY")) {
+            return path;
         }
-        boolean tied = execution.snapshot().catalog().tables().values().stream()
-                .anyMatch(table -> !table.foreignKeys().isEmpty());
-        if (!in.accept("=")) {
-            in.accept("TO");
-        }
-        if (tied && !in.at("TRUE") && !in.at("ON") && !in.peek().text().equals("1")) {
-            throw Errors.unsupported(
-                    "switching off the foreign keys of distributed tables",
-                    "write parents before their children and delete them after, or drop the keys");
-        }
+        return execution -> {
+            Outcome outcome = path.run(execution);
+            if (!execution.snapshot().isOrdinary()) {
+                Instance instance = execution.session().instance();
+                instance.writes.foreignKeys().refresh(instance.store.update(catalog -> catalog));
+            }
+            return outcome;
+        };
     }
 
     private static Path data(Execution execution, String text, Traits traits) throws SQLException {

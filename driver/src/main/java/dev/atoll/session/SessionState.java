@@ -3,6 +3,7 @@ package dev.atoll.session;
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Site;
 import dev.atoll.dialect.SessionRules;
+import dev.atoll.dialect.WriteRules;
 import dev.atoll.exec.write.WriteSession;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -38,7 +39,9 @@ final class SessionState {
     private final SessionRules rules;
     private Set<String> names = Set.of();
     private boolean stale;
-    private boolean checksForeignKeys = true;
+    /** Null unless the session may differ from a new connection. */
+    private @Nullable Boolean checksForeignKeys;
+
     private boolean pathStale;
     private boolean changedInTransaction;
     private String searchPath = "";
@@ -107,7 +110,9 @@ final class SessionState {
 
     /** As of the last {@link #spread}. */
     boolean checksForeignKeys() {
-        return checksForeignKeys;
+        return checksForeignKeys != null
+                ? checksForeignKeys
+                : session.instance().writes.foreignKeys().isOn();
     }
 
     boolean mayHaveOwnZone() {
@@ -119,6 +124,7 @@ final class SessionState {
 
     /** Makes sure that the sites get the state before a statement on distributed tables runs there. */
     void spread(Traits traits) throws SQLException {
+        session.instance().writes.foreignKeys().refresh(session.instance().store.current());
         if (session.home().isPinned()) {
             learn(traits.stateNames());
         }
@@ -146,9 +152,12 @@ final class SessionState {
         }
         Map<String, String> own = session.home().inspectSession(site -> {
             rules.checkSyntax(site);
+            WriteRules writing = session.dialect().writes();
+            checksForeignKeys = writing.switchForeignKeys(true) == null
+                    ? writing.checksForeignKeys(site).orElse(null)
+                    : null;
             return new TreeMap<>(rules.state(site, names));
         });
-        checksForeignKeys = rules.checksForeignKeys(own);
         own.entrySet().removeAll(defaults.entrySet());
         Catalog catalog = session.transactions().snapshot().catalog();
         if (!catalog.sites().keySet().stream().allMatch(catalog::speaksDialect)) {

@@ -38,6 +38,11 @@ class CasesTest {
         return tests("statements", Topology.selectedOr(Topology.H2, Topology.MYSQL, Topology.MIXED_POSTGRESQL));
     }
 
+    @TestFactory
+    Stream<DynamicTest> alterations() {
+        return tests("alterations", Topology.selectedOr(Topology.H2, Topology.MIXED_MYSQL, Topology.POSTGRESQL));
+    }
+
     private Stream<DynamicTest> tests(String name) {
         return tests(name, Topology.selected());
     }

@@ -11,6 +11,7 @@ import dev.atoll.error.StaleCatalogException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
@@ -150,8 +151,7 @@ final class H2Writes implements WriteRules {
         }
         long[] state = only(Dictionary.query(home, "SELECT BASE_VALUE, INCREMENT" + SEQUENCE, reader, sequence), table);
         if (state[0] < floor) {
-            Dictionary.execute(
-                    home, "ALTER SEQUENCE " + sequence + " RESTART WITH " + Steps.atLeast(state[0], state[1], floor));
+            advance(home, sequence, Steps.atLeast(state[0], state[1], floor));
         }
         String query = "SELECT NEXT VALUE FOR " + sequence + " FROM SYSTEM_RANGE(1, " + count + ")";
         return Dictionary.query(home, query, row -> row.getLong(1)).stream()
@@ -187,5 +187,40 @@ final class H2Writes implements WriteRules {
     @Override
     public String generatedAs(String expression) {
         return "GENERATED ALWAYS AS (" + expression + ")";
+    }
+
+    @Override
+    public @Nullable Position position(Connection home, String sequence) throws SQLException {
+        String query = "SELECT BASE_VALUE, INCREMENT, MAXIMUM_VALUE" + SEQUENCE
+                + " AND INCREMENT > 0 AND CYCLE_OPTION = 'NO' AND BASE_VALUE IS NOT NULL";
+        return Dictionary.query(
+                        home, query, row -> new Position(row.getLong(1), row.getLong(2), row.getLong(3)), sequence)
+                .stream()
+                .findFirst()
+                .orElse(null);
+    }
+
+    @Override
+    public void advance(Connection home, String sequence, long next) throws SQLException {
+        Dictionary.execute(home, "ALTER SEQUENCE " + sequence + " RESTART WITH " + next);
+    }
+
+    @Override
+    public boolean advancesOncePerRow() {
+        return true;
+    }
+
+    /** The switch shows only in the foreign keys, of which it leaves none enforced. */
+    @Override
+    public Optional<Boolean> checksForeignKeys(Connection site) throws SQLException {
+        List<String> enforced = Dictionary.strings(
+                site,
+                "SELECT DISTINCT ENFORCED FROM INFORMATION_SCHEMA.TABLE_CONSTRAINTS WHERE CONSTRAINT_TYPE = 'FOREIGN KEY'");
+        return enforced.isEmpty() ? Optional.empty() : Optional.of(enforced.contains("YES"));
+    }
+
+    @Override
+    public String switchForeignKeys(boolean on) {
+        return "SET REFERENTIAL_INTEGRITY " + on;
     }
 }

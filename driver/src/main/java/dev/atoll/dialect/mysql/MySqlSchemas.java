@@ -23,6 +23,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** DDL for MySQL, where views and privileges refer to tables by name, and DDL waits for open transactions. */
 final class MySqlSchemas implements Schemas {
@@ -63,8 +64,13 @@ final class MySqlSchemas implements Schemas {
     }
 
     @Override
-    public boolean countsCheckedRows() {
+    public boolean renamesAmongActions() {
         return true;
+    }
+
+    @Override
+    public List<String> redefining(String column, String definition, @Nullable String type, boolean nullable) {
+        return List.of("MODIFY COLUMN " + definition);
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -211,5 +212,11 @@ final class MySqlWrites implements WriteRules {
     @Override
     public boolean cascadesRowByRow() {
         return true;
+    }
+
+    @Override
+    public Optional<Boolean> checksForeignKeys(Connection site) throws SQLException {
+        return Optional.of(
+                Dictionary.strings(site, "SELECT @@foreign_key_checks").contains("1"));
     }
 }

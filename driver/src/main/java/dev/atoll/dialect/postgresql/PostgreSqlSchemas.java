@@ -179,4 +179,10 @@ final class PostgreSqlSchemas implements Schemas {
     private String quote(String name) {
         return dialect().quote(name);
     }
+
+    /** The driver calls a column {@code serial} if its default has this call, which with this argument gives null. */
+    @Override
+    public String countedMark() {
+        return " DEFAULT nextval(NULL)";
+    }
 }

@@ -11,6 +11,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -146,8 +147,7 @@ final class PostgreSqlWrites implements WriteRules {
         String query = "SELECT nextval(" + sequence + ") FROM generate_series(1, " + count + ")";
         List<Long> values = Dictionary.query(home, query, row -> row.getLong(1));
         if (values.get(0) < floor) {
-            Dictionary.execute(
-                    home, "SELECT setval(" + sequence + ", GREATEST(nextval(" + sequence + "), " + floor + "), false)");
+            advance(home, sequence, floor);
             values = Dictionary.query(home, query, row -> row.getLong(1));
         }
         return values.stream().mapToLong(Long::longValue).toArray();
@@ -173,5 +173,30 @@ final class PostgreSqlWrites implements WriteRules {
     @Override
     public String reclaimScratch(String name) {
         return "TRUNCATE " + name;
+    }
+
+    /** After {@code setval(..., false)} the function shows no value, and the start stands in until the next call. */
+    @Override
+    public @Nullable Position position(Connection home, String sequence) throws SQLException {
+        String query =
+                "SELECT COALESCE(pg_sequence_last_value(seqrelid)::numeric + seqincrement, seqstart), seqincrement, seqmax FROM pg_sequence"
+                        + " WHERE seqrelid = to_regclass(" + sequence.replaceFirst("::regclass$", "") + ")"
+                        + " AND seqincrement > 0 AND NOT seqcycle AND has_sequence_privilege(seqrelid, 'SELECT, USAGE')";
+        Dictionary.RowReader<Position> reader = row -> new Position(
+                row.getBigDecimal(1).min(row.getBigDecimal(3)).longValue(), row.getLong(2), row.getLong(3));
+        return Dictionary.query(home, query, reader).stream().findFirst().orElse(null);
+    }
+
+    @Override
+    public void advance(Connection home, String sequence, long next) throws SQLException {
+        Dictionary.execute(
+                home, "SELECT setval(" + sequence + ", GREATEST(nextval(" + sequence + "), " + next + "), false)");
+    }
+
+    /** Foreign keys are triggers, which a replica's session does not fire. */
+    @Override
+    public Optional<Boolean> checksForeignKeys(Connection site) throws SQLException {
+        return Optional.of(
+                !Dictionary.strings(site, "SHOW session_replication_role").contains("replica"));
     }
 }

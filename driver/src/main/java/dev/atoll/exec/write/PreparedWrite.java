@@ -292,7 +292,7 @@ public final class PreparedWrite {
             throws SQLException {
         long start = System.nanoTime();
         for (int attempt = 0; ; attempt++) {
-            KeySupply supply = new KeySupply(context, session.keys());
+            KeySupply supply = session.supply(context);
             Run run =
                     new Run(context, scratches, supply, keys, !write.returning().isEmpty(), attempt);
             try (run) {

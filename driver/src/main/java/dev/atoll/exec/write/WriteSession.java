@@ -1,11 +1,16 @@
 package dev.atoll.exec.write;
 
+import dev.atoll.catalog.Table;
+import dev.atoll.exec.Context;
 import dev.atoll.exec.write.keys.GeneratedKey;
 import dev.atoll.exec.write.keys.KeyBlocks;
+import dev.atoll.exec.write.keys.KeySupply;
 import dev.atoll.exec.write.scratch.Workbenches;
 import dev.atoll.site.SitePools;
 import dev.atoll.transaction.Coordinator;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** What one logical connection's writes keep between statements. */
@@ -15,6 +20,7 @@ public final class WriteSession implements AutoCloseable {
     private final Workbenches shared;
     private @Nullable Workbenches own;
     private @Nullable GeneratedKey generated;
+    private boolean holdsSequence;
 
     WriteSession(SitePools pools, KeyBlocks keys, Workbenches shared) {
         this.pools = pools;
@@ -37,6 +43,18 @@ public final class WriteSession implements AutoCloseable {
 
     void note(List<GeneratedKey> latest) {
         generated = latest.isEmpty() ? generated : latest.get(latest.size() - 1);
+    }
+
+    /** Has the next keys follow the sequences that a statement has just set, which the test picks. */
+    public void sequencesSet(Context context, BiPredicate<Table, String> test) throws SQLException {
+        keys.follow(context, test);
+        holdsSequence = context.dialect().schema().isTransactional();
+    }
+
+    /** The transaction may have altered a sequence, which any other connection would then wait for. */
+    KeySupply supply(Context context) {
+        holdsSequence = holdsSequence && context.coordinator().hasBranches();
+        return new KeySupply(context, keys, holdsSequence);
     }
 
     KeyBlocks keys() {

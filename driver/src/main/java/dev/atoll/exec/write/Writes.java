@@ -1,6 +1,7 @@
 package dev.atoll.exec.write;
 
 import dev.atoll.exec.write.keys.KeyBlocks;
+import dev.atoll.exec.write.keys.Sequences;
 import dev.atoll.exec.write.scratch.Workbenches;
 import dev.atoll.site.SitePools;
 import java.time.Duration;
@@ -12,11 +13,21 @@ public final class Writes implements AutoCloseable {
     private final SitePools pools;
     private final KeyBlocks keys = new KeyBlocks();
     private final Workbenches workbenches;
+    private final ForeignKeySwitch foreignKeys;
 
     public Writes(SitePools pools) {
         this.pools = pools;
+        foreignKeys = new ForeignKeySwitch(pools);
         workbenches = new Workbenches(pools, null);
         pools.every(SWEEP, workbenches::sweep);
+    }
+
+    public Sequences sequences() {
+        return keys.sequences();
+    }
+
+    public ForeignKeySwitch foreignKeys() {
+        return foreignKeys;
     }
 
     /** For one logical connection. */

@@ -45,17 +45,6 @@ class RefusalTest {
     }
 
     @Test
-    void switchingOffTheForeignKeysOfH2() throws SQLException {
-        Cluster cluster = CLUSTERS.get(Topology.MIXED_H2).cluster();
-        String off = "SET REFERENTIAL_INTEGRITY FALSE";
-        String on = "SET REFERENTIAL_INTEGRITY TRUE";
-        cluster.execute("CREATE TABLE t (id INT PRIMARY KEY, boss INT REFERENCES t (id))", off, on);
-        cluster.execute("DISTRIBUTE TABLE t " + HASH, on);
-        assertThatThrownBy(() -> cluster.execute(off)).hasMessageContaining("switching off the foreign keys");
-        cluster.execute("DROP TABLE t");
-    }
-
-    @Test
     void aRoutineThatUsesTheTable() throws SQLException {
         Cluster cluster = CLUSTERS.get(Topology.MIXED_POSTGRESQL).cluster();
         cluster.execute(

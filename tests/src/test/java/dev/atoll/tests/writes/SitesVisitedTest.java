@@ -86,4 +86,56 @@ final class SitesVisitedTest {
             }
         }
     }
+
+    @Test
+    void sequencesGoOnWithoutHome() throws Exception {
+        List<Database> databases = new ArrayList<>(Cluster.databases(Topology.POSTGRESQL));
+        try (Relay relay = new Relay(databases.get(0).address())) {
+            databases.set(0, databases.get(0).via(relay.address()));
+            try (Cluster cluster = Cluster.start(databases);
+                    Connection throughB = cluster.connectThrough("b")) {
+                String insert = "INSERT INTO note VALUES (nextval('nr')), (nextval('nr'))";
+                cluster.execute(
+                        "CREATE SEQUENCE nr INCREMENT BY 50",
+                        "CREATE TABLE note (id BIGINT DEFAULT nextval('nr'))",
+                        "DISTRIBUTE TABLE note BY HASH (id) (AT b, AT c)",
+                        insert);
+                assertThat(Jdbc.rows(throughB, "SELECT id FROM note ORDER BY id"))
+                        .containsExactly("1", "51");
+                relay.cut();
+                List<String> given;
+                try {
+                    Jdbc.execute(throughB, insert, "INSERT INTO note DEFAULT VALUES");
+                    given = Jdbc.rows(throughB, "SELECT nextval('nr')");
+                    assertThat(Jdbc.rows(throughB, "SELECT currval('nr')")).isEqualTo(given);
+                    Jdbc.execute(throughB, "INSERT INTO note VALUES (" + given.get(0) + ")");
+                } finally {
+                    relay.restore();
+                }
+                Jdbc.execute(throughB, insert);
+                assertThat(Jdbc.rows(throughB, "SELECT COUNT(DISTINCT id), MAX(id % 50), MIN(id % 50) FROM note"))
+                        .containsExactly("8|1|1");
+                assertThat(Long.parseLong(
+                                Jdbc.rows(throughB, "SELECT MAX(id) FROM note").get(0)))
+                        .isGreaterThan(Long.parseLong(given.get(0)));
+            }
+        }
+    }
+
+    @Test
+    void rowsAreCheckedAndKeyedWithoutPassingHome() throws Exception {
+        List<Database> databases = new ArrayList<>(Cluster.databases(Topology.POSTGRESQL));
+        try (Relay relay = new Relay(databases.get(0).address())) {
+            databases.set(0, databases.get(0).via(relay.address()));
+            try (Cluster cluster = Cluster.start(databases)) {
+                cluster.execute(
+                        "CREATE TABLE page (id INT PRIMARY KEY, nr INT, body TEXT)",
+                        "DISTRIBUTE TABLE page BY HASH (id) (AT b, AT c)",
+                        "INSERT INTO page SELECT n, n, repeat('x', 5000) FROM generate_series(1, 1000) n");
+                long before = relay.bytes();
+                cluster.execute("ALTER TABLE page ADD CHECK (nr > 0), ALTER nr SET NOT NULL, ADD UNIQUE (nr)");
+                assertThat(relay.bytes() - before).isLessThan(1_000_000);
+            }
+        }
+    }
 }

@@ -11,6 +11,7 @@ import dev.atoll.dialect.WriteRules;
 import dev.atoll.dialect.WriteRules.Generator;
 import dev.atoll.error.SiteDownException;
 import dev.atoll.exec.Context;
+import dev.atoll.exec.write.rows.Columns;
 import dev.atoll.exec.write.rows.SiteTable;
 import dev.atoll.plan.Sql;
 import dev.atoll.transaction.Access;
@@ -21,10 +22,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -42,10 +40,9 @@ public final class KeyBlock {
     /** A block takes no more than this share of what a narrow type has left. */
     private static final int SHARE = 64;
 
-    private static final long BACK_OFF_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
-
     private final Table table;
     private final Column column;
+    private final Sequences sequences;
     private final ReentrantLock lock = new ReentrantLock();
     private final AtomicLong floor = new AtomicLong(Long.MIN_VALUE);
     private volatile @Nullable Generator generator;
@@ -54,7 +51,11 @@ public final class KeyBlock {
     private int size = FIRST_SIZE;
     private boolean hasSeenTable;
 
-    KeyBlock(Table table, Column column) {
+    /** The counter as this instance has left it, for as long as no other has moved it. */
+    private volatile Optional<KeyCounter.Mark> ownMark = Optional.empty();
+
+    KeyBlock(Table table, Column column, Sequences sequences) {
+        this.sequences = sequences;
         this.table = table;
         this.column = column;
     }
@@ -83,12 +84,24 @@ public final class KeyBlock {
         floor.accumulateAndGet(value == Long.MAX_VALUE ? value : value + 1, Math::max);
     }
 
+    /** For when a block must not outlast a rollback. The sequence alone keeps the values unique. */
+    long[] takeInTransaction(Context context, int count) throws SQLException {
+        try (Agent home = context.coordinator().acquire(context.catalog().site(Site.HOME), Access.WRITE)) {
+            return context.dialect().writes().draw(home.connection(), table, column, floor.get(), count);
+        }
+    }
+
+    /** Whether the counter may be forgotten: no other instance has a block, or the user has emptied the table. */
+    boolean mayGoBack(Context context) throws SQLException {
+        return new KeyCounter(context.pools(), context.catalog(), table, column)
+                        .read()
+                        .equals(ownMark)
+                || (!context.coordinator().hasBranches()
+                        && highestStored(context, "").isEmpty());
+    }
+
     /** Values that no one else gets. They are consecutive if the generator's are. */
     public long[] take(Context context, int count) throws SQLException {
-        if (SiteTable.isUncommitted(context, table)) {
-            // The sequence alone keeps the values unique, and a block must not outlast a rollback.
-            return draw(context, floor.get(), count);
-        }
         lock.lock();
         try {
             Generator known = generator(context);
@@ -153,6 +166,11 @@ public final class KeyBlock {
             long left = (limit - Math.max(start, 0)) / step;
             int wanted = (int) Math.max(count, Math.min(size, left / SHARE));
             long[] block = known == null ? new long[0] : drawIfUp(context, start, wanted);
+            String sequence = Columns.sequence(column, context.dialect());
+            if (block.length == 0 && sequence != null) {
+                // Others may use the sequence too.
+                block = sequences.take(context, sequence, start, wanted);
+            }
             if (block.length == 0) {
                 long first = mark.isPresent() ? start : Math.max(1, start);
                 block = LongStream.range(0, wanted).map(i -> first + i * step).toArray();
@@ -163,11 +181,12 @@ public final class KeyBlock {
                         .writes()
                         .error(WriteRules.Violation.KEYS_EXHAUSTED, table.name().name(), column.name(), "", null);
             }
-            if (counter.reserve(block[0], new KeyCounter.Mark(last + step, step))) {
+            KeyCounter.Mark moved = new KeyCounter.Mark(last + step, step);
+            if (counter.reserve(block[0], moved)) {
+                ownMark = mark.equals(ownMark) ? Optional.of(moved) : Optional.empty();
                 return Arrays.stream(block).filter(value -> value <= limit).toArray();
             }
-            context.cancellation().check();
-            LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(attempt * BACK_OFF_NANOS));
+            KeyCounter.backOff(context, attempt);
         }
     }
 
@@ -181,7 +200,17 @@ public final class KeyBlock {
     }
 
     private long[] draw(Context context, long start, int count) throws SQLException {
-        return atHome(context, home -> context.dialect().writes().draw(home, table, column, start, count));
+        String sequence = Columns.sequence(column, context.dialect());
+        return atHome(context, home -> {
+            if (sequence != null) {
+                sequences.watchClosely(context, home, sequence);
+            }
+            long[] drawn = context.dialect().writes().draw(home, table, column, start, count);
+            if (sequence != null) {
+                sequences.watch(context, home, sequence);
+            }
+            return drawn;
+        });
     }
 
     private <T> T atHome(Context context, KeyCounter.Call<T> call) throws SQLException {

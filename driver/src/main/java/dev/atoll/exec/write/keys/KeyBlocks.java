@@ -8,6 +8,7 @@ import dev.atoll.catalog.TableName;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Dictionary;
 import dev.atoll.exec.Context;
+import dev.atoll.exec.write.rows.Columns;
 import dev.atoll.site.SitePools;
 import java.math.BigDecimal;
 import java.sql.Connection;
@@ -15,6 +16,7 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** An instance's blocks of keys, one for each column that it generates values for. */
@@ -22,6 +24,28 @@ public final class KeyBlocks {
     private record Name(TableName table, String column) {}
 
     private final Map<Name, KeyBlock> blocks = new ConcurrentHashMap<>();
+
+    private final Sequences sequences = new Sequences();
+
+    public Sequences sequences() {
+        return sequences;
+    }
+
+    /** Gives up the blocks of the columns whose sequences the test picks, since those have been set. */
+    public void follow(Context context, BiPredicate<Table, String> test) throws SQLException {
+        sequences.forget();
+        for (Table table : context.catalog().tables().values()) {
+            for (Column column : table.columns()) {
+                String sequence = Columns.sequence(column, context.dialect());
+                if (sequence != null && test.test(table, sequence)) {
+                    if (of(table, column).mayGoBack(context)) {
+                        forget(context.pools(), context.catalog(), table, column);
+                    }
+                    blocks.remove(new Name(table.name(), column.name()));
+                }
+            }
+        }
+    }
 
     /** A change of the table may have reset its generator, so a block lasts for one epoch. */
     public KeyBlock of(Table table, Column column) {
@@ -31,7 +55,9 @@ public final class KeyBlocks {
             return block;
         }
         return blocks.compute(
-                name, (same, old) -> old != null && old.epoch() == table.epoch() ? old : new KeyBlock(table, column));
+                name,
+                (same, old) ->
+                        old != null && old.epoch() == table.epoch() ? old : new KeyBlock(table, column, sequences));
     }
 
     /** Starts an emptied table's column from the beginning. */

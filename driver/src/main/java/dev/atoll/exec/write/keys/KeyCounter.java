@@ -4,9 +4,11 @@ import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Column;
 import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
+import dev.atoll.catalog.TableName;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Dictionary;
 import dev.atoll.error.WriteErrors;
+import dev.atoll.exec.Context;
 import dev.atoll.exec.write.rows.Key;
 import dev.atoll.site.Parallel;
 import dev.atoll.site.SitePools;
@@ -19,6 +21,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * How far a column's values have been handed out, kept in a row at every voting site. A block belongs to whoever moves
@@ -27,6 +32,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
  */
 final class KeyCounter {
     static final String TABLE = "atoll_counter";
+
+    private static final String INSERT = "INSERT INTO " + TABLE + " (next_value, step, name) VALUES (?, ?, ?)";
+    private static final long BACK_OFF_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
     /** The lowest value that is free, and the distance between values. */
     record Mark(long next, long step) {}
@@ -37,15 +45,19 @@ final class KeyCounter {
 
     private final SitePools pools;
     private final List<Site> voters;
-    private final Table table;
+    private final TableName owner;
     private final String name;
 
     KeyCounter(SitePools pools, Catalog catalog, Table table, Column column) {
+        this(pools, catalog, table.name(), table.shell() + " " + column.name());
+    }
+
+    /** The owner is what an error names. */
+    KeyCounter(SitePools pools, Catalog catalog, TableName owner, String identity) {
         this.pools = pools;
-        this.table = table;
+        this.owner = owner;
         voters = catalog.sites().values().stream().filter(Site::voting).toList();
-        name = HexFormat.of()
-                .formatHex(Key.of(table.shell() + " " + column.name()).bytes());
+        name = HexFormat.of().formatHex(Key.of(identity).bytes());
     }
 
     static void createTable(Connection site, Dialect dialect) throws SQLException {
@@ -69,10 +81,22 @@ final class KeyCounter {
     /** Whether the values from {@code first} up to the mark are now the caller's. */
     boolean reserve(long first, Mark mark) throws SQLException {
         String update = "UPDATE " + TABLE + " SET next_value = ?, step = ? WHERE name = ? AND next_value <= " + first;
-        String insert = "INSERT INTO " + TABLE + " (next_value, step, name) VALUES (?, ?, ?)";
+
         List<Boolean> votes =
-                atMajority(site -> write(site, update, mark) || (readAt(site).isEmpty() && write(site, insert, mark)));
+                atMajority(site -> write(site, update, mark) || (readAt(site).isEmpty() && write(site, INSERT, mark)));
         return Collections.frequency(votes, true) > voters.size() / 2;
+    }
+
+    /** Moves a majority of the rows to the mark, unless they are past it. */
+    void raise(Mark mark) throws SQLException {
+        String update = "UPDATE " + TABLE + " SET next_value = GREATEST(next_value, ?), step = ? WHERE name = ?";
+        atMajority(site -> write(site, update, mark) || write(site, INSERT, mark) || write(site, update, mark));
+    }
+
+    /** Waits after losing a race for a range. */
+    static void backOff(Context context, int attempt) throws SQLException {
+        context.cancellation().check();
+        LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(attempt * BACK_OFF_NANOS));
     }
 
     private boolean write(Connection site, String sql, Mark mark) throws SQLException {
@@ -119,7 +143,7 @@ final class KeyCounter {
                     throw failure;
                 }
             }
-            throw WriteErrors.noKeyMajority(table.name(), failures.isEmpty() ? null : failures.get(0));
+            throw WriteErrors.noKeyMajority(owner, failures.isEmpty() ? null : failures.get(0));
         }
         return given;
     }

@@ -7,6 +7,7 @@ import dev.atoll.dialect.WriteRules;
 import dev.atoll.exec.Context;
 import dev.atoll.exec.write.rows.Columns;
 import dev.atoll.exec.write.rows.Row;
+import dev.atoll.exec.write.rows.SiteTable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.SQLException;
@@ -22,9 +23,12 @@ import org.jspecify.annotations.Nullable;
 public final class KeySupply {
     private final Context context;
     private final KeyBlocks blocks;
+    private final boolean inTransaction;
     private final Map<String, GeneratedKey> generated = new LinkedHashMap<>();
 
-    public KeySupply(Context context, KeyBlocks blocks) {
+    /** With {@code inTransaction}, sequences are called on the transaction's own connection, and no block is used. */
+    public KeySupply(Context context, KeyBlocks blocks, boolean inTransaction) {
+        this.inTransaction = inTransaction;
         this.context = context;
         this.blocks = blocks;
     }
@@ -65,7 +69,9 @@ public final class KeySupply {
                 KeyBlocks.number(rows.get(start++).values()[column]).ifPresent(block::observe);
                 continue;
             }
-            long[] values = block.take(context, end - start);
+            long[] values = inTransaction || SiteTable.isUncommitted(context, table)
+                    ? block.takeInTransaction(context, end - start)
+                    : block.take(context, end - start);
             for (long value : values) {
                 given.add(typed(value, definition.type()));
                 rows.get(start++).values()[column] = given.get(given.size() - 1);
@@ -93,7 +99,8 @@ public final class KeySupply {
         return table.shell() + " " + column.name();
     }
 
-    private static Object typed(long value, ColumnType type) {
+    /** The value in the class of its column. */
+    public static Object typed(long value, ColumnType type) {
         if (type.kind() == ColumnType.Kind.DECIMAL) {
             return BigDecimal.valueOf(value).setScale(Math.max(0, type.scale()), RoundingMode.UNNECESSARY);
         }

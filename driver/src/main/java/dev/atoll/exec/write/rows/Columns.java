@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Small questions about a table's columns, which rows address by position. */
 public final class Columns {
@@ -51,12 +52,16 @@ public final class Columns {
 
     /** Whether Atoll supplies the column's values when a statement does not. */
     public static boolean isCounted(Column column, Dialect dialect) {
-        String expression = column.expression();
         return column.fill() == Column.Fill.IDENTITY
                 || (column.fill() == Column.Fill.DEFAULT
                         && column.type().isExactNumber()
-                        && expression != null
-                        && dialect.writes().sequence(expression) != null);
+                        && sequence(column, dialect) != null);
+    }
+
+    /** The sequence, as SQL, whose next value is the column's default; null if there is none. */
+    public static @Nullable String sequence(Column column, Dialect dialect) {
+        String expression = column.expression();
+        return expression == null ? null : dialect.writes().sequence(expression);
     }
 
     /** The calls in a default, a generated value or a check, without their arguments; enough to judge volatility. */

@@ -1,0 +1,227 @@
+package dev.atoll.session;
+
+import dev.atoll.catalog.Table;
+import dev.atoll.dialect.SchemaReader;
+import dev.atoll.error.SiteDownException;
+import dev.atoll.exec.write.keys.Sequences;
+import dev.atoll.sql.Command;
+import dev.atoll.sql.SequenceCall;
+import dev.atoll.sql.Statements;
+import dev.atoll.sql.Token;
+import dev.atoll.sql.TokenCursor;
+import dev.atoll.transaction.Access;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement that calls or sets a sequence, around the path that it would take anyway. The sequence at {@code home}
+ * knows nothing of the keys that Atoll generates from it, or of the values that it gives while {@code home} is down.
+ */
+final class SequencePath implements Path {
+    private static final Set<String> OTHERS = Set.of("FROM", "CASE", "ON", "WITH", "UNION", "COALESCE");
+
+    private final Path inner;
+    private final Traits traits;
+    private final String text;
+    private final List<Token> tokens;
+    private final List<SequenceCall> calls;
+
+    /** The sequences that it advances, by their identities. */
+    private final Map<String, String> advanced = new LinkedHashMap<>();
+
+    private final boolean sets;
+
+    private SequencePath(Path inner, Traits traits, String text, TokenCursor in, boolean sets) throws SQLException {
+        this.inner = inner;
+        this.traits = traits;
+        this.text = text;
+        this.sets = sets;
+        tokens = in.remaining();
+        calls = traits.summary().kind() == Statements.Kind.DDL ? List.of() : SequenceCall.in(in);
+        calls.stream()
+                .filter(SequenceCall::advances)
+                .forEach(call -> advanced.put(Sequences.identity(call.sequence()), call.sequence()));
+    }
+
+    /** The path itself, unless the statement concerns a sequence. */
+    static Path around(Path path, Execution execution, String text, Traits traits) throws SQLException {
+        if (execution.snapshot().isOrdinary() || execution.dialect().writes().hasAutoIncrement()) {
+            return path;
+        }
+        TokenCursor in = TokenCursor.of(text, execution.dialect());
+        boolean sets = in.at("ALTER", "SEQUENCE")
+                || in.remaining().stream()
+                        .anyMatch(token ->
+                                (token.type() == Token.Type.WORD || (in.at("DO") && token.type() == Token.Type.STRING))
+                                        && token.text()
+                                                .toLowerCase(Locale.ROOT)
+                                                .matches("(?s)setval|.*\\b(setval|alter sequence)\\b.*"));
+        SequencePath wrapped = new SequencePath(path, traits, text, in, sets);
+        // A shape has lost the names, and must leave the statement to a path of its own.
+        return sets || !wrapped.calls.isEmpty() || in.remaining().stream().anyMatch(SequenceCall::isFunction)
+                ? wrapped
+                : path;
+    }
+
+    @Override
+    public Outcome run(Execution execution) throws SQLException {
+        Session session = execution.session();
+        boolean atHome = watch(execution);
+        Execution known = withKnownValues(execution, atHome);
+        if (!known.request().equals(execution.request())) {
+            return atHome || !isTableless(execution) ? Paths.run(known) : elsewhere(known);
+        }
+        Outcome outcome = inner.run(execution);
+        try {
+            advanced.keySet().forEach(session.history()::drawnAtHome);
+            if (sets) {
+                session.writes().sequencesSet(execution.context(), this::mayName);
+            }
+            if (outcome.count() > 1) {
+                watch(execution);
+            }
+            return outcome;
+        } catch (SQLException | RuntimeException e) {
+            outcome.close();
+            throw e;
+        }
+    }
+
+    /** Whether the statement, which sets sequences, may mean that of this column. */
+    private boolean mayName(Table table, String sequence) {
+        String identity = Sequences.identity(sequence);
+        String name = identity.substring(identity.lastIndexOf('.') + 1);
+        // One that is about another sequence has its name as a constant. One that computes the names may mean any.
+        boolean named = IntStream.range(2, tokens.size())
+                .anyMatch(i -> tokens.get(i).type() == Token.Type.STRING
+                        && Set.of("setval", "pg_get_serial_sequence")
+                                .contains(tokens.get(i - 2).text().toLowerCase(Locale.ROOT)));
+        return !(named || tokens.get(0).is("ALTER"))
+                || SchemaReader.mentions(text, name)
+                || SchemaReader.mentions(text, table.name().name());
+    }
+
+    /** Whether {@code home} is there to give the next values. */
+    private boolean watch(Execution execution) throws SQLException {
+        Session session = execution.session();
+        Sequences sequences = session.instance().writes.sequences();
+        if (!session.instance().pools.isUp(execution.snapshot().home())) {
+            return false;
+        }
+        try {
+            for (Map.Entry<String, String> sequence : advanced.entrySet()) {
+                if (sequences.isDue(sequence.getKey())) {
+                    session.home().inspect(home -> {
+                        sequences.watch(execution.context(), home, sequence.getValue());
+                        return true;
+                    });
+                }
+            }
+            return true;
+        } catch (SiteDownException down) {
+            return false;
+        }
+    }
+
+    /** The statement with a constant for each call whose value {@code home} does not have. */
+    private Execution withKnownValues(Execution execution, boolean atHome) throws SQLException {
+        History history = execution.session().history();
+        Map<Object, Long> ofRows = new HashMap<>();
+        StringBuilder rewritten = new StringBuilder();
+        int copied = 0;
+        for (SequenceCall call : calls) {
+            String identity = Sequences.identity(call.sequence());
+            Long value = null;
+            if (call.advances() && !atHome && callsOnce()) {
+                Object once = execution.dialect().writes().advancesOncePerRow() ? List.of(identity, call.row()) : call;
+                value = ofRows.containsKey(once) ? ofRows.get(once) : take(execution, call);
+                if (value != null) {
+                    ofRows.put(once, value);
+                    history.drawn(identity, value);
+                }
+            } else if (!call.advances() && !(atHome && advanced.containsKey(identity))) {
+                value = history.current(identity, traits);
+            }
+            if (value != null) {
+                boolean alone = call.start() == tokens.get(1).start()
+                        && call.end() == tokens.get(tokens.size() - 1).end();
+                String constant = "CAST(" + value + " AS BIGINT)";
+                rewritten.append(
+                        alone
+                                ? "SELECT " + constant + " AS "
+                                        + execution.dialect().quote(call.label())
+                                : text.substring(copied, call.start()) + constant);
+                copied = call.end();
+            }
+        }
+        return copied == 0 ? execution : execution.of(rewritten + text.substring(copied));
+    }
+
+    private static @Nullable Long take(Execution execution, SequenceCall call) throws SQLException {
+        long[] values = execution
+                .session()
+                .instance()
+                .writes
+                .sequences()
+                .take(execution.context(), call.sequence(), Long.MIN_VALUE, 1);
+        return values.length == 0 ? null : values[0];
+    }
+
+    /** Whether each call in the text is evaluated once: it is a query of no table, or an insert of given rows. */
+    private boolean callsOnce() {
+        return tokens.get(0).isAny(Set.of("SELECT", "VALUES", "CALL", "INSERT"))
+                && tokens.stream().noneMatch(token -> token.isAny(OTHERS));
+    }
+
+    private boolean isTableless(Execution execution) {
+        return callsOnce()
+                && !tokens.get(0).is("INSERT")
+                && !execution.snapshot().mayNameGlobal(traits.summary());
+    }
+
+    private static Outcome elsewhere(Execution execution) throws SQLException {
+        Session session = execution.session();
+        Borrowed borrowed = new Borrowed(
+                execution, session.coordinator().acquire(session.home().dialectSite(), Access.READ));
+        try {
+            String sql = execution.request().sql();
+            return execution.request().isPrepared()
+                    ? borrowed.execute(sql, execution.parameters().size(), execution.parameters())
+                    : borrowed.execute(sql);
+        } catch (SQLException | RuntimeException e) {
+            borrowed.abandon(e);
+            throw e;
+        }
+    }
+
+    @Override
+    public @Nullable BatchOutcome runBatch(Execution execution, List<Parameters> batch) throws SQLException {
+        if (sets || !calls.stream().allMatch(SequenceCall::advances) || !watch(execution)) {
+            return null;
+        }
+        advanced.keySet().forEach(execution.session().history()::drawnAtHome);
+        return inner.runBatch(execution, batch);
+    }
+
+    @Override
+    public Outcome explain(Execution execution, Command.Explain command) throws SQLException {
+        return inner.explain(execution, command);
+    }
+
+    @Override
+    public @Nullable String describable(Execution execution) throws SQLException {
+        return inner.describable(execution);
+    }
+
+    @Override
+    public boolean isCurrent(Execution execution) throws SQLException {
+        return inner.isCurrent(execution);
+    }
+}

@@ -1,0 +1,74 @@
+package dev.atoll.sql;
+
+import dev.atoll.dialect.WriteRules;
+import dev.atoll.error.UnparsedException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/**
+ * A call of a sequence by a constant name, found from a statement's tokens.
+ *
+ * @param sequence as in {@link WriteRules#sequence}
+ * @param advances whether it asks for the next value, and not the current one
+ * @param label what the DBMS would call it as a result's column
+ * @param row how many pairs of parentheses end before it at the top level, which tells the rows of {@code VALUES} apart
+ */
+public record SequenceCall(String sequence, boolean advances, String label, int start, int end, int row) {
+    /** In the order of the text. */
+    public static List<SequenceCall> in(TokenCursor tokens) throws UnparsedException {
+        List<SequenceCall> calls = new ArrayList<>();
+        int depth = 0;
+        int row = 0;
+        for (TokenCursor in = tokens.copy(); !in.atEnd(); ) {
+            int start = in.peek().start();
+            in.accept("PG_CATALOG", ".");
+            Token word = in.next();
+            if ((word.is("NEXT") || word.is("CURRENT"))
+                    && in.at("VALUE", "FOR")
+                    && in.peek(2).isName()) {
+                in.accept("VALUE", "FOR");
+                List<String> parts = in.qualifiedName();
+                String schema = parts.size() > 1 ? parts.get(parts.size() - 2) : "PUBLIC";
+                String name = parts.get(parts.size() - 1);
+                String sequence =
+                        in.dialect().quote(schema) + "." + in.dialect().quote(name);
+                String label = word.value() + " VALUE FOR " + schema + "." + name;
+                calls.add(new SequenceCall(
+                        sequence, word.is("NEXT"), label, start, in.peek(-1).end(), row));
+            } else if (isFunction(word) && in.at("(") && in.peek(1).type() == Token.Type.STRING && isConstant(in)) {
+                String name = in.peek(1).value();
+                in.skip();
+                String sequence = in.dialect().schema().literal(name) + "::regclass";
+                String label = name(word);
+                calls.add(new SequenceCall(
+                        sequence,
+                        label.equals("nextval"),
+                        label,
+                        start,
+                        in.peek(-1).end(),
+                        row));
+            } else if (word.is("(")) {
+                depth++;
+            } else if (word.is(")") && --depth == 0) {
+                row++;
+            }
+        }
+        return calls;
+    }
+
+    /** Whether the token is the name of a function that takes a sequence's name and gives one of its values. */
+    public static boolean isFunction(Token token) {
+        return token.type() == Token.Type.WORD && Set.of("nextval", "currval").contains(name(token));
+    }
+
+    private static String name(Token word) {
+        return word.text().toLowerCase(Locale.ROOT);
+    }
+
+    private static boolean isConstant(TokenCursor arguments) {
+        return arguments.peek(2).is(")")
+                || (arguments.peek(2).is("::") && arguments.peek(4).is(")"));
+    }
+}
