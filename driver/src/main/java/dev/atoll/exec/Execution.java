@@ -222,6 +222,16 @@ final class Execution implements GatherCursor.Resources {
      * could see parts of one transaction. They did not if the earlier ones still give the same after the last has run.
      */
     private boolean inputsStillHold() throws SQLException {
+        Map<Job, Long> expected = doubtfulInputs();
+        Map<Job, Long> found = new ConcurrentHashMap<>();
+        atEachSite(
+                List.copyOf(expected.keySet()),
+                Set.of(),
+                (job, connection) -> found.put(job, checksum(job, connection)));
+        return found.equals(expected);
+    }
+
+    private Map<Job, Long> doubtfulInputs() {
         Map<Site, Long> reads = queries.stream()
                 .map(SiteQuery::task)
                 .filter(task -> !task.fragments().isEmpty())
@@ -237,12 +247,7 @@ final class Execution implements GatherCursor.Resources {
                 expected.put(job, checksum);
             }
         });
-        Map<Job, Long> found = new ConcurrentHashMap<>();
-        atEachSite(
-                List.copyOf(expected.keySet()),
-                Set.of(),
-                (job, connection) -> found.put(job, checksum(job, connection)));
-        return found.equals(expected);
+        return expected;
     }
 
     private long fill(StepResult result, SiteQuery query, Connection connection) throws SQLException {
@@ -313,6 +318,9 @@ final class Execution implements GatherCursor.Resources {
         List<Job> jobs = jobs(List.of(plan.last()));
         boolean sharesConnection =
                 jobs.stream().map(job -> job.query().task().site()).distinct().count() < jobs.size();
+        Set<Site> askedAgain = doubtfulInputs().keySet().stream()
+                .map(job -> job.query().task().site())
+                .collect(Collectors.toSet());
 
         Map<Job, ResultSet> opened = new ConcurrentHashMap<>();
         // Large objects may be fetched later, within the transaction, where cursors need one.
@@ -321,9 +329,10 @@ final class Execution implements GatherCursor.Resources {
                         ? sites
                         : Set.of();
         atEachSite(jobs, done, (job, connection) -> {
+            Site site = job.query().task().site();
             int size = Reads.givesFewRows(plan)
                     ? 0
-                    : answerFetchSize(job.query().task().site(), fetchSize, sharesConnection);
+                    : answerFetchSize(site, fetchSize, sharesConnection || askedAgain.contains(site));
             opened.put(job, job.query().open(connection, results, arguments, size));
         });
         opened.forEach((job, rows) -> answers.put(rows, job.query().meter()));

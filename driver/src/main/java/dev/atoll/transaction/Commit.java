@@ -139,10 +139,10 @@ final class Commit {
         List<Branch> others =
                 voters.stream().filter(branch -> !branch.equals(decider)).toList();
         try {
-            for (Branch branch : others) {
-                branch.site().requireRecoverable();
-            }
             if (!others.isEmpty()) {
+                for (Branch branch : voters) {
+                    inspect(branch, !branch.equals(decider));
+                }
                 TransactionId id = transaction.id(decider);
                 List<SiteState> sites = voters.stream().map(Branch::site).toList();
                 transaction.slot().noticeSweep(instance);
@@ -157,6 +157,19 @@ final class Commit {
         } catch (SQLException e) {
             rollback();
             throw e;
+        }
+    }
+
+    /** Finds out what the commit must know of the site. Only an instance's first commit there has to ask. */
+    private static void inspect(Branch branch, boolean prepares) throws SQLException {
+        SiteState site = branch.site();
+        try {
+            var unused = site.table(SiteState.MARKERS);
+            if (prepares) {
+                site.requireRecoverable();
+            }
+        } catch (SQLException e) {
+            throw site.isLost(e) ? TransactionErrors.commitFailed(site.name(), e) : e;
         }
     }
 

@@ -133,9 +133,9 @@ public final class Coordinator implements AutoCloseable {
         try {
             result = work.run();
         } catch (SQLException e) {
-            throw undo(current, start, e);
+            throw Fallout.undo(instance, links, current, start, e);
         } catch (RuntimeException | Error e) {
-            var unused = undo(current, start, TransactionErrors.aborted());
+            var unused = Fallout.undo(instance, links, current, start, TransactionErrors.aborted());
             throw e;
         } finally {
             atomicDepth--;
@@ -147,21 +147,6 @@ public final class Coordinator implements AutoCloseable {
             commit(current);
         } else {
             current.savepoints().removeFrom(start.id());
-        }
-        return result;
-    }
-
-    private SQLException undo(Transaction current, Savepoints.@Nullable Point start, SQLException error) {
-        SQLException result = Fallout.assess(instance, links, current, error);
-        if (start == null) {
-            current.rollback();
-        } else if (!current.isDead()) {
-            try {
-                current.rollbackTo(start);
-                current.savepoints().removeFrom(start.id());
-            } catch (SQLException e) {
-                result.addSuppressed(e);
-            }
         }
         return result;
     }
@@ -190,19 +175,7 @@ public final class Coordinator implements AutoCloseable {
     /** Instead of {@link #failed}: whether the transaction is fit to run the failed statement again. */
     public boolean retryable() throws SQLException {
         Transaction current = transaction;
-        if (current == null) {
-            return true;
-        }
-        for (Branch branch : current.branches()) {
-            Link link = branch.link();
-            if (link.syntax().isAborted(link.connection())) {
-                if (!branch.servedOnly(statement.number())) {
-                    return false;
-                }
-                branch.restart();
-            }
-        }
-        return !current.isAborted() && current.verdict() == null;
+        return current == null || Fallout.readyToRetry(current, statement.number());
     }
 
     /** Whether statements now belong to a transaction that outlasts them, though it may not have touched a site. */

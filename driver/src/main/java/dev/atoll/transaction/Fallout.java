@@ -55,6 +55,41 @@ final class Fallout {
         return verdict != null ? verdict : result;
     }
 
+    /** As {@link #assess}, and undoes the statement: back to {@code start}, or with its own transaction if that is null. */
+    static SQLException undo(
+            Transactions instance,
+            Links links,
+            Transaction transaction,
+            Savepoints.@Nullable Point start,
+            SQLException error) {
+        SQLException result = assess(instance, links, transaction, error);
+        if (start == null) {
+            transaction.rollback();
+        } else if (!transaction.isDead()) {
+            try {
+                transaction.rollbackTo(start);
+                transaction.savepoints().removeFrom(start.id());
+            } catch (SQLException e) {
+                result.addSuppressed(e);
+            }
+        }
+        return result;
+    }
+
+    /** Restarts the branches that the statement has aborted, if they had done nothing else. False if it cannot run again. */
+    static boolean readyToRetry(Transaction transaction, long statement) throws SQLException {
+        for (Branch branch : transaction.branches()) {
+            Link link = branch.link();
+            if (link.syntax().isAborted(link.connection())) {
+                if (!branch.servedOnly(statement)) {
+                    return false;
+                }
+                branch.restart();
+            }
+        }
+        return !transaction.isAborted() && transaction.verdict() == null;
+    }
+
     private static boolean isFromDriver(SQLException error) {
         return !(error instanceof SiteDownException)
                 && !String.valueOf(error.getSQLState()).matches("08007|40...")

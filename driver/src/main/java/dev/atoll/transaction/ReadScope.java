@@ -342,9 +342,7 @@ public final class ReadScope implements AutoCloseable {
 
     /** Any connection shows the latest markers, and on MySQL one that is streaming a result can do nothing else. */
     private Markers lookAgain(LiveView view) throws SQLException {
-        return streaming && !view.site().syntax().cursorsNeedTransaction()
-                ? MarkerTable.read(view.site())
-                : view.look();
+        return view.site().syntax().cursorsNeedTransaction() ? view.look() : MarkerTable.read(view.site());
     }
 
     @Override

@@ -106,7 +106,7 @@ public final class Teller {
     }
 
     private static void rest() {
-        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
     }
 
     /** Under auto-commit, or in a transaction that has written, which is read in another way. */
