@@ -145,7 +145,7 @@ final class Shards implements AutoCloseable {
     }
 
     private List<Database> sitesWith(Map<String, String> tables) throws SQLException {
-        List<Database> sites = cluster.siteNames().stream().map(cluster::site).toList();
+        List<Database> sites = databases();
         for (Database site : sites) {
             site.execute(tables.entrySet().stream().map(Shards::create).toArray(String[]::new));
         }
@@ -174,6 +174,10 @@ final class Shards implements AutoCloseable {
             }
             site.analyze();
         }
+    }
+
+    List<Database> databases() {
+        return cluster.siteNames().stream().map(cluster::site).toList();
     }
 
     /** One for each site where the application routes; else a single one. */

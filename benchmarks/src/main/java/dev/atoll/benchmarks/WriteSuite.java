@@ -1,7 +1,11 @@
 package dev.atoll.benchmarks;
 
 import dev.atoll.catalog.Dbms;
+import dev.atoll.dialect.OuterXid;
+import dev.atoll.tests.Database;
 import dev.atoll.tests.Jdbc;
+import dev.atoll.tests.Narayana;
+import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -12,8 +16,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
+import javax.sql.XAConnection;
+import javax.transaction.xa.XAException;
+import javax.transaction.xa.XAResource;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -29,7 +37,7 @@ final class WriteSuite implements Callable<Integer> {
     List<Dbms> dbmss = new ArrayList<>();
 
     private interface Write {
-        void run(Shards shards, long number) throws SQLException;
+        void run(Connection connection, long number) throws SQLException;
     }
 
     @Override
@@ -47,26 +55,94 @@ final class WriteSuite implements Callable<Integer> {
                     Jdbc.execute(connection, "DISTRIBUTE TABLE price AT home COPIES (b, c)");
                 }
                 for (long id = 0; id < PRICES; id++) {
-                    addPrice(hand, -1 - id);
-                    addPrice(atoll, -1 - id);
+                    everywhere(hand, WriteSuite::addPrice, -1 - id);
+                    everywhere(atoll, WriteSuite::addPrice, -1 - id);
                 }
-                Markdown.table(dbms.label(), List.of("Operation", "By hand, µs", "Atoll, µs", "Atoll's share"));
-                measure("INSERT with a generated key", WriteSuite::addNote, hand, atoll);
-                measure("INSERT into three copies", WriteSuite::addPrice, hand, atoll);
-                measure("UPDATE by key in three copies", WriteSuite::changePrice, hand, atoll);
+                Markdown.table(
+                        dbms.label(),
+                        List.of(
+                                "Operation",
+                                "By hand, µs",
+                                "By hand with XA, µs",
+                                "Atoll, µs",
+                                "Atoll's share",
+                                "Share of XA"));
+                AtomicLong next = new AtomicLong();
+                measure(
+                        "INSERT with a generated key",
+                        () -> () -> addNote(hand, next.getAndIncrement()),
+                        () -> () -> addNote(atoll, next.getAndIncrement()));
+                measureCopies("INSERT into three copies", WriteSuite::addPrice, hand, atoll);
+                measureCopies("UPDATE by key in three copies", WriteSuite::changePrice, hand, atoll);
             }
         }
         return 0;
     }
 
-    private void measure(String name, Write write, Shards hand, Shards atoll) throws SQLException {
+    private void measureCopies(String name, Write write, Shards hand, Shards atoll) throws SQLException {
+        AtomicLong next = new AtomicLong();
+        measure(
+                name,
+                () -> () -> everywhere(hand, write, next.getAndIncrement()),
+                () -> () -> everywhere(atoll, write, next.getAndIncrement()),
+                () -> new XaCopies(hand.databases(), write, next));
+    }
+
+    /** By hand, through Atoll, and perhaps by hand with XA. */
+    private void measure(String name, Rounds.Contender... contenders) throws SQLException {
         if (rounds.selects(name)) {
-            AtomicLong next = new AtomicLong();
-            List<Rounds.Contender> contenders = Stream.of(hand, atoll)
-                    .<Rounds.Contender>map(shards -> () -> () -> write.run(shards, next.getAndIncrement()))
+            double[] times = rounds.measure(List.of(contenders), 1, Duration.ofMillis(300), Duration.ofMillis(60));
+            double xa = times.length > 2 ? times[2] : Double.NaN;
+            Markdown.row(name, times[0], xa, times[1], times[0] / times[1], xa / times[1]);
+        }
+    }
+
+    /** Two-phase commit on connections that stay open. It keeps no log, so it could not recover from a crash. */
+    private static final class XaCopies implements Rounds.Operation {
+        private final List<XAConnection> sites = new ArrayList<>();
+        private final List<Connection> connections = new ArrayList<>();
+        private final Write write;
+        private final AtomicLong next;
+
+        XaCopies(List<Database> databases, Write write, AtomicLong next) throws SQLException {
+            this.write = write;
+            this.next = next;
+            for (Database database : databases) {
+                sites.add(Narayana.connect(database));
+                connections.add(sites.get(connections.size()).getConnection());
+            }
+        }
+
+        @Override
+        public void run() throws SQLException {
+            long number = next.getAndIncrement();
+            byte[] id = ByteBuffer.allocate(Long.BYTES)
+                    .putLong(ThreadLocalRandom.current().nextLong())
+                    .array();
+            List<OuterXid> xids = IntStream.range(0, sites.size())
+                    .mapToObj(i -> OuterXid.of(7, id, new byte[] {(byte) i}))
                     .toList();
-            double[] times = rounds.measure(contenders, 1, Duration.ofMillis(300), Duration.ofMillis(60));
-            Markdown.row(name, times[0], times[1], times[0] / times[1]);
+            try {
+                for (int i = 0; i < sites.size(); i++) {
+                    XAResource site = sites.get(i).getXAResource();
+                    site.start(xids.get(i), XAResource.TMNOFLAGS);
+                    write.run(connections.get(i), number);
+                    site.end(xids.get(i), XAResource.TMSUCCESS);
+                    site.prepare(xids.get(i));
+                }
+                for (int i = 0; i < sites.size(); i++) {
+                    sites.get(i).getXAResource().commit(xids.get(i), false);
+                }
+            } catch (XAException e) {
+                throw new SQLException(e);
+            }
+        }
+
+        @Override
+        public void close() throws SQLException {
+            for (XAConnection site : sites) {
+                site.close();
+            }
         }
     }
 
@@ -85,24 +161,29 @@ final class WriteSuite implements Callable<Integer> {
         }
     }
 
-    private static void addPrice(Shards shards, long number) throws SQLException {
-        everywhere(shards, "INSERT INTO price (cents, id) VALUES (?, ?)", 0, number);
+    private static void addPrice(Connection connection, long number) throws SQLException {
+        change(connection, "INSERT INTO price (cents, id) VALUES (?, ?)", 0, number);
     }
 
-    private static void changePrice(Shards shards, long number) throws SQLException {
-        everywhere(shards, "UPDATE price SET cents = ? WHERE id = ?", number, -1 - number % PRICES);
+    private static void changePrice(Connection connection, long number) throws SQLException {
+        change(connection, "UPDATE price SET cents = ? WHERE id = ?", number, -1 - number % PRICES);
+    }
+
+    private static void change(Connection connection, String sql, long cents, long id) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            statement.setLong(1, cents);
+            statement.setLong(2, id);
+            if (statement.executeUpdate() != 1) {
+                throw new IllegalStateException("No row for " + sql);
+            }
+        }
     }
 
     /** By hand the copies commit one after another, which is not atomic. */
-    private static void everywhere(Shards shards, String sql, long cents, long id) throws SQLException {
+    private static void everywhere(Shards shards, Write write, long number) throws SQLException {
         for (Shards.Source source : shards.sources()) {
-            try (Connection connection = source.connect();
-                    PreparedStatement statement = connection.prepareStatement(sql)) {
-                statement.setLong(1, cents);
-                statement.setLong(2, id);
-                if (statement.executeUpdate() != 1) {
-                    throw new IllegalStateException("No row for " + sql);
-                }
+            try (Connection connection = source.connect()) {
+                write.run(connection, number);
             }
         }
     }

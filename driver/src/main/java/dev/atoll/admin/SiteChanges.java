@@ -8,6 +8,8 @@ import dev.atoll.catalog.Fragment;
 import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
+import dev.atoll.dialect.Connector;
+import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Dictionary;
 import dev.atoll.error.Errors;
 import dev.atoll.error.FailoverErrors;
@@ -21,6 +23,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Adds, alters and removes sites. */
@@ -38,12 +41,35 @@ final class SiteChanges {
             }
             throw LayoutErrors.siteExists(command.site());
         }
-        Catalog catalog = admin.store().addSite(new Site(command.site(), command.url(), dbms, command.voting(), ""));
+        Catalog catalog = admin.store()
+                .addSite(inZoneOfHome(admin, new Site(command.site(), command.url(), dbms, command.voting(), "")));
         admin.prepareSite(catalog.site(command.site()));
         Site entry = catalog.sites().get(admin.pools().entry().name());
         if (entry != null && admin.pools().isUp(entry)) {
             admin.prepareSite(entry);
         }
+    }
+
+    /** The site, with whatever its URL needs for times to mean there what they do at {@code home}. */
+    private static Site inZoneOfHome(Admin admin, Site site) throws SQLException {
+        Site home = admin.store().current().site(Site.HOME);
+        Connector connector = Dialect.of(site.dbms()).connector();
+        if (site.dbms() != home.dbms()
+                || !connector.hasServerZone()
+                || !admin.pools().isUp(home)) {
+            return site;
+        }
+        Map<String, String> options;
+        try (Connection first = admin.pools().borrow(home);
+                Connection added = admin.pools().borrow(site)) {
+            options = connector.zoneOptions(first, added);
+        } finally {
+            admin.pools().forget(site);
+        }
+        String url = options.isEmpty()
+                ? site.url()
+                : connector.print(connector.parse(site.url()).withDefaults(options));
+        return new Site(site.name(), url, site.dbms(), site.voting(), site.incarnation());
     }
 
     static void readdress(Admin admin, Command.AlterSiteUrl command) throws SQLException {

@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.ServiceLoader;
@@ -34,6 +35,21 @@ public interface Connector {
 
     /** Whether an error on connecting, or on a connection, says that the database did not answer. */
     boolean isUnreachable(SQLException error);
+
+    /** Whether a session starts in the server's time zone, and not in the application's. */
+    default boolean hasServerZone() {
+        return false;
+    }
+
+    /** The options with which a new site's sessions get the time zone of {@code home}; none if they have it anyway. */
+    default Map<String, String> zoneOptions(Connection home, Connection site) throws SQLException {
+        return Map.of();
+    }
+
+    /** Whether an option that the catalog has for a site holds also for an application that has its own URL for it. */
+    default boolean isBinding(String option) {
+        return false;
+    }
 
     /** Whether the URL is that of a database in this process's memory, where no call waits for a network or disk. */
     default boolean isInMemory(String url) {

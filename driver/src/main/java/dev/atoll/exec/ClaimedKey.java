@@ -9,35 +9,54 @@ import dev.atoll.planner.QueryPlanner;
 import dev.atoll.planner.Restriction;
 import dev.atoll.planner.analysis.Blocks;
 import dev.atoll.sql.Contents;
+import dev.atoll.sql.Expr;
 import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
+import dev.atoll.sql.Trees;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Uses a key's claims as a global index, for a query that names one row by that key.
+ * Uses a key's claims as a global index, for a query that names a few rows by that key.
  *
- * <p>The claim is read before the row, which may move in between. So the narrowed query counts only if it gives a row,
- * which it can do only by finding the one row that has the key; or if there was no claim, and nothing else to read.
+ * <p>A claim is read before its row, which may move in between. So the narrowed query counts only if it gives a row,
+ * which it can do only by finding the one row that has the key; or if there was no claim, and nothing else to read. A
+ * query that could give a row without that, for an aggregate or a list of keys, gets the condition that the narrowed
+ * fragments have a row for every key.
  */
 final class ClaimedKey {
-    /** Where to look, and whether no row had the key. */
-    record Hint(QueryPlanner.Pruner pruner, boolean absent) {}
+    private static final String WITNESS = "atoll_witness";
+
+    private record Guard(String alias, List<String> key, int rows) {}
+    /**
+     * Where to look, and whether no row had the key.
+     *
+     * @param guarded the query to run, unless it is the user's own
+     */
+    record Hint(
+            QueryPlanner.Pruner pruner,
+            boolean absent,
+            @Nullable PreparedQuery guarded) {}
 
     interface Opener {
-        Cursor open(QueryPlanner.Pruner pruner) throws SQLException;
+        Cursor open(Hint hint) throws SQLException;
     }
 
     private final Query.Select block;
     private final List<From.Scan> scans = new ArrayList<>();
     private final List<Restriction> restrictions = new ArrayList<>();
     private final Contents contents;
+    private final Map<Guard, PreparedQuery> guarded = new ConcurrentHashMap<>();
 
     private ClaimedKey(Query.Select block) {
         this.block = block;
@@ -75,34 +94,76 @@ final class ClaimedKey {
             Condition condition = restrictions.get(i).bind(arguments);
             Set<Fragment> pruned = context.placement().prune(claimed.table(), condition);
             boolean locks = locksClaim(claimed);
-            Set<Fragment> narrowed =
-                    rowFragments.stream().filter(pruned::contains).count() > 1
-                            ? Claims.narrow(context, claimed.table(), condition, pruned, locks)
-                            : null;
-            if (narrowed == null) {
+            long candidates = rowFragments.stream().filter(pruned::contains).count();
+            boolean plain = block.tail().lock().isEmpty();
+            // As many keys as fragments would be looked for everywhere, twice.
+            int limit = plain ? (int) candidates - 1 : 1;
+            Claims.Whereabouts claims =
+                    candidates > 1 ? Claims.narrow(context, claimed.table(), condition, pruned, limit, locks) : null;
+            // That one key of several is absent was seen at another moment than the others will be.
+            if (claims == null || (claims.asked() > 1 && claims.found() < claims.asked())) {
                 continue;
             }
-            boolean absent = Collections.disjoint(narrowed, rowFragments);
+            Set<Fragment> narrowed = claims.fragments();
+            boolean absent = claims.asked() <= 1 && Collections.disjoint(narrowed, rowFragments);
+            boolean guards = !absent && (claims.asked() > 1 || isAlwaysOneRow());
             // A lock must also find a row that is newer than the claim that was read, unless it has waited for that.
-            boolean certain = block.tail().lock().isEmpty()
+            boolean certain = plain
                     || (locks
                             && context.dialect().queries().locksLatestRows()
                             && Ties.of(context.catalog(), claimed.table()).allOfDialect());
-            boolean conclusive = absent ? certain && contents.scans().size() == 1 : !isAlwaysOneRow();
+            boolean conclusive = absent ? certain && contents.scans().size() == 1 : plain || !guards;
             if (conclusive) {
-                QueryPlanner.Pruner plain = Environments.pruner(context);
+                QueryPlanner.Pruner usual = Environments.pruner(context);
                 return new Hint(
                         (scan, filter, locking) -> {
-                            Set<Fragment> kept = new LinkedHashSet<>(plain.prune(scan, filter, locking));
-                            if (scan.alias().equals(claimed.alias())) {
+                            Set<Fragment> kept = new LinkedHashSet<>(usual.prune(scan, filter, locking));
+                            if (scan.alias().equals(claimed.alias())
+                                    || scan.alias().equals(WITNESS)) {
                                 kept.retainAll(narrowed);
                             }
                             return kept;
                         },
-                        absent);
+                        absent,
+                        guards
+                                ? guarded.computeIfAbsent(
+                                        new Guard(claimed.alias(), claims.key().columns(), claims.found()),
+                                        guard -> guard(claimed, guard))
+                                : null);
             }
         }
         return null;
+    }
+
+    /** The query, giving no rows unless so many pass its conditions on the key alone. */
+    private PreparedQuery guard(From.Scan claimed, Guard guard) {
+        Map<Expr, Expr> renamed = new HashMap<>();
+        guard.key()
+                .forEach(column -> renamed.put(Trees.column(claimed.alias(), column), Trees.column(WITNESS, column)));
+        List<Expr> onKey = block.where().stream()
+                .filter(conjunct ->
+                        !Trees.hasSubquery(conjunct) && renamed.keySet().containsAll(Trees.freeColumns(conjunct)))
+                .map(conjunct -> Trees.replace(conjunct, renamed::get))
+                .toList();
+        List<Query.Item> count = List.of(new Query.Item(Trees.aggregate("COUNT", List.of()), "n"));
+        Query witnesses = Blocks.select(count, List.of(new From.Scan(WITNESS, claimed.table())), onKey);
+        List<Expr> all = List.of(Trees.compare("=", new Expr.Subquery(witnesses), Trees.number(guard.rows())));
+        boolean afterGrouping = isAlwaysOneRow();
+        Query query = new Query.Select(
+                block.distinct(),
+                block.distinctOn(),
+                block.items(),
+                block.from(),
+                afterGrouping
+                        ? block.where()
+                        : Stream.concat(block.where().stream(), all.stream()).toList(),
+                block.grouping(),
+                afterGrouping
+                        ? Stream.concat(block.having().stream(), all.stream()).toList()
+                        : block.having(),
+                block.qualify(),
+                block.tail());
+        return new PreparedQuery(query, null);
     }
 
     /**
@@ -127,7 +188,7 @@ final class ClaimedKey {
         if (hint == null) {
             return null;
         }
-        Cursor cursor = opener.open(hint.pruner());
+        Cursor cursor = opener.open(hint);
         if (hint.absent()) {
             return cursor;
         }

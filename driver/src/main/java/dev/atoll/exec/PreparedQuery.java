@@ -71,7 +71,11 @@ public final class PreparedQuery {
         List<String> labels = labels(context, arguments);
         Cursor found = claimedKey == null
                 ? null
-                : claimedKey.open(context, arguments, pruner -> open(context, arguments, pruner, labels, fetchSize));
+                : claimedKey.open(
+                        context,
+                        arguments,
+                        hint -> Objects.requireNonNullElse(hint.guarded(), this)
+                                .open(context, arguments, hint.pruner(), labels, fetchSize));
         return found != null ? found : open(context, arguments, Environments.pruner(context), labels, fetchSize);
     }
 

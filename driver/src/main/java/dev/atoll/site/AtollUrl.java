@@ -82,7 +82,13 @@ public record AtollUrl(List<JdbcUrl> entries, Map<String, String> properties, Se
                 .filter(parsed -> parsed.dbms() == site.dbms())
                 .orElseThrow(() -> SiteErrors.badSiteUrl("the URL of site %s must start with jdbc:%s:"
                         .formatted(site.name(), site.dbms().label())));
-        return withLogin(url, site);
+        Connector connector = SiteUrls.connector(site.dbms());
+        return withLogin(
+                url.withDefaults(connector
+                        .parse(site.url())
+                        .keeping(connector::isBinding)
+                        .options()),
+                site);
     }
 
     /** How to connect to the URL that the site has in the catalog, or is to have. */

@@ -2,16 +2,24 @@ package dev.atoll.dialect.mysql;
 
 import dev.atoll.catalog.Dbms;
 import dev.atoll.dialect.Connector;
+import dev.atoll.dialect.Dictionary;
 import dev.atoll.dialect.JdbcUrl;
 import dev.atoll.dialect.TransactionSyntax;
+import dev.atoll.error.Errors;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** URLs and connections of Connector/J. */
 final class MySqlConnector implements Connector {
@@ -28,7 +36,19 @@ final class MySqlConnector implements Connector {
             rewriteBatchedStatements sendFractionalSeconds serverTimezone socketTimeout sslMode tcpKeepAlive tcpNoDelay
             tinyInt1isBit tlsCiphersuites tlsVersions useAffectedRows useCompression useCursorFetch useLocalSessionState
             useSSL useServerPrepStmts useUnicode verifyServerCertificate yearIsDateType zeroDateTimeBehavior""");
-    private static final Set<String> PARTICULAR = Connector.names("host port dbname serverRSAPublicKeyFile");
+    /** Atoll's own option: the time zone of {@code home}, for a server that has another. */
+    private static final String ZONE = "atollTimeZone";
+
+    private static final Pattern ZONE_NAME = Pattern.compile("[\\w/+:-]+");
+
+    /** A zone's offset in minutes, in each month of a year. */
+    private static final String OFFSETS = IntStream.rangeClosed(1, 12)
+            .mapToObj(month ->
+                    "TIMESTAMPDIFF(MINUTE, '2025-%1$02d-15', CONVERT_TZ('2025-%1$02d-15', '+00:00', @@global.time_zone))"
+                            .formatted(month))
+            .collect(Collectors.joining(", ", "SELECT CONCAT_WS(' ', ", ")"));
+
+    private static final Set<String> PARTICULAR = Connector.names("host port dbname serverRSAPublicKeyFile " + ZONE);
 
     @Override
     public JdbcUrl parse(String text) throws SQLException {
@@ -57,7 +77,56 @@ final class MySqlConnector implements Connector {
 
     @Override
     public boolean isSafe(String option, String value) {
-        return SAFE.contains(option);
+        return SAFE.contains(option)
+                || (option.equals(ZONE) && ZONE_NAME.matcher(value).matches());
+    }
+
+    @Override
+    public boolean hasServerZone() {
+        return true;
+    }
+
+    @Override
+    public boolean isBinding(String option) {
+        return option.equals(ZONE);
+    }
+
+    @Override
+    public Map<String, String> zoneOptions(Connection home, Connection site) throws SQLException {
+        String offsets = Dictionary.strings(home, OFFSETS).get(0);
+        if (offsets.equals(Dictionary.strings(site, OFFSETS).get(0))) {
+            return Map.of();
+        }
+        Set<String> distinct = Set.copyOf(List.of(offsets.split(" ")));
+        String zone = distinct.size() == 1
+                ? DateTimeFormatter.ofPattern("xxx")
+                        .format(ZoneOffset.ofTotalSeconds(
+                                60 * Integer.parseInt(distinct.iterator().next())))
+                : Dictionary.strings(home, "SELECT @@global.time_zone").get(0);
+        if (zone.equals("SYSTEM")
+                || Dictionary.strings(site, "SELECT 1 FROM DUAL WHERE CONVERT_TZ(NOW(), '+00:00', ?) IS NOT NULL", zone)
+                        .isEmpty()) {
+            throw Errors.unsupported(
+                    "a MySQL site that has another time zone than home, and cannot be told that one by name",
+                    "give both servers the same default_time_zone, or name home's and load the time zone tables");
+        }
+        return Map.of(ZONE, zone);
+    }
+
+    /** An application that sets the zone itself sets it at every site. */
+    private static void adoptZone(Connection connection, Map<String, String> options) throws SQLException {
+        String zone = options.get(ZONE);
+        boolean own = Boolean.parseBoolean(options.get("forceConnectionTimeZoneToSession"))
+                || options.getOrDefault("sessionVariables", "").contains("time_zone");
+        if (zone != null && !own) {
+            try (PreparedStatement statement = connection.prepareStatement("SET time_zone = ?")) {
+                statement.setString(1, zone);
+                statement.execute();
+            } catch (SQLException e) {
+                connection.close();
+                throw e;
+            }
+        }
     }
 
     @Override
@@ -82,6 +151,7 @@ final class MySqlConnector implements Connector {
                                 "0")),
                 "com.mysql:mysql-connector-j");
         prepare(connection, !url.options().containsKey(STREAMING_TIMEOUT));
+        adoptZone(connection, url.options());
         if (!url.options().containsKey("socketTimeout")) {
             connection.setNetworkTimeout(Runnable::run, 0);
         }

@@ -5,6 +5,7 @@ import dev.atoll.catalog.Copy;
 import dev.atoll.catalog.Fragment;
 import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
+import dev.atoll.dialect.Dialect;
 import dev.atoll.error.WriteErrors;
 import dev.atoll.exec.Context;
 import dev.atoll.exec.write.apply.ForeignErrors;
@@ -38,12 +39,17 @@ final class Forwarding {
     private final boolean returns;
     private final boolean reportsWholeRows;
 
+    /** Whether a statement at a site takes less time than waking a thread. */
+    private final boolean inMemory;
+
     Forwarding(Write write, Routing.Text text, Catalog catalog) {
         this.catalog = catalog;
         routing = new Routing(write, text, catalog);
         table = write.targets().get(0).table();
         inserts = write instanceof Write.Insert;
         returns = !write.returning().isEmpty();
+        inMemory = catalog.sites().values().stream()
+                .allMatch(site -> Dialect.of(site.dbms()).connector().isInMemory(site.url()));
         Ties ties = Ties.of(catalog, table);
         reportsWholeRows = !ties.vertical() && ties.allOfDialect();
     }
@@ -85,16 +91,22 @@ final class Forwarding {
                         ? target.update(send.at(copies.get(0)), row -> stored.add(Row.of(row)))
                         : target.update(send.at(copies.get(0))));
         if (count > 0) {
-            Parallel.forEach(
-                    copies.subList(1, copies.size()),
-                    copy -> ForeignErrors.translating(context, table, copy, target -> {
-                        Patience patience = new Patience(context, table, copy.site());
-                        long there = target.update(send.at(copy));
-                        for (; there == 0; there = target.update(send.at(copy))) {
-                            patience.pause();
-                        }
-                        return expect(count, there, copy);
-                    }));
+            Parallel.Action<Copy> repeat = copy -> ForeignErrors.translating(context, table, copy, target -> {
+                Patience patience = new Patience(context, table, copy.site());
+                long there = target.update(send.at(copy));
+                for (; there == 0; there = target.update(send.at(copy))) {
+                    patience.pause();
+                }
+                return expect(count, there, copy);
+            });
+            List<Copy> others = copies.subList(1, copies.size());
+            if (inMemory) {
+                for (Copy copy : others) {
+                    repeat.run(copy);
+                }
+            } else {
+                Parallel.forEach(others, repeat);
+            }
         }
         run.count(count);
         run.report(Change.inserting(stored), inserts);

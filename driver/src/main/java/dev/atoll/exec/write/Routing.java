@@ -203,9 +203,11 @@ final class Routing {
         }
         boolean hinted = fragments.size() > 1;
         if (hinted) {
-            fragments = askClaims && reach.isKeyed(arguments)
-                    ? Claims.narrow(context, table, reach.condition(arguments), new LinkedHashSet<>(fragments))
+            Claims.Whereabouts claims = askClaims && reach.isKeyed(arguments)
+                    ? Claims.narrow(
+                            context, table, reach.condition(arguments), new LinkedHashSet<>(fragments), 1, false)
                     : null;
+            fragments = claims == null ? null : claims.fragments();
             if (fragments == null || fragments.size() != 1) {
                 return null;
             }

@@ -41,17 +41,24 @@ final class SitesVisitedTest {
                             assertThat(statement.executeUpdate()).isOne();
                         }
                     }
-                    int answered = 0;
+                    List<Integer> answered = new ArrayList<>();
                     for (int id = 1; id <= 30; id++) {
                         try {
                             assertThat(cluster.rows("SELECT id, name FROM member WHERE email = ?", "m" + id))
                                     .containsExactly(id + "|new");
-                            answered++;
+                            assertThat(cluster.rows("SELECT COUNT(*), MAX(name) FROM member WHERE email = ?", "m" + id))
+                                    .containsExactly("1|new");
+                            answered.add(id);
                         } catch (SQLException claimIsAtTheLostSite) {
                             assertThat(claimIsAtTheLostSite.getSQLState()).matches("(08|57).*");
                         }
                     }
-                    assertThat(answered).isGreaterThan(10);
+                    assertThat(answered).hasSizeGreaterThan(10);
+                    String two = "SELECT SUM(id) FROM member WHERE email IN (?, ?)";
+                    for (String query : List.of(two, two + " GROUP BY name")) {
+                        assertThat(cluster.rows(query, "m" + answered.get(0), "m" + answered.get(1)))
+                                .containsExactly(String.valueOf(answered.get(0) + answered.get(1)));
+                    }
                 } finally {
                     relay.restore();
                 }

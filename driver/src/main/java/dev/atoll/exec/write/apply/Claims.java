@@ -166,25 +166,31 @@ public final class Claims {
     }
 
     /**
-     * The fragments, of those that pruning has left, where the claims put the row that passes a condition. A row may
-     * move or appear at any moment, so this is only a hint unless the row is then found there.
+     * What the claims say of the rows that pass a condition. A row may move or appear at any moment, so this is only a
+     * hint unless the rows are then found there.
      *
-     * @return null unless the condition fixes one value of a claimed key
+     * @param asked how many values of the key the condition allows
+     * @param found how many of those have a row
+     * @param fragments those, of the ones that pruning has left, that hold the rows
      */
-    public static @Nullable Set<Fragment> narrow(
-            Context context, Table table, Condition condition, Set<Fragment> pruned) throws SQLException {
-        return narrow(context, table, condition, pruned, false);
-    }
+    public record Whereabouts(UniqueKey key, int asked, int found, Set<Fragment> fragments) {}
 
-    /** Can also lock the claim, after which the row stays where it is. */
-    public static @Nullable Set<Fragment> narrow(
-            Context context, Table table, Condition condition, Set<Fragment> pruned, boolean lock) throws SQLException {
+    /**
+     * Null unless the condition confines a claimed key to at most so many values.
+     *
+     * @param lock whether to lock the claims, after which the rows stay where they are
+     */
+    public static @Nullable Whereabouts narrow(
+            Context context, Table table, Condition condition, Set<Fragment> pruned, int limit, boolean lock)
+            throws SQLException {
         for (UniqueKey key : table.keys()) {
-            List<Row> values =
-                    key.claims().isEmpty() ? null : FixedKeys.of(condition, table, key.columns(), context.dialect(), 1);
+            List<Row> values = key.claims().isEmpty()
+                    ? null
+                    : FixedKeys.of(condition, table, key.columns(), context.dialect(), limit);
             if (values != null) {
                 int[] all = IntStream.range(0, key.columns().size()).toArray();
-                List<Key> keys = Key.of(context.placement(), Columns.types(table, key.columns()), all, values);
+                Set<Key> keys = new LinkedHashSet<>(
+                        Key.of(context.placement(), Columns.types(table, key.columns()), all, values));
                 Claims claims = new Claims(context, table, key);
                 for (Key digest : keys) {
                     if (!canAsk(context, claims.fragmentOf(digest), lock)) {
@@ -193,9 +199,10 @@ public final class Claims {
                 }
                 Set<Fragment> narrowed = new LinkedHashSet<>(pruned);
                 Set<Fragment> unused = new HashSet<>(table.layout().rowFragments());
-                claims.find(keys, lock).values().forEach(unused::remove);
+                Map<Key, Fragment> found = claims.find(keys, lock);
+                found.values().forEach(unused::remove);
                 narrowed.removeAll(unused);
-                return narrowed;
+                return new Whereabouts(key, keys.size(), found.size(), narrowed);
             }
         }
         return null;
