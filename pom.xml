@@ -20,6 +20,7 @@
   <modules>
     <module>catalog</module>
     <module>driver</module>
+    <module>bundle</module>
     <module>cli</module>
     <module>examples</module>
     <module>tests</module>
@@ -31,6 +32,10 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- Many tests mostly wait for servers, so two JVMs run them. -->
     <forkCount>2</forkCount>
+    <hibernate.version>7.4.17.Final</hibernate.version>
+    <spring.version>7.1.0</spring.version>
+    <flyway.version>13.13.0</flyway.version>
+    <liquibase.version>4.33.0</liquibase.version>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
 
@@ -126,6 +131,17 @@
         <artifactId>guava</artifactId>
         <version>33.7.2-jre</version>
       </dependency>
+      <dependency>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-starter-data-jpa</artifactId>
+        <version>4.2.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>org.springframework.boot</groupId>
+            <artifactId>spring-boot-starter-logging</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -174,6 +190,34 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>reference</doclint>
+            <quiet>true</quiet>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

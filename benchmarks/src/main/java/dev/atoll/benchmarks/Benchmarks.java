@@ -8,7 +8,13 @@ import picocli.CommandLine.ScopeType;
 /** The entry point of benchmarks/run. Each suite is a subcommand that prints Markdown. */
 @Command(
         name = "benchmarks/run",
-        subcommands = {KeyedSuite.class, TransactionSuite.class, WriteSuite.class, QuerySuite.class, PlanningSuite.class
+        subcommands = {
+            KeyedSuite.class,
+            TransactionSuite.class,
+            WriteSuite.class,
+            HibernateSuite.class,
+            QuerySuite.class,
+            PlanningSuite.class
         })
 public final class Benchmarks {
     @Option(

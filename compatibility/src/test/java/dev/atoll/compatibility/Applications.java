@@ -2,6 +2,7 @@ package dev.atoll.compatibility;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.atoll.tests.Cluster;
 import dev.atoll.tests.Topology;
 import java.sql.Connection;
@@ -9,6 +10,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Properties;
+import java.util.stream.Collectors;
 
 /** Runs one application on a plain database and on Atoll, with nothing changed but the URL. */
 final class Applications {
@@ -18,8 +20,23 @@ final class Applications {
             return DriverManager.getConnection(url, properties);
         }
 
-        com.zaxxer.hikari.HikariDataSource pool() {
-            com.zaxxer.hikari.HikariDataSource pool = new com.zaxxer.hikari.HikariDataSource();
+        String user() {
+            return properties.getProperty("user");
+        }
+
+        /** The URL with all settings but the login. Each number is another instance, with a catalog of its own. */
+        String url(int instance) {
+            String separator = url.contains(":h2:") ? ";" : "&";
+            return !distributed
+                    ? url
+                    : properties.stringPropertyNames().stream()
+                            .filter(name -> name.startsWith("atoll."))
+                            .map(name -> separator + name + "=" + properties.getProperty(name))
+                            .collect(Collectors.joining("", url + separator + "atoll.poolSize=" + (10 + instance), ""));
+        }
+
+        HikariDataSource pool() {
+            HikariDataSource pool = new HikariDataSource();
             pool.setJdbcUrl(url);
             pool.setDataSourceProperties(properties);
             pool.setMaximumPoolSize(4);

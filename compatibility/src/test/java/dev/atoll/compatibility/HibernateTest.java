@@ -1,7 +1,6 @@
 package dev.atoll.compatibility;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.atoll.catalog.Dbms;
 import dev.atoll.compatibility.Library.Audiobook;
 import dev.atoll.compatibility.Library.Book;
 import dev.atoll.compatibility.Library.Genre;
@@ -10,6 +9,7 @@ import dev.atoll.tests.Topology;
 import jakarta.persistence.LockModeType;
 import jakarta.persistence.PersistenceException;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
+import org.hibernate.ScrollableResults;
 import org.hibernate.Session;
 import org.hibernate.SessionFactory;
 import org.hibernate.cfg.Configuration;
@@ -29,6 +30,9 @@ class HibernateTest {
             "book WITH writer (writer_id)",
             "audiobook BY HASH (id) (AT b, AT c)",
             "genre AT home COPIES (b, c)",
+            "loan BY HASH (id) (AT b, AT c)",
+            "paper BY HASH (id) (AT home, AT c)",
+            "screen BY HASH (id) (AT b, AT c)",
             "book_genre BY HASH (Book_id) (AT home, AT b)");
 
     @ParameterizedTest
@@ -38,12 +42,14 @@ class HibernateTest {
             List<Object> seen = new ArrayList<>();
             try (HikariDataSource pool = target.pool()) {
                 for (String schemaAction : List.of("create-only", "create", "update")) {
-                    factory(pool, topology, schemaAction).close();
+                    factory(pool, schemaAction).close();
                 }
-                try (SessionFactory factory = factory(pool, topology, "validate")) {
+                try (SessionFactory factory = factory(pool, "validate")) {
                     factory.inTransaction(HibernateTest::fill);
                     factory.inTransaction(session -> read(session, seen));
                     lock(factory, seen);
+                    factory.inTransaction(HibernateTest::lend);
+                    factory.inTransaction(session -> readLoans(session, seen));
                     factory.inTransaction(session -> change(session, seen));
                     factory.inTransaction(session -> read(session, seen));
                 }
@@ -52,19 +58,20 @@ class HibernateTest {
         });
     }
 
-    private static SessionFactory factory(DataSource pool, Topology topology, String schemaAction) {
+    private static SessionFactory factory(DataSource pool, String schemaAction) {
         Configuration configuration = new Configuration()
                 .addAnnotatedClasses(Writer.class, Book.class, Audiobook.class, Genre.class)
+                .addAnnotatedClasses(
+                        Library.Loan.class,
+                        Library.LongLoan.class,
+                        Library.Card.class,
+                        Library.Paper.class,
+                        Library.Screen.class)
                 .setProperty("hibernate.hbm2ddl.auto", schemaAction)
                 .setProperty("hibernate.hbm2ddl.halt_on_error", true)
                 .setProperty("hibernate.jdbc.batch_size", 20)
                 .setProperty("hibernate.order_inserts", true);
-        if (topology.dialect() != Dbms.H2) {
-            // For bulk HQL on an entity of several tables; docs/jdbc.md says why.
-            configuration.setProperty(
-                    "hibernate.query.mutation_strategy",
-                    "org.hibernate.query.sqm.mutation.internal.temptable.PersistentTableMutationStrategy");
-        }
+
         configuration.getProperties().put("jakarta.persistence.nonJtaDataSource", pool);
         return configuration.buildSessionFactory();
     }
@@ -112,6 +119,38 @@ class HibernateTest {
                 .forEach(writer -> seen.add(writer.name + writer.books.size()));
     }
 
+    private static void lend(Session session) {
+        for (int i = 0; i < 6; i++) {
+            Library.Loan loan = i % 2 == 0 ? new Library.Loan() : new Library.LongLoan();
+            loan.remarks = "remark " + i;
+            loan.signature = new byte[] {(byte) i, -1};
+            loan.due = Duration.ofDays(i);
+            loan.tags.add("tag " + i % 3);
+            session.persist(loan);
+            Library.Card card = i % 2 == 0 ? new Library.Paper() : new Library.Screen();
+            card.holder = "card " + i;
+            session.persist(card);
+        }
+    }
+
+    private static void readLoans(Session session, List<Object> seen) {
+        try (ScrollableResults<Library.Loan> loans = session.createQuery("from Loan order by due", Library.Loan.class)
+                .scroll()) {
+            for (boolean more = loans.last(); more; more = loans.previous()) {
+                Library.Loan loan = loans.get();
+                seen.add(List.of(loan.getClass(), loan.remarks, Arrays.toString(loan.signature), loan.tags.toString()));
+            }
+        }
+        session.createQuery("from Card order by holder", Library.Card.class)
+                .list()
+                .forEach(card -> seen.add(card.getClass() + card.holder));
+        seen.add(session.createQuery("from Writer order by name", Writer.class)
+                .setLockMode(LockModeType.PESSIMISTIC_READ)
+                .setMaxResults(2)
+                .list()
+                .size());
+    }
+
     private static Book book(Session session, String title) {
         return session.createQuery("from Book where title = :title", Book.class)
                 .setParameter("title", title)
@@ -144,7 +183,13 @@ class HibernateTest {
         session.remove(book(session, "book 2.0").writer);
         for (String statement : List.of(
                 "update versioned Book set price = price * 2 where title like 'book 4%'",
-                "update Writer set born = null where size(books) > 3", "delete from Book where title = 'book 3.1'")) {
+                "update Writer set born = null where size(books) > 3",
+                "update Audiobook set minutes = 5, title = upper(title) where price < 4.5",
+                "insert into Audiobook (version, title, minutes, writer) select 0, name, 9, w from Writer w where name = 'writer 3'",
+                "insert into Genre (code) values ('drama') on conflict do nothing",
+                "delete from Loan where id in (select id from LongLoan)",
+                "delete from Card where holder = 'card 1'",
+                "delete from Book where title = 'BOOK 3.1'")) {
             seen.add(session.createMutationQuery(statement).executeUpdate());
         }
         session.clear();

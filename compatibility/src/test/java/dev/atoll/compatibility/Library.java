@@ -2,6 +2,7 @@ package dev.atoll.compatibility;
 
 import jakarta.persistence.CascadeType;
 import jakarta.persistence.Column;
+import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Entity;
 import jakarta.persistence.FetchType;
 import jakarta.persistence.GeneratedValue;
@@ -10,18 +11,21 @@ import jakarta.persistence.Id;
 import jakarta.persistence.Inheritance;
 import jakarta.persistence.InheritanceType;
 import jakarta.persistence.JoinTable;
+import jakarta.persistence.Lob;
 import jakarta.persistence.ManyToMany;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.OneToMany;
 import jakarta.persistence.Table;
 import jakarta.persistence.Version;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 
 /** The entities of a small lending library. */
 final class Library {
@@ -78,4 +82,44 @@ final class Library {
         @Id
         String code;
     }
+
+    @Entity(name = "Loan")
+    @Table(name = "loan")
+    static class Loan {
+        @Id
+        @GeneratedValue
+        UUID id;
+
+        @Lob
+        String remarks;
+
+        @Lob
+        byte[] signature;
+
+        Duration due;
+
+        @ElementCollection
+        Set<String> tags = new HashSet<>();
+    }
+
+    @Entity(name = "LongLoan")
+    static class LongLoan extends Loan {}
+
+    @Entity(name = "Card")
+    @Inheritance(strategy = InheritanceType.TABLE_PER_CLASS)
+    abstract static class Card {
+        @Id
+        @GeneratedValue(strategy = GenerationType.TABLE)
+        Long id;
+
+        String holder;
+    }
+
+    @Entity(name = "Paper")
+    @Table(name = "paper")
+    static class Paper extends Card {}
+
+    @Entity(name = "Screen")
+    @Table(name = "screen")
+    static class Screen extends Card {}
 }

@@ -19,16 +19,12 @@ class SpringBootTest {
         Applications.assertSame(topology, List.of("account BY HASH (id) (AT home, AT b, AT c)"), target -> {
             Map<String, Object> settings = new HashMap<>();
             settings.put("spring.main.banner-mode", "off");
+            settings.put("logging.level.root", "warn");
             settings.put("spring.jpa.hibernate.ddl-auto", "update");
-            settings.put("spring.datasource.url", target.url());
-            settings.put("spring.datasource.username", target.properties().getProperty("user"));
+
+            settings.put("spring.datasource.url", target.url(0));
+            settings.put("spring.datasource.username", target.user());
             settings.put("spring.datasource.hikari.maximum-pool-size", 2);
-            target.properties()
-                    .forEach((name, value) ->
-                            settings.put("spring.datasource.hikari.data-source-properties[" + name + "]", value));
-            if (target.distributed()) {
-                settings.put("spring.datasource.driver-class-name", "dev.atoll.jdbc.AtollDriver");
-            }
             try (ConfigurableApplicationContext context = new SpringApplicationBuilder(Bank.class)
                     .properties(settings)
                     .run()) {

@@ -7,12 +7,14 @@ import dev.atoll.catalog.Fragment;
 import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Lexicon;
 import dev.atoll.dialect.SchemaReader;
 import dev.atoll.dialect.TableDefinition;
 import dev.atoll.dialect.ValueCodec;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -49,7 +51,9 @@ final class AttachedDefinitions {
             return List.of("there is no table " + where);
         }
         List<String> expected = fragment.columns().stream().map(this::there).toList();
-        List<String> present = Tables.columnNames(found.columns());
+        List<String> present = found.columns().stream()
+                .map(column -> comparable(column.name()))
+                .toList();
         // Only a fragment with all columns is sent statements that rely on their order.
         if (expected.size() == table.columns().size()
                 ? !expected.equals(present)
@@ -80,8 +84,9 @@ final class AttachedDefinitions {
                 .filter(key -> fragment.columns().containsAll(key.columns()))
                 .map(key -> key.columns().stream().map(this::there).collect(Collectors.toSet()))
                 .collect(Collectors.toSet());
-        if (!keys.equals(
-                found.keys().stream().map(key -> Set.copyOf(key.columns())).collect(Collectors.toSet()))) {
+        if (!keys.equals(found.keys().stream()
+                .map(key -> key.columns().stream().map(this::comparable).collect(Collectors.toSet()))
+                .collect(Collectors.toSet()))) {
             problems.add("must have exactly the keys " + keys);
         }
         Set<String> checks = found.checks().stream().map(Check::expression).collect(Collectors.toSet());
@@ -106,7 +111,10 @@ final class AttachedDefinitions {
         boolean sameType = own
                 ? stored.equals(found.type())
                 : values.declare(stored).equalsIgnoreCase(values.declare(found.type()))
-                        || keepsText(global.type(), found.type());
+                        || keepsText(global.type(), found.type())
+                        || (stored.kind() == ColumnType.Kind.INTEGER
+                                && found.type().kind() == stored.kind()
+                                && values.integerBits(stored) == values.integerBits(found.type()));
         if (!sameType || global.nullable() != found.nullable()) {
             return Optional.of("column %s must be %s%s"
                     .formatted(found.name(), values.declare(stored), global.nullable() ? "" : " NOT NULL"));
@@ -133,9 +141,16 @@ final class AttachedDefinitions {
     }
 
     private String there(String column) {
-        return site.names()
+        return comparable(site.names()
                 .parse(site.dialect().columnAt(column, dialect.dbms()))
-                .name();
+                .name());
+    }
+
+    /** At a site of the dialect, a name's case shows in labels even where it does not matter otherwise. */
+    private String comparable(String column) {
+        return !own && site.dialect().lexicon().has(Lexicon.Trait.CASELESS_COLUMNS)
+                ? column.toLowerCase(Locale.ROOT)
+                : column;
     }
 
     /** What depends on the table that has the global name at {@code home}, and would not survive its renaming. */

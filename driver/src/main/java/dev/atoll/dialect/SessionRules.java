@@ -1,5 +1,6 @@
 package dev.atoll.dialect;
 
+import dev.atoll.catalog.ColumnType;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What a connection to this DBMS remembers, and how its driver and its catalog queries behave. */
 public interface SessionRules {
@@ -77,6 +79,26 @@ public interface SessionRules {
     /** Whether a result set's metadata can still be read after the result set has been closed. */
     default boolean describesClosedResults() {
         return true;
+    }
+
+    /** Whether an updatable result gains the rows that were inserted through it, and loses those deleted. */
+    default boolean showsOwnInsertsAndDeletes() {
+        return true;
+    }
+
+    /** Whether a {@code Blob} or {@code Clob} is an object of the database, of which a row holds only the number. */
+    default boolean keepsLargeObjectsApart() {
+        return false;
+    }
+
+    /** Whether the driver writes parameters into the text, so that a column's label may hold their values. */
+    default boolean inlinesParameters() {
+        return false;
+    }
+
+    /** The name that the driver gives a column of this type, if an inline relation cannot declare it; else null. */
+    default @Nullable String typeNameLostInTransit(ColumnType type) {
+        return null;
     }
 
     default boolean acceptsFetchSize(int size) {

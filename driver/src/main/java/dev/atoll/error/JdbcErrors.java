@@ -21,7 +21,9 @@ public final class JdbcErrors {
     }
 
     public static SQLException readOnlyResult() {
-        return Errors.unsupported("changing rows through this result set", "use an UPDATE, INSERT or DELETE");
+        return Errors.unsupported(
+                "changing rows through this result set",
+                "ask for CONCUR_UPDATABLE and select only columns of one table, with its primary key");
     }
 
     public static SQLException forwardOnly() {

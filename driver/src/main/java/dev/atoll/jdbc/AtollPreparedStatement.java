@@ -13,6 +13,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A prepared statement. No site hears of it before it runs, as its parameters decide which site that is. */
@@ -91,7 +92,7 @@ final class AtollPreparedStatement extends ParameterSetters {
         ResultSetMetaData columns = runner.describe(request, PreparedStatement::getMetaData);
         return columns == null
                 ? null
-                : new SiteColumns(columns, runner.session().names());
+                : new SiteColumns(columns, runner.session().names(), Map.of());
     }
 
     @Override

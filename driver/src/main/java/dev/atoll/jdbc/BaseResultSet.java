@@ -23,7 +23,10 @@ abstract class BaseResultSet extends ResultSetLabels {
         this.statement = statement;
     }
 
-    static BaseResultSet of(@Nullable AtollStatement statement, Answer answer) {
+    static BaseResultSet of(AtollStatement statement, Answer answer) throws SQLException {
+        if (answer instanceof Answer.Updatable updatable) {
+            return new UpdatableResultSet(statement, updatable);
+        }
         if (answer instanceof Answer.AtSite site) {
             return new SiteResultSet(statement, site);
         }
@@ -44,6 +47,14 @@ abstract class BaseResultSet extends ResultSetLabels {
     /** Tells the session that fetching failed, and gives the error to throw. */
     final SQLException failed(SQLException error) {
         return statement == null || closed ? error : statement.runner.session().failed(error);
+    }
+
+    /** A {@code Blob} or {@code Clob} of a site's row; null if the site's own getter is right, as for a null. */
+    final <T> @Nullable T largeObject(ResultSet row, int column, LargeObjects.Getter<T> getter) throws SQLException {
+        if (statement == null || !LargeObjects.areAtHome(statement.runner.session()) || row.getString(column) == null) {
+            return null;
+        }
+        return LargeObjects.open(statement.runner.session(), row.getLong(column), getter);
     }
 
     final void checkOpen() throws SQLException {

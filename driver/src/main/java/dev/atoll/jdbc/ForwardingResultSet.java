@@ -158,7 +158,10 @@ abstract class ForwardingResultSet extends BaseResultSet {
 
     @Override
     public <T> @Nullable T getObject(int column, Class<T> type) throws SQLException {
-        return row(column).getObject(column, type);
+        T atHome = type == Blob.class || type == Clob.class
+                ? largeObject(row(column), column, number -> number.getObject(1, type))
+                : null;
+        return atHome != null ? atHome : row(column).getObject(column, type);
     }
 
     @Override
@@ -168,12 +171,14 @@ abstract class ForwardingResultSet extends BaseResultSet {
 
     @Override
     public @Nullable Blob getBlob(int column) throws SQLException {
-        return row(column).getBlob(column);
+        Blob atHome = largeObject(row(column), column, number -> number.getBlob(1));
+        return atHome != null ? atHome : row(column).getBlob(column);
     }
 
     @Override
     public @Nullable Clob getClob(int column) throws SQLException {
-        return row(column).getClob(column);
+        Clob atHome = largeObject(row(column), column, number -> number.getClob(1));
+        return atHome != null ? atHome : row(column).getClob(column);
     }
 
     @Override

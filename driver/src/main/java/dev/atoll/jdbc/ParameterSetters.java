@@ -42,7 +42,30 @@ abstract class ParameterSetters extends AtollStatement implements PreparedStatem
     }
 
     private void setOpaque(int index, Sql.Binding setter) throws SQLException {
+        checkOpen();
+        runner.session().vet(setter, Object.class);
         set(index, Arguments.OPAQUE, setter);
+    }
+
+    private void setLarge(int index, @Nullable Object content, Sql.Binding setter) throws SQLException {
+        checkOpen();
+        if (content != null && LargeObjects.areAtHome(runner.session())) {
+            setLong(index, LargeObjects.store(runner.session(), setter));
+        } else {
+            setOpaque(index, setter);
+        }
+    }
+
+    private void setAny(int index, @Nullable Object given, @Nullable Object value, Sql.Binding setter)
+            throws SQLException {
+        if (given instanceof Blob || given instanceof Clob) {
+            setLarge(index, given, setter);
+        } else {
+            if (given != null && Arguments.OPAQUE.equals(value)) {
+                runner.session().vet(setter, given.getClass());
+            }
+            set(index, value, setter);
+        }
     }
 
     private @Nullable Object seen(@Nullable Object value) {
@@ -106,7 +129,9 @@ abstract class ParameterSetters extends AtollStatement implements PreparedStatem
 
     @Override
     public void setNString(int index, @Nullable String value) throws SQLException {
-        set(index, value, (site, at) -> site.setNString(at, value));
+        Sql.Binding setter = (site, at) -> site.setNString(at, value);
+        runner.session().vet(setter, String.class);
+        set(index, value, setter);
     }
 
     @Override
@@ -166,32 +191,40 @@ abstract class ParameterSetters extends AtollStatement implements PreparedStatem
     @Override
     public void setObject(int index, @Nullable Object value) throws SQLException {
         Object kept = SetterValues.keep(value);
-        set(index, seen(kept), (site, at) -> site.setObject(at, SetterValues.replay(kept)));
+        setAny(index, kept, seen(kept), (site, at) -> site.setObject(at, SetterValues.replay(kept)));
     }
 
     @Override
     public void setObject(int index, @Nullable Object value, int type) throws SQLException {
         Object kept = SetterValues.keep(value);
         Object seen = SetterValues.isUnchangedAs(kept, type) ? seen(kept) : Arguments.OPAQUE;
-        set(index, seen, (site, at) -> site.setObject(at, SetterValues.replay(kept), type));
+        setAny(index, kept, seen, (site, at) -> site.setObject(at, SetterValues.replay(kept), type));
     }
 
     @Override
     public void setObject(int index, @Nullable Object value, int type, int scaleOrLength) throws SQLException {
         Object kept = SetterValues.keep(value);
-        setOpaque(index, (site, at) -> site.setObject(at, SetterValues.replay(kept), type, scaleOrLength));
+        setAny(
+                index,
+                kept,
+                Arguments.OPAQUE,
+                (site, at) -> site.setObject(at, SetterValues.replay(kept), type, scaleOrLength));
     }
 
     @Override
     public void setObject(int index, @Nullable Object value, SQLType type) throws SQLException {
         Object kept = SetterValues.keep(value);
-        setOpaque(index, (site, at) -> site.setObject(at, SetterValues.replay(kept), type));
+        setAny(index, kept, Arguments.OPAQUE, (site, at) -> site.setObject(at, SetterValues.replay(kept), type));
     }
 
     @Override
     public void setObject(int index, @Nullable Object value, SQLType type, int scaleOrLength) throws SQLException {
         Object kept = SetterValues.keep(value);
-        setOpaque(index, (site, at) -> site.setObject(at, SetterValues.replay(kept), type, scaleOrLength));
+        setAny(
+                index,
+                kept,
+                Arguments.OPAQUE,
+                (site, at) -> site.setObject(at, SetterValues.replay(kept), type, scaleOrLength));
     }
 
     @Override
@@ -201,12 +234,12 @@ abstract class ParameterSetters extends AtollStatement implements PreparedStatem
 
     @Override
     public void setBlob(int index, @Nullable Blob value) throws SQLException {
-        setOpaque(index, (site, at) -> site.setBlob(at, value));
+        setLarge(index, value, (site, at) -> site.setBlob(at, value));
     }
 
     @Override
     public void setClob(int index, @Nullable Clob value) throws SQLException {
-        setOpaque(index, (site, at) -> site.setClob(at, value));
+        setLarge(index, value, (site, at) -> site.setClob(at, value));
     }
 
     @Override
@@ -303,13 +336,13 @@ abstract class ParameterSetters extends AtollStatement implements PreparedStatem
     @Override
     public void setBlob(int index, @Nullable InputStream value) throws SQLException {
         byte[] content = SetterValues.read(value, -1);
-        setOpaque(index, (site, at) -> site.setBlob(at, SetterValues.open(content)));
+        setLarge(index, value, (site, at) -> site.setBlob(at, SetterValues.open(content)));
     }
 
     @Override
     public void setBlob(int index, @Nullable InputStream value, long length) throws SQLException {
         byte[] content = SetterValues.read(value, length);
-        setOpaque(index, (site, at) -> site.setBlob(at, SetterValues.open(content), length));
+        setLarge(index, value, (site, at) -> site.setBlob(at, SetterValues.open(content), length));
     }
 
     @Override

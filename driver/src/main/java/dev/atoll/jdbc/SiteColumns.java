@@ -17,10 +17,10 @@ final class SiteColumns implements ResultSetMetaData {
     private final GlobalNames names;
 
     /** For the user's own text. */
-    SiteColumns(ResultSetMetaData site, GlobalNames names) {
+    SiteColumns(ResultSetMetaData site, GlobalNames names, Map<Integer, Answer.Origin> origins) {
         this.site = site;
         this.labels = null;
-        this.origins = Map.of();
+        this.origins = origins;
         this.names = names;
     }
 
@@ -46,12 +46,13 @@ final class SiteColumns implements ResultSetMetaData {
 
     @Override
     public String getColumnLabel(int column) throws SQLException {
+
         return names.label(labels == null ? site.getColumnLabel(column) : labels.get(checked(column) - 1));
     }
 
     @Override
     public String getColumnName(int column) throws SQLException {
-        if (labels == null) {
+        if (labels == null && origins.isEmpty()) {
             return names.label(site.getColumnName(column));
         }
         Answer.Origin origin = origins.get(column);
@@ -60,7 +61,7 @@ final class SiteColumns implements ResultSetMetaData {
 
     @Override
     public String getTableName(int column) throws SQLException {
-        if (labels == null) {
+        if (labels == null && origins.isEmpty()) {
             return names.translate(site.getTableName(column));
         }
         Answer.Origin origin = origins.get(checked(column));
@@ -79,7 +80,10 @@ final class SiteColumns implements ResultSetMetaData {
 
     @Override
     public String getColumnTypeName(int column) throws SQLException {
-        return site.getColumnTypeName(checked(column));
+        Answer.Origin origin = origins.get(column);
+        return origin != null && origin.typeName() != null
+                ? origin.typeName()
+                : site.getColumnTypeName(checked(column));
     }
 
     @Override

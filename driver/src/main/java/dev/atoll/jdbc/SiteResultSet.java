@@ -24,8 +24,8 @@ class SiteResultSet extends ForwardingResultSet {
     }
 
     @Override
-    final ResultSet updatable() {
-        return rows;
+    final ResultSet updatable() throws SQLException {
+        return answer.names().isEmpty() || rows.getConcurrency() == CONCUR_UPDATABLE ? rows : super.updatable();
     }
 
     @Override
@@ -49,7 +49,9 @@ class SiteResultSet extends ForwardingResultSet {
 
     @Override
     public ResultSetMetaData getMetaData() throws SQLException {
-        return answer.names().isEmpty() ? rows.getMetaData() : new SiteColumns(rows.getMetaData(), answer.names());
+        return answer.names().isEmpty()
+                ? rows.getMetaData()
+                : new SiteColumns(rows.getMetaData(), answer.names(), answer.origins());
     }
 
     @Override

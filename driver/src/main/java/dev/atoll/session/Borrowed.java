@@ -9,6 +9,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Borrowed implements Outcome {
     private final Execution execution;
     private final Options options;
+    private final Map<Integer, Answer.Origin> origins;
     private @Nullable Agent agent;
     private @Nullable Statement statement;
     private boolean cached;
@@ -24,6 +26,11 @@ final class Borrowed implements Outcome {
     private @Nullable SQLWarning warnings;
 
     Borrowed(Execution execution, Agent agent) {
+        this(execution, agent, Map.of());
+    }
+
+    Borrowed(Execution execution, Agent agent, Map<Integer, Answer.Origin> origins) {
+        this.origins = origins;
         this.execution = execution;
         this.options = execution.options();
         this.agent = agent;
@@ -130,7 +137,7 @@ final class Borrowed implements Outcome {
     public @Nullable Answer rows() {
         return rows == null
                 ? null
-                : new Answer.AtSite(rows, execution.snapshot().names());
+                : new Answer.AtSite(rows, execution.snapshot().names(), origins);
     }
 
     @Override

@@ -204,6 +204,13 @@ public final class Home {
         }
     }
 
+    /** Works on the session's own connection, as a part of its transaction that may write. */
+    public <T> T change(Question<T> work) throws SQLException {
+        try (Agent agent = acquire(Access.WRITE)) {
+            return work.ask(agent.connection());
+        }
+    }
+
     /** The site that holds the session's state or would: {@code home} if it is up, or else another of its DBMS. */
     Site dialectSite() {
         SitePools pools = session.instance().pools;

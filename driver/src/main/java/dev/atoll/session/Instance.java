@@ -19,6 +19,9 @@ import dev.atoll.store.SiteCollations;
 import dev.atoll.transaction.Access;
 import dev.atoll.transaction.Transactions;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
@@ -36,6 +39,9 @@ final class Instance implements AutoCloseable {
     final Writes writes;
     final Statistics statistics;
     final Transactions transactions;
+    /** For each setter, the classes of value that the dialect's driver is known to take. */
+    final Map<Class<?>, Set<String>> acceptedSetters = new ConcurrentHashMap<>();
+
     volatile boolean hasUsualSyntax;
     final Collations collations;
 

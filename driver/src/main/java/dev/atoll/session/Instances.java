@@ -153,6 +153,7 @@ final class Instances {
             }
         } finally {
             ALL.remove(url, this);
+            RecordHandles.release();
         }
     }
 }

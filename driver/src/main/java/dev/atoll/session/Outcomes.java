@@ -67,7 +67,8 @@ final class Outcomes {
         if (execution.options().scrolls()) {
             return throughSite(
                     execution,
-                    collect(execution, cursor, types, execution.options().maxRows()));
+                    collect(execution, cursor, types, execution.options().maxRows()),
+                    origins);
         }
         return new Outcome() {
 
@@ -109,6 +110,11 @@ final class Outcomes {
 
     /** Has a site of the dialect give the rows back in order, so that its driver scrolls and converts them. */
     static Outcome throughSite(Execution execution, Rows rows) throws SQLException {
+        return throughSite(execution, rows, Map.of());
+    }
+
+    private static Outcome throughSite(Execution execution, Rows rows, Map<Integer, Answer.Origin> origins)
+            throws SQLException {
         Dialect dialect = execution.dialect();
         List<String> columns = new ArrayList<>();
         StringJoiner items = new StringJoiner(", ", "SELECT ", " FROM ");
@@ -132,7 +138,7 @@ final class Outcomes {
                 .build();
         Session session = execution.session();
         Borrowed borrowed = new Borrowed(
-                execution, session.coordinator().acquire(session.home().dialectSite(), Access.READ));
+                execution, session.coordinator().acquire(session.home().dialectSite(), Access.READ), origins);
         try {
             return borrowed.execute(sql);
         } catch (SQLException | RuntimeException e) {

@@ -6,6 +6,7 @@ import dev.atoll.plan.Sql;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters of a prepared statement, as the application's own setter calls. */
@@ -36,6 +37,11 @@ public final class Parameters implements Arguments {
         }
         values[position - 1] = value;
         setters[position - 1] = setter;
+    }
+
+    /** Repeats the setter that another recorded, at another position. */
+    public void take(int position, Parameters other, int otherPosition) throws SQLException {
+        set(position, other.values[otherPosition - 1], Objects.requireNonNull(other.setters[otherPosition - 1]));
     }
 
     private void extend(int position) throws SQLException {

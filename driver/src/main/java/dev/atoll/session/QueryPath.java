@@ -10,13 +10,11 @@ import dev.atoll.plan.Arguments;
 import dev.atoll.planner.Route;
 import dev.atoll.planner.Router;
 import dev.atoll.sql.Command;
-import dev.atoll.sql.Expr;
 import dev.atoll.sql.Parsed;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Shape;
-import dev.atoll.sql.Trees;
+import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -25,29 +23,17 @@ final class QueryPath extends BoundPath {
     private final Router router;
     private final OneSite oneSite;
     private final PreparedQuery plans;
-    private final Map<Integer, Answer.Origin> origins = new HashMap<>();
+    private final @Nullable UpdateTarget target;
+    private final Map<Integer, Answer.Origin> origins;
 
     QueryPath(Parsed parsed, Traits traits, Query query, Catalog catalog) {
         super(parsed, traits);
         router = Router.of(query, catalog);
+        origins = Origins.of(query, Dialect.of(catalog.dialect()));
         oneSite = new OneSite(parsed, router.scans());
         plans = new PreparedQuery(query, parsed.template());
-        findOrigins(query instanceof Query.With with ? with.body() : query, Dialect.of(catalog.dialect()));
-    }
 
-    private void findOrigins(Query query, Dialect dialect) {
-        if (!(query instanceof Query.Select select)) {
-            return;
-        }
-        Map<String, String> tables = new HashMap<>();
-        Trees.scans(query)
-                .forEach(scan -> tables.put(scan.alias(), scan.table().name().name()));
-        for (int i = 0; i < select.items().size(); i++) {
-            if (select.items().get(i).expr() instanceof Expr.ColumnRef column && tables.get(column.source()) != null) {
-                String name = dialect.sessions().reportsLabelAsName() ? null : column.name();
-                origins.put(i + 1, new Answer.Origin(tables.get(column.source()), name));
-            }
-        }
+        target = UpdateTarget.of(query, Dialect.of(catalog.dialect()));
     }
 
     boolean needsHome() {
@@ -72,7 +58,7 @@ final class QueryPath extends BoundPath {
             return null;
         }
         try {
-            return oneSite.run(execution, route, traits.access(), shape);
+            return updatable(execution, oneSite.run(execution, route, traits.access(), shape));
         } catch (SiteDownException down) {
             // The planner knows which other copies answer, and reports the site if none does.
             return null;
@@ -87,7 +73,16 @@ final class QueryPath extends BoundPath {
         if (needsLease(execution)) {
             execution.snapshot().lease().confirm(cursor, traits.access());
         }
-        return Outcomes.of(execution, cursor, origins, () -> plans.types(context, execution.parameters()));
+        Cursor labelled = InlinedLabels.of(execution, cursor, parsed);
+        return updatable(
+                execution,
+                Outcomes.of(execution, labelled, origins, () -> plans.types(context, execution.parameters())));
+    }
+
+    private Outcome updatable(Execution execution, Outcome outcome) {
+        return execution.options().concurrency() == ResultSet.CONCUR_UPDATABLE && target != null
+                ? target.attachTo(outcome)
+                : outcome;
     }
 
     @Override

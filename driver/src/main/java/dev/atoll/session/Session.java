@@ -9,6 +9,7 @@ import dev.atoll.exec.Cancellation;
 import dev.atoll.exec.Context;
 import dev.atoll.exec.write.KeyRequest;
 import dev.atoll.exec.write.WriteSession;
+import dev.atoll.plan.Sql;
 import dev.atoll.site.AtollUrl;
 import dev.atoll.site.SitePools;
 import dev.atoll.sql.Statements;
@@ -16,8 +17,11 @@ import dev.atoll.transaction.Access;
 import dev.atoll.transaction.Agent;
 import dev.atoll.transaction.Coordinator;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** One logical connection: its share in an instance, its transaction and its state. For one thread at a time. */
@@ -166,6 +170,23 @@ public final class Session implements AutoCloseable {
             wallClock = instance.keepsWallClock();
         }
         return wallClock && !state.mayHaveOwnZone();
+    }
+
+    /**
+     * Lets the dialect's driver refuse a setter, or a class of value, at once as it would by itself. Later, the refusal
+     * would be that of a statement, and could abort the transaction. What it has accepted is not asked again.
+     */
+    public void vet(Sql.Binding setter, Class<?> given) throws SQLException {
+        Set<String> accepted =
+                instance.acceptedSetters.computeIfAbsent(setter.getClass(), unused -> ConcurrentHashMap.newKeySet());
+        if (!accepted.contains(given.getName())) {
+            home.ask(site -> {
+                try (PreparedStatement probe = site.prepareStatement("SELECT ?")) {
+                    setter.bind(probe, 1);
+                }
+                return accepted.add(given.getName());
+            });
+        }
     }
 
     public void setNetworkTimeout(int millis) {

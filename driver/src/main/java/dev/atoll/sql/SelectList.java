@@ -75,6 +75,19 @@ final class SelectList {
         }
         if (item.alias() == null && scope.has(Trait.TEXT_LABELS) && !(Trees.unwrap(expr) instanceof Expr.ColumnRef)) {
             keepLabel(tokens, output.label());
+        } else if (item.alias() == null && scope.has(Trait.CASELESS_COLUMNS) && expr instanceof Expr.ColumnRef column) {
+            keepCase(tokens.get(tokens.size() - 1), column);
+        }
+    }
+
+    /** A table's column is labelled as it is written. A fragment's name may be a view's, which would not do that. */
+    private void keepCase(Token last, Expr.ColumnRef column) {
+        TemplateBuilder template = scope.binder().template();
+        String written = last.isName() ? last.name(scope.binder().dialect()) : "";
+        if (!written.equals(column.name())
+                && written.equalsIgnoreCase(column.name())
+                && template.isTable(column.source())) {
+            template.append(last, " AS " + scope.binder().dialect().quote(written) + " ");
         }
     }
 

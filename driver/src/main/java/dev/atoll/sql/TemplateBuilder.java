@@ -53,6 +53,14 @@ final class TemplateBuilder {
                 && tokens.stream().noneMatch(token -> token.type() == Token.Type.PARAMETER);
     }
 
+    /** Whether the source with this alias is a stored table. */
+    boolean isTable(String alias) {
+        return edits.values().stream()
+                .flatMap(edit -> edit.parts().stream())
+                .anyMatch(part -> part instanceof Template.TableGap gap
+                        && gap.scan().alias().equals(alias));
+    }
+
     void append(Token token, String more) {
         edits.putIfAbsent(token.end(), new Edit(token.end(), List.of(new Template.Text(more))));
     }

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ImportDirectionTest {
     /** A package may use those of its own line and of the lines below. */
     private static final List<List<String>> LAYERS = List.of(
+            List.of("frameworks"),
             List.of("jdbc"),
             List.of("session"),
             List.of("admin", "publication"),
@@ -57,6 +58,18 @@ class ImportDirectionTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("net.sf.jsqlparser..")
+                .check(DRIVER);
+    }
+
+    /** A framework loads its own plug-in, and only if it is there. */
+    @Test
+    void onlyThePlugInsUseFrameworks() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.atoll.frameworks..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.hibernate..", "org.springframework..", "org.flywaydb..", "liquibase..")
                 .check(DRIVER);
     }
 

@@ -22,8 +22,13 @@ public final class Jvm implements AutoCloseable {
     }
 
     public static Jvm start(List<String> options, Class<?> main, String... arguments) throws IOException {
+        return start(Path.of(System.getProperty("java.home")), options, main, arguments);
+    }
+
+    public static Jvm start(Path javaHome, List<String> options, Class<?> main, String... arguments)
+            throws IOException {
         List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add(javaHome.resolve("bin/java").toString());
         command.add("-XX:TieredStopAtLevel=1");
         command.addAll(options);
         command.addAll(List.of("-Dfile.encoding=UTF-8", "-cp", System.getProperty("java.class.path"), main.getName()));

@@ -10,7 +10,7 @@ cd "$directory"
 
 if [ "$dbms" = mysql ]; then
   mysqld=("$binaries/mysqld" --no-defaults --user="$(id -un)" --datadir="$directory/data" --skip-log-bin)
-  [ -d data ] || "${mysqld[@]}" --initialize-insecure
+  [ -d data ] || "${mysqld[@]}" --initialize-insecure "$@"
   rm -f socket.lock
   exec "${mysqld[@]}" --bind-address=127.0.0.1 --port="$port" --socket="$directory/socket" --loose-mysqlx=OFF \
     --secure-file-priv=NULL --max-connections=1500 "$@"

@@ -96,4 +96,9 @@ final class H2Sessions implements SessionRules {
     public boolean setsOnlySession(String name) {
         return name.matches("(?i)@.*|TIME|SCHEMA|SCHEMA_SEARCH_PATH|LOCK_TIMEOUT|QUERY_TIMEOUT");
     }
+
+    @Override
+    public boolean showsOwnInsertsAndDeletes() {
+        return false;
+    }
 }

@@ -73,7 +73,9 @@ final class MySqlGuards implements Guards {
             // A check would copy the table, and must not name an AUTO_INCREMENT column.
             List<String> named = Objects.requireNonNull(schemas.reader().describe(site, table)).columns().stream()
                     .map(Column::name)
-                    .filter(name -> guard.predicate().contains(quote(name)))
+                    .filter(name -> guard.predicate()
+                            .toLowerCase(Locale.ROOT)
+                            .contains(quote(name).toLowerCase(Locale.ROOT)))
                     .toList();
             fits = "(SELECT " + guard.predicate() + " FROM (SELECT " + each(named, "NEW.%1$s AS %1$s", ", ") + ") r)";
         }

@@ -1,5 +1,6 @@
 package dev.atoll.dialect.mysql;
 
+import dev.atoll.catalog.ColumnType;
 import dev.atoll.dialect.JdbcUrl;
 import dev.atoll.dialect.SessionRules;
 import dev.atoll.error.Errors;
@@ -10,6 +11,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -17,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** MySQL lists its system variables, but tells a user variable's type only when asked for that variable. */
 final class MySqlSessions implements SessionRules {
@@ -170,5 +173,15 @@ final class MySqlSessions implements SessionRules {
     @Override
     public boolean commitsAtBegin() {
         return true;
+    }
+
+    @Override
+    public boolean inlinesParameters() {
+        return true;
+    }
+
+    @Override
+    public @Nullable String typeNameLostInTransit(ColumnType type) {
+        return type.sql().endsWith("blob") ? type.sql().toUpperCase(Locale.ROOT) : null;
     }
 }

@@ -10,6 +10,8 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.Oid;
 
 /** URLs and connections of pgJDBC. */
 final class PostgreSqlConnector implements Connector {
@@ -60,6 +62,9 @@ final class PostgreSqlConnector implements Connector {
                 url.withDefaults(
                         Map.of("connectTimeout", seconds, "socketTimeout", seconds, "cleanupSavepoints", "true")),
                 "org.postgresql:postgresql");
+        if (url.options().keySet().stream().noneMatch(option -> option.startsWith("binaryTransfer"))) {
+            Formats.limit(connection);
+        }
         if (!url.options().containsKey("socketTimeout")) {
             connection.setNetworkTimeout(Runnable::run, 0);
         }
@@ -76,5 +81,19 @@ final class PostgreSqlConnector implements Connector {
     @Override
     public boolean isMissingDatabase(SQLException error) {
         return "3D000".equals(error.getSQLState());
+    }
+
+    /**
+     * The driver receives the results of a statement that it has run five times in binary, and {@code getString} then
+     * spells floats, arrays and bytes otherwise. Atoll prepares statements that the application does not, so only the
+     * types that read the same either way may travel so. A class of its own, as it needs the driver to load.
+     */
+    private static final class Formats {
+        static void limit(Connection connection) throws SQLException {
+            connection
+                    .unwrap(BaseConnection.class)
+                    .getQueryExecutor()
+                    .setBinaryReceiveOids(Set.of(Oid.INT2, Oid.INT4, Oid.INT8, Oid.DATE, Oid.TIMESTAMP, Oid.UUID));
+        }
     }
 }

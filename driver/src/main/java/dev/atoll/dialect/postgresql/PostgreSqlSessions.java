@@ -108,4 +108,9 @@ final class PostgreSqlSessions implements SessionRules {
     public boolean reportsLabelAsName() {
         return true;
     }
+
+    @Override
+    public boolean keepsLargeObjectsApart() {
+        return true;
+    }
 }

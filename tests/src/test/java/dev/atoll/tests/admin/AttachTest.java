@@ -114,7 +114,8 @@ class AttachTest {
         cluster.execute("ATTACH TABLE client" + ranges.formatted("id"), "ATTACH TABLE bill WITH client (client)");
 
         cluster.site("b").execute("INSERT INTO bill (client, n, net) VALUES (11, 2, 6)");
-        for (String wrong : List.of("INSERT INTO bill (client, n) VALUES (1, 3)", "UPDATE bill SET client = 12")) {
+        for (String wrong :
+                List.of("INSERT INTO bill (client, n) VALUES (1, 3)", "UPDATE bill SET client = 12 WHERE n = 2")) {
             assertThatThrownBy(() -> cluster.site("b").execute(wrong))
                     .hasMessageMatching("(?is).*(foreign key|referential).*");
             assertThatThrownBy(() -> cluster.execute(wrong.replace("(1,", "(2,")))

@@ -1,0 +1,60 @@
+package dev.atoll.session;
+
+import dev.atoll.catalog.Table;
+import dev.atoll.exec.Cursor;
+import dev.atoll.sql.Parsed;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A cursor with the labels that come of a driver's writing the parameters into the text, as in {@code id + 7}. */
+record InlinedLabels(Cursor rows, List<String> labels) implements Cursor {
+    /** The cursor itself unless a label has a parameter. Otherwise the driver runs the text over the empty shells. */
+    static Cursor of(Execution execution, Cursor rows, Parsed parsed) throws SQLException {
+        if (parsed.parameters() == 0
+                || !execution.dialect().sessions().inlinesParameters()
+                || rows.labels().stream().noneMatch(label -> label.contains("?"))
+                || parsed.tables().stream().anyMatch(table -> table.state() == Table.State.PLAIN)) {
+            return rows;
+        }
+        try {
+            return new InlinedLabels(rows, execution.session().home().ask(site -> ask(site, execution, parsed)));
+        } catch (SQLException error) {
+            try (rows) {
+                throw error;
+            }
+        }
+    }
+
+    private static List<String> ask(Connection site, Execution execution, Parsed parsed) throws SQLException {
+        try (PreparedStatement query =
+                site.prepareStatement(parsed.template().overShells().text())) {
+            execution.parameters().replay(query);
+            ResultSetMetaData columns = query.executeQuery().getMetaData();
+            List<String> labels = new ArrayList<>();
+            while (labels.size() < columns.getColumnCount()) {
+                labels.add(columns.getColumnLabel(labels.size() + 1));
+            }
+            return labels;
+        }
+    }
+
+    @Override
+    public boolean next() throws SQLException {
+        return rows.next();
+    }
+
+    @Override
+    public ResultSet current() {
+        return rows.current();
+    }
+
+    @Override
+    public void close() throws SQLException {
+        rows.close();
+    }
+}
