@@ -21,6 +21,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import javax.sql.XAConnection;
 import javax.transaction.xa.XAResource;
+import org.h2.jdbcx.JdbcDataSource;
 import org.postgresql.xa.PGXADataSource;
 
 /** The Narayana transaction manager, with its log in a temporary directory and no listening socket. */
@@ -57,10 +58,14 @@ public final class Narayana {
         return com.arjuna.ats.jta.TransactionManager.transactionManager();
     }
 
-    /** An XA connection through the own driver of a MySQL or PostgreSQL database. */
+    /** An XA connection through the own driver of a database. */
     public static XAConnection connect(Database database) throws SQLException {
         if (database.dbms() == Dbms.MYSQL) {
             MysqlXADataSource source = new MysqlXADataSource();
+            source.setUrl(database.url());
+            return source.getXAConnection(database.user(), "");
+        } else if (database.dbms() == Dbms.H2) {
+            JdbcDataSource source = new JdbcDataSource();
             source.setUrl(database.url());
             return source.getXAConnection(database.user(), "");
         }

@@ -6,9 +6,12 @@ import dev.atoll.catalog.Dbms;
 import dev.atoll.tests.Cluster;
 import dev.atoll.tests.Jvm;
 import dev.atoll.tests.Topology;
+import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.h2.tools.Server;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -25,15 +28,18 @@ final class LargeWriteTest {
 
     static List<Topology> topologies() {
         return Topology.selectedOr(Topology.POSTGRESQL).stream()
-                .filter(topology -> !topology.sites().contains(Dbms.H2))
+                .filter(topology -> topology == Topology.H2 || !topology.sites().contains(Dbms.H2))
                 .toList();
     }
 
     @ParameterizedTest
     @MethodSource("topologies")
     void rowsStreamThroughAMove(Topology topology) throws Exception {
-        try (Cluster cluster = Cluster.start(topology);
-                Jvm small = Jvm.application(cluster, "home", "-Xmx" + HEAP)) {
+        System.setProperty("h2.bindAddress", "127.0.0.1");
+        Server h2 = topology == Topology.H2 ? Server.createTcpServer("-tcpPort", "0").start() : null;
+        try (AutoCloseable stopping = h2 == null ? null : h2::stop;
+                Cluster cluster = Cluster.start(topology);
+                Jvm small = application(cluster, h2)) {
             cluster.execute(
                     "CREATE TABLE parcel (id INT PRIMARY KEY, label TEXT, stamp TIMESTAMP(6) NULL)",
                     "DISTRIBUTE TABLE parcel BY HASH (id) (AT home, AT b, AT c)",
@@ -54,5 +60,14 @@ final class LargeWriteTest {
                             "SELECT COUNT(*), MIN(id), MAX(id), COUNT(DISTINCT stamp), MIN(LENGTH(label)) FROM parcel"))
                     .containsExactly(ROWS + "|-1|" + (ROWS - 2) + "|1|" + WIDTH);
         }
+    }
+
+    /** H2's databases stay in this JVM, and the other one reaches them through the server. */
+    private static Jvm application(Cluster cluster, @Nullable Server h2) throws IOException {
+        if (h2 == null) {
+            return Jvm.application(cluster, "home", "-Xmx" + HEAP);
+        }
+        String address = "tcp://127.0.0.1:" + h2.getPort() + "/mem:";
+        return Jvm.application(cluster.site("home").via(address).atollUrl(), cluster.propertiesVia(address), "-Xmx" + HEAP);
     }
 }
