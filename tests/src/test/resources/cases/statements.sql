@@ -59,6 +59,8 @@ WITH one AS (UPDATE jar SET grams = 1 WHERE id = 2 RETURNING id) UPDATE jar SET 
 WITH s AS (INSERT INTO shelf VALUES (6, 'lost', 0) RETURNING id) INSERT INTO jar (id, shelf) SELECT 1, id FROM s;
 -- fails
 WITH s AS (DELETE FROM shelf WHERE id = 9) SELECT * FROM s;
+INSERT INTO shelf SELECT * FROM unnest(ARRAY[20, 21], ARRAY['p', 'q'], ARRAY[0, 0]);
+INSERT INTO shelf VALUES (20, 'p', 0), (21, 'r', 0), (22, 's', 0) ON CONFLICT (id) WHERE id > 0 DO UPDATE SET label = excluded.label WHERE shelf.* IS DISTINCT FROM excluded.* RETURNING id, xmax = 0 AS inserted;
 CREATE VIEW heavy AS SELECT id AS nr, grams FROM jar WHERE grams > 1;
 INSERT INTO heavy VALUES (1, 7), (50, 8) ON CONFLICT (nr) DO UPDATE SET grams = heavy.grams + excluded.grams RETURNING *;
 SELECT * FROM jar;

@@ -81,6 +81,11 @@ public interface WriteRules {
         return "EXCLUDED." + quotedColumn;
     }
 
+    /** The system column that is 0 in a row that an upsert has inserted, and only there; null if there is none. */
+    default @Nullable String updatedMark() {
+        return null;
+    }
+
     /** Whether an upsert counts, and returns, a row that it leaves as it was like one that it changes. */
     default boolean countsUnchangedUpserts() {
         return true;

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Binds a {@code FROM} clause. */
@@ -178,8 +179,17 @@ final class FromBinder {
                 : known.contains(name) && !alias.equals(name)
                         ? " (" + binder.dialect().quote(name) + ")"
                         : "";
+        UniqueNames unique = new UniqueNames();
+        boolean repeats = columns == null && Set.copyOf(labels).size() < labels.size();
+        List<String> names =
+                repeats ? labels.stream().map(label -> unique.take(label, "c")).toList() : labels;
+        if (repeats) {
+            columnList = names.stream().map(binder.dialect()::quote).collect(Collectors.joining(", ", " (", ")"));
+        }
         List<Field> fields = new ArrayList<>();
-        labels.forEach(label -> fields.add(new Field(label, new Expr.ColumnRef(alias, label))));
+        for (int i = 0; i < labels.size(); i++) {
+            fields.add(new Field(labels.get(i), new Expr.ColumnRef(alias, names.get(i))));
+        }
         if (known.size() == 1
                 && enclosing.has(Trait.FUNCTION_LABELS)
                 && !enclosing.inner(before).knows(name)

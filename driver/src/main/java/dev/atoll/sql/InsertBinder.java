@@ -2,6 +2,7 @@ package dev.atoll.sql;
 
 import dev.atoll.catalog.Column;
 import dev.atoll.catalog.ColumnType;
+import dev.atoll.catalog.Table;
 import dev.atoll.dialect.Lexicon.Trait;
 import dev.atoll.error.UnparsedException;
 import dev.atoll.sql.Assignments.Target;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -59,9 +61,19 @@ final class InsertBinder {
         Write.Conflict conflict = implied == null
                 ? conflict(source)
                 : new Write.Conflict(implied, key, null, scope.binder().alias("excluded"), List.of(), List.of());
-        List<Query.Item> returning = Assignments.returning(in, scope.inner(target.names()));
+        List<Query.Item> returning = Assignments.returning(in, scope.inner(returnable(conflict)));
         return new Write.Insert(
                 with.kept(false), target.scan(), columns, source, ignore, overriding, conflict, returning);
+    }
+
+    private Namespace returnable(Write.@Nullable Conflict conflict) {
+        String mark = in.dialect().writes().updatedMark();
+        if (conflict == null || mark == null || target.scan().table().state() == Table.State.PLAIN) {
+            return target.names();
+        }
+        return target.names()
+                .and(Namespace.of(
+                        List.of(new Field(mark, new Expr.ColumnRef(target.scan().alias(), mark), false))));
     }
 
     private Query source() throws SQLException {
@@ -185,6 +197,10 @@ final class InsertBinder {
         List<String> key = in.at("(") ? target.columns(in.group(), scope) : List.of();
         String constraint = key.isEmpty() && in.accept("ON", "CONSTRAINT") ? in.name() : null;
         Relation row = newRow("excluded");
+        if (!key.isEmpty() && in.accept("WHERE")) {
+            // It only lets the columns stand for a partial index too, which no table of several fragments has.
+            Outline.expression(in.until(Set.of("DO"))).bind(scope.inner(target.names()));
+        }
         in.expect("DO");
         if (in.accept("NOTHING")) {
             return new Write.Conflict(Write.Resolution.NOTHING, key, constraint, row.alias(), List.of(), List.of());

@@ -283,8 +283,17 @@ final class Operands {
         if (in.at("(")) {
             return Calls.read(name, in);
         }
-        if (in.at(".", "*")) {
-            throw in.error("A whole row cannot be a value");
+        if (in.accept(".", "*")) {
+            // Elsewhere a row's type and the names of its columns may matter.
+            boolean compared = in.at("IS", "DISTINCT")
+                    || in.at("IS", "NOT", "DISTINCT")
+                    || (name.peek(-1).is("FROM") && name.peek(-2).is("DISTINCT"));
+            if (!compared) {
+                throw name.error("A whole row cannot be a value");
+            }
+            return scope -> Trees.row(scope.relation(name.copy()).fields().stream()
+                    .map(Namespace.Field::expr)
+                    .toList());
         }
         return scope -> scope.column(parts, name);
     }

@@ -199,4 +199,9 @@ final class PostgreSqlWrites implements WriteRules {
         return Optional.of(
                 !Dictionary.strings(site, "SHOW session_replication_role").contains("replica"));
     }
+
+    @Override
+    public String updatedMark() {
+        return "xmax";
+    }
 }

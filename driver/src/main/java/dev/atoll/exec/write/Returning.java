@@ -44,6 +44,9 @@ final class Returning {
                 if (!column.source().equals(target.alias())) {
                     carried.computeIfAbsent(
                             column, other -> Trees.column(target.alias(), InlineRows.extra(hoister.add(other))));
+                } else if (column.name().equals(dialect.writes().updatedMark())) {
+                    // An upsert reports its rows with this value after them.
+                    carried.put(column, Trees.column(target.alias(), InlineRows.extra(0)));
                 }
             }
             items.add(new Query.Item(Trees.replace(item.expr(), carried::get), item.name()));

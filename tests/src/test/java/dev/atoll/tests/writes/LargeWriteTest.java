@@ -8,6 +8,7 @@ import dev.atoll.tests.Jvm;
 import dev.atoll.tests.Topology;
 import java.io.IOException;
 import java.util.List;
+import java.util.Properties;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.h2.tools.Server;
@@ -36,7 +37,9 @@ final class LargeWriteTest {
     @MethodSource("topologies")
     void rowsStreamThroughAMove(Topology topology) throws Exception {
         System.setProperty("h2.bindAddress", "127.0.0.1");
-        Server h2 = topology == Topology.H2 ? Server.createTcpServer("-tcpPort", "0").start() : null;
+        Server h2 = topology == Topology.H2
+                ? Server.createTcpServer("-tcpPort", "0").start()
+                : null;
         try (AutoCloseable stopping = h2 == null ? null : h2::stop;
                 Cluster cluster = Cluster.start(topology);
                 Jvm small = application(cluster, h2)) {
@@ -64,10 +67,11 @@ final class LargeWriteTest {
 
     /** H2's databases stay in this JVM, and the other one reaches them through the server. */
     private static Jvm application(Cluster cluster, @Nullable Server h2) throws IOException {
-        if (h2 == null) {
-            return Jvm.application(cluster, "home", "-Xmx" + HEAP);
-        }
-        String address = "tcp://127.0.0.1:" + h2.getPort() + "/mem:";
-        return Jvm.application(cluster.site("home").via(address).atollUrl(), cluster.propertiesVia(address), "-Xmx" + HEAP);
+        String address = h2 == null ? cluster.site("home").address() : "tcp://127.0.0.1:" + h2.getPort() + "/mem:";
+        Properties properties = h2 == null ? cluster.properties() : cluster.propertiesVia(address);
+        // A JVM that is short of heap pauses for long.
+        properties.setProperty("atoll.siteTimeoutMillis", "120000");
+        properties.setProperty("atoll.connectTimeoutMillis", "120000");
+        return Jvm.application(cluster.site("home").via(address).atollUrl(), properties, "-Xmx" + HEAP);
     }
 }
