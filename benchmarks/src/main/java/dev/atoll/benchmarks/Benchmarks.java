@@ -14,7 +14,8 @@ import picocli.CommandLine.ScopeType;
             WriteSuite.class,
             HibernateSuite.class,
             QuerySuite.class,
-            PlanningSuite.class
+            PlanningSuite.class,
+            FailoverSuite.class
         })
 public final class Benchmarks {
     @Option(

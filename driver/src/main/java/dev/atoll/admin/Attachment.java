@@ -189,7 +189,7 @@ final class Attachment {
             return;
         }
         change.onUndo(List.of(Step.of(Site.HOME, Action.DROP, table.shell())));
-        for (String statement : AttachedShell.statements(home, change.catalog(), table, definition)) {
+        for (String statement : ShellDdl.attached(home, change.catalog(), table, definition)) {
             home.execute(statement);
         }
         TableDefinition made = new Definitions(home, change.catalog()).require(table);

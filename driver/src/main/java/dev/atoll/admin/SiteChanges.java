@@ -117,7 +117,7 @@ final class SiteChanges {
             requireOtherCopies(catalog, site);
             // Names cannot be retired at a site that is down, so its readers' leases must run out instead.
             Site leaving = catalog.site(site);
-            if ((!admin.pools().probe(leaving) || admin.store().isReplaced(leaving))
+            if ((admin.store().isReplaced(leaving) || !admin.pools().probe(leaving))
                     && admin.store().hasMajority()
                     && Demotion.applies(catalog, Set.of(site), other -> true)) {
                 admin.failover().declareLost(leaving);

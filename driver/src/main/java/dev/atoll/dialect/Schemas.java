@@ -90,6 +90,11 @@ public interface Schemas {
         return "";
     }
 
+    /** Creates a sequence, named as {@link WriteRules#sequence} gives it, unless it exists. */
+    default String createSequence(String sequence) {
+        return "CREATE SEQUENCE IF NOT EXISTS " + sequence;
+    }
+
     /** Whether a default draws on a sequence, which only {@code home} has. */
     boolean readsSequence(String expression);
 

@@ -21,6 +21,11 @@ public final class FailoverErrors {
                 cause);
     }
 
+    public static SQLException replaced(String site, SQLException cause) {
+        return new SiteDownException(
+                site, String.valueOf(CatalogErrors.replaced(site).getMessage()), cause);
+    }
+
     public static SQLException noLease(Collection<String> down, List<String> fragments, SQLException cause) {
         String site = down.stream().findFirst().orElse("NAME");
         return new SiteDownException(

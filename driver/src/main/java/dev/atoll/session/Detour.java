@@ -3,7 +3,6 @@ package dev.atoll.session;
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Copy;
 import dev.atoll.catalog.Site;
-import dev.atoll.error.CatalogErrors;
 import dev.atoll.error.FailoverErrors;
 import dev.atoll.error.LeaseEndedException;
 import dev.atoll.error.SiteDownException;
@@ -82,9 +81,7 @@ final class Detour {
             List<CopiedTables.Part> parts = partsAt(used, summary, site);
             boolean retries = mayRetry
                     && session.transactions().survivesLossOf(site, error)
-                    && ((!writes && avoided.add(site.name()))
-                            || (writes && awaitFailover(used, parts, site))
-                            || hasMoved(site));
+                    && (avoided.add(site.name()) || (writes && awaitFailover(used, parts, site)) || hasMoved(site));
             return retries ? resume(error) : explain(parts, site, writes, error);
         } else if (mayRetry && !callsRoutines(failed)) {
             // The next try finds out whether the site is down.
@@ -103,11 +100,10 @@ final class Detour {
         Snapshot used = failed.snapshot();
         Statements.Summary summary = Statements.classify(failed.request().sql(), session.dialect());
         for (Site site : used.catalog().sites().values()) {
-            List<CopiedTables.Part> parts = partsAt(used, summary, site);
-            if (!parts.isEmpty() && store.isReplaced(site)) {
-                return ++tries <= MOST_TRIES && awaitFailover(used, parts, site)
-                        ? resume(error)
-                        : FailoverErrors.noCopy(site.name(), names(parts), CatalogErrors.replaced(site.name()));
+            boolean needed = site.name().equals(Site.HOME)
+                    || !partsAt(used, summary, site).isEmpty();
+            if (needed && used.mayNameGlobal(summary) && store.isReplaced(site)) {
+                return around(failed, FailoverErrors.replaced(site.name(), error), true);
             }
         }
         return error;
@@ -149,7 +145,7 @@ final class Detour {
 
     /** Whether there is a newer catalog to try, or the site is back. Waits only while a failover is to be expected. */
     private boolean awaitFailover(Snapshot used, List<CopiedTables.Part> parts, Site site) throws SQLException {
-        boolean wasDown = !pools.isUp(site);
+
         long deadline = System.nanoTime() + PATIENCE.minus(pools.downtime(site)).toNanos();
         boolean helps = parts.stream().anyMatch(part -> hasOtherCopy(part, site));
         while (true) {
@@ -157,7 +153,7 @@ final class Detour {
             boolean settled = !latest.isBeingLost(site.name());
             if (helps
                     && settled
-                    && (latest.lostSince(site.name(), used.catalog().version()) || (wasDown && pools.isUp(site)))) {
+                    && (latest.lostSince(site.name(), used.catalog().version()) || pools.isUp(site))) {
                 return true;
             } else if (!helps || System.nanoTime() - deadline > 0 || !store.holdsLease()) {
                 return false;
@@ -167,8 +163,10 @@ final class Detour {
     }
 
     /** The site may have been given another address, or been dropped, which only a newer catalog tells. */
-    private boolean hasMoved(Site site) {
-        Site now = store.current().sites().get(site.name());
+    private boolean hasMoved(Site site) throws SQLException {
+        // Where the lease is kept up the catalog is new enough, and a failing statement need not wait for the sites.
+        Site now =
+                (store.isLeased() ? store.current() : store.refresh()).sites().get(site.name());
         return now == null || !now.url().equals(site.url());
     }
 

@@ -90,7 +90,7 @@ public final class TransactionControl {
                 && newer.source().sites().values().stream()
                         .noneMatch(site -> newer.source()
                                         .lostSince(site.name(), old.source().version())
-                                && coordinator.hasBranchAt(site));
+                                && coordinator.hasUsed(site));
     }
 
     /**
@@ -99,7 +99,7 @@ public final class TransactionControl {
      * @param lost null if it is not known which site's it was
      */
     boolean survivesLossOf(@Nullable Site lost, SQLException error) throws SQLException {
-        if (isExplicit() && lost != null && !coordinator.hasBranchAt(lost) && coordinator.retryable()) {
+        if (isExplicit() && lost != null && !coordinator.hasUsed(lost) && coordinator.retryable()) {
             return true;
         } else if (isExplicit() && (hasWork || hasSavepoints || hasFailed)) {
             return false;

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +53,8 @@ public record AtollUrl(List<JdbcUrl> entries, Map<String, String> properties, Se
                 if (isSetting(name)) {
                     settings.put(name, value);
                 } else if (SiteUrls.isCredential(name)) {
-                    properties.put(name, value);
+                    // A later entry's login is its own, unless there is no other.
+                    properties.merge(name, value, (common, own) -> entries.isEmpty() ? own : common);
                 }
             });
             entries.add(entry.keeping(name -> !isSetting(name)));
@@ -63,6 +65,13 @@ public record AtollUrl(List<JdbcUrl> entries, Map<String, String> properties, Se
     /** The name that the application logs in with, or an empty one. */
     public String user() {
         return properties.getOrDefault(JdbcUrl.USER, "");
+    }
+
+    /** The entry as it is, and then with each login that is set for a single site. */
+    List<JdbcUrl> logins(JdbcUrl entry) {
+        return Stream.concat(Stream.of(entry), settings.sites().stream().map(site -> withOwnLogin(entry, site)))
+                .distinct()
+                .toList();
     }
 
     /** How to connect to one of the entries. */
@@ -97,15 +106,27 @@ public record AtollUrl(List<JdbcUrl> entries, Map<String, String> properties, Se
         return withLogin(SiteUrls.parse(site.url()).orElseThrow(), site);
     }
 
+    /** A site that is also an entry has that entry's login, unless it has its own. */
     private JdbcUrl withLogin(JdbcUrl url, Site site) {
+        JdbcUrl result = withOwnLogin(url, site.name());
+        for (JdbcUrl entry : entries) {
+            if (entry.address().equals(url.address())) {
+                result = result.withDefaults(
+                        entry.keeping(SiteUrls::isCredential).options());
+            }
+        }
+        return inherit(result);
+    }
+
+    private JdbcUrl withOwnLogin(JdbcUrl url, String site) {
         Map<String, String> options = new LinkedHashMap<>(url.options());
         for (String credential : List.of(JdbcUrl.USER, JdbcUrl.PASSWORD)) {
-            String value = settings.ofSite(site.name(), credential);
+            String value = settings.ofSite(site, credential);
             if (value != null) {
                 options.put(credential, value);
             }
         }
-        return inherit(new JdbcUrl(url.dbms(), url.address(), options));
+        return new JdbcUrl(url.dbms(), url.address(), options);
     }
 
     /** Options stay within a DBMS, because drivers give one name different meanings: seconds here, millis there. */

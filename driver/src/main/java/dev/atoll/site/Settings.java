@@ -58,6 +58,15 @@ public final class Settings {
         return ofSites.get("atoll.site." + site + "." + key);
     }
 
+    /** The sites that have settings of their own, in the order of their names. */
+    List<String> sites() {
+        return ofSites.keySet().stream()
+                .map(name -> OF_SITE.matcher(name).replaceFirst("$1"))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
     private static String nearest(String name) {
         Matcher ofSite = OF_SITE.matcher(name);
         String site = ofSite.matches() ? ofSite.group(1) : "NAME";

@@ -7,10 +7,7 @@ import dev.atoll.error.SiteErrors;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -37,9 +34,10 @@ public final class SitePools implements AutoCloseable {
     private final JdbcUrl entryUrl;
     private final SitePool entryPool;
     private final Map<Key, SitePool> pools = new ConcurrentHashMap<>();
-    /** The pools of the entries that did not answer. A site at such an address is known to be down from the start. */
+
     private final Map<JdbcUrl, SitePool> passedOver = new ConcurrentHashMap<>();
 
+    private final Set<Site> replaced = ConcurrentHashMap.newKeySet();
     private final Overdraft overdraft = new Overdraft();
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(Parallel.daemons("atoll-timer"));
@@ -48,7 +46,7 @@ public final class SitePools implements AutoCloseable {
     private boolean closed;
     private int aliases;
 
-    private SitePools(AtollUrl url, JdbcUrl reached, SitePool pool) {
+    SitePools(AtollUrl url, JdbcUrl reached, SitePool pool) {
         this.url = url;
         entryUrl = url.resolve(reached);
         entryPool = pool;
@@ -65,57 +63,12 @@ public final class SitePools implements AutoCloseable {
 
     /** As {@link #open(AtollUrl)}, but takes an entry that is not preferred only if no other is. */
     public static SitePools open(AtollUrl url, Parallel.Task<SitePools, Boolean> preferred) throws SQLException {
-        List<SQLException> failures = new ArrayList<>();
-        Map<JdbcUrl, SitePool> silent = new LinkedHashMap<>();
-        List<SitePools> answered = new ArrayList<>();
-        SitePools chosen = null;
-        try {
-            for (int i = 0; chosen == null && i < url.entries().size(); i++) {
-                JdbcUrl entry = url.entries().get(i);
-                SitePool pool = new SitePool("entry", url.resolve(entry), url.settings());
-                silent.put(entry, pool);
-                try {
-                    if (i + 1 < url.entries().size()) {
-                        pool.endpoint().hurry();
-                    }
-                    pool.endpoint().requireAnswer();
-                    silent.remove(entry);
-                    SitePools pools = new SitePools(url, entry, pool);
-                    answered.add(pools);
-                    chosen = url.entries().size() == 1 || preferred.run(pools) ? pools : null;
-                } catch (SQLException e) {
-                    if (url.entries().size() == 1 || (answered.isEmpty() && SitePool.isLoginRefused(e))) {
-                        throw e;
-                    }
-                    failures.add(e);
-                }
-            }
-            if (chosen == null) {
-                chosen = answered.isEmpty() ? afterAll(url, silent, failures) : answered.get(0);
-            }
-            answered.remove(chosen);
-            for (Map.Entry<JdbcUrl, SitePool> entry : silent.entrySet()) {
-                chosen.passedOver.put(url.resolve(entry.getKey()), entry.getValue());
-            }
-            silent.clear();
-            return chosen;
-        } finally {
-            answered.forEach(SitePools::close);
-            silent.values().forEach(SitePool::close);
-        }
+        return new EntrySearch(url).run(preferred);
     }
 
-    /** An entry that was passed over for being slow is better than none. */
-    private static SitePools afterAll(AtollUrl url, Map<JdbcUrl, SitePool> silent, List<SQLException> failures)
-            throws SQLException {
-        for (JdbcUrl entry : url.entries()) {
-            SitePool pool = silent.get(entry);
-            if (pool != null && pool.endpoint().answersLate()) {
-                silent.remove(entry);
-                return new SitePools(url, entry, pool);
-            }
-        }
-        throw SiteErrors.noEntry(url.entries().stream().map(SiteUrls::storable).toList(), failures);
+    /** Keeps the pool of an entry that did not answer, so that its site is known to be down from the start. */
+    void passOver(JdbcUrl entry, SitePool pool) {
+        passedOver.put(entry, pool);
     }
 
     public AtollUrl url() {
@@ -191,7 +144,20 @@ public final class SitePools implements AutoCloseable {
     /** False if the site is known not to answer. Costs no I/O; such a site is tried again in the background. */
     public boolean isUp(Site site) {
         SitePool pool = pools.get(Key.of(site));
-        return pool == null || !pool.endpoint().isDown();
+        return (pool == null || !pool.endpoint().isDown()) && !isReplaced(site);
+    }
+
+    /** Says whether some other database answers in the site's place. If so it counts as down, yet lends connections. */
+    public void setReplaced(Site site, boolean is) {
+        if (is) {
+            replaced.add(site);
+        } else {
+            replaced.remove(site);
+        }
+    }
+
+    public boolean isReplaced(Site site) {
+        return !replaced.isEmpty() && replaced.contains(site);
     }
 
     /** Asks the site now whether it answers. */
@@ -199,7 +165,7 @@ public final class SitePools implements AutoCloseable {
         try {
             Endpoint endpoint = pool(site).endpoint();
             endpoint.requireAnswer();
-            return endpoint.check().join();
+            return endpoint.check().join() && !isReplaced(site);
         } catch (SQLException e) {
             return false;
         }

@@ -220,13 +220,16 @@ public final class CatalogStore {
         return new SiteLedger(pools, site).isItself();
     }
 
-    /** Whether some other database answers at the site's URL. */
+    /** Whether some other database answers at the site's URL. Tells the pools, so that the site counts as down. */
     public boolean isReplaced(Site site) {
+        boolean replaced;
         try {
-            return !isGenuine(site);
+            replaced = current().version() > 0 && !isGenuine(site);
         } catch (SQLException unreachable) {
-            return false;
+            replaced = false;
         }
+        pools.setReplaced(site, replaced);
+        return replaced;
     }
 
     /** False if the entry is still an ordinary database. */

@@ -2,12 +2,14 @@ package dev.atoll.store;
 
 import dev.atoll.catalog.Site;
 import dev.atoll.dialect.CatalogSupport;
+import dev.atoll.dialect.TransactionSyntax;
 import dev.atoll.error.CatalogErrors;
 import dev.atoll.site.SitePools;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +24,10 @@ final class SiteLedger implements Ledger {
 
     private static final int PARTS_PER_BATCH = 100;
     private static final int TIMEOUT_SECONDS = 5;
+
+    /** A proposer that is paused or cut off while it holds the row would otherwise stop every failover. */
+    private static final Duration LONGEST_SILENCE = Duration.ofSeconds(2);
+
     private static final String SITE_COLUMNS = """
             id INT NOT NULL PRIMARY KEY, database_id VARCHAR(64) NOT NULL, site_name VARCHAR(1000) NOT NULL,
             incarnation VARCHAR(64) NOT NULL, fingerprint VARCHAR(4000) NOT NULL,
@@ -83,10 +89,10 @@ final class SiteLedger implements Ledger {
         }
     }
 
-    /** Whether there are tables besides those that an instance creates by itself when it needs them. */
+    /** Whether there are tables besides shells, and those that an instance creates by itself when it needs them. */
     boolean hasOtherTables() throws SQLException {
         try (Connection connection = pools.borrow(site)) {
-            return tables(connection, "%").stream().anyMatch(table -> !table.matches("(?i)atoll_[a-z]+"));
+            return tables(connection, "%").stream().anyMatch(table -> !table.matches("(?i)atoll_([a-z]+|.*_s\\d+)"));
         }
     }
 
@@ -222,28 +228,40 @@ final class SiteLedger implements Ledger {
     /** A database that is not this incarnation has forgotten its promises, and so must not vote. */
     @Override
     public <T> T locked(Work<T> work) throws SQLException {
-        String query = "SELECT version, promised, accepted FROM atoll_site WHERE id = 1 AND incarnation = ? FOR UPDATE";
+        TransactionSyntax syntax = pools.dialect(site).transactions();
         try (Connection connection = pools.borrow(site)) {
-            // The pool rolls back whatever is not committed.
-            connection.setAutoCommit(false);
-            State state;
-            try (PreparedStatement statement = SideStatements.prepare(connection, query, List.of(site.incarnation()))) {
-                statement.setQueryTimeout(TIMEOUT_SECONDS);
-                try (ResultSet row = statement.executeQuery()) {
-                    if (!row.next()) {
-                        throw CatalogErrors.replaced(site.name());
-                    }
-                    state = new State(row.getLong(1), row.getLong(2), row.getLong(3));
-                } finally {
-                    // H2 keeps a time-out for the whole connection.
-                    statement.setQueryTimeout(0);
+            syntax.setIdleTimeout(connection, LONGEST_SILENCE);
+            try {
+                connection.setAutoCommit(false);
+                T result = work.run(new LockedPage(connection, lock(connection)));
+                pools.commitLock(site).inTurn(connection::commit);
+                return result;
+            } finally {
+                if (!connection.isClosed()) {
+                    // Turning auto-commit on would commit what a failure has left.
+                    connection.rollback();
+                    connection.setAutoCommit(true);
+                    syntax.setIdleTimeout(connection, null);
                 }
             }
-            T result = work.run(new LockedPage(connection, state));
-            pools.commitLock(site).inTurn(connection::commit);
-            return result;
         } catch (SQLException e) {
             throw explain(e);
+        }
+    }
+
+    private State lock(Connection connection) throws SQLException {
+        String query = "SELECT version, promised, accepted FROM atoll_site WHERE id = 1 AND incarnation = ? FOR UPDATE";
+        try (PreparedStatement statement = SideStatements.prepare(connection, query, List.of(site.incarnation()))) {
+            statement.setQueryTimeout(TIMEOUT_SECONDS);
+            try (ResultSet row = statement.executeQuery()) {
+                if (!row.next()) {
+                    throw CatalogErrors.replaced(site.name());
+                }
+                return new State(row.getLong(1), row.getLong(2), row.getLong(3));
+            } finally {
+                // H2 keeps a time-out for the whole connection.
+                statement.setQueryTimeout(0);
+            }
         }
     }
 

@@ -305,11 +305,13 @@ public final class Coordinator implements AutoCloseable {
         return current != null && !current.branches().isEmpty();
     }
 
-    public boolean hasBranchAt(Site site) {
+    /** Whether a statement of the open transaction has run at the site. */
+    public boolean hasUsed(Site site) {
         Transaction current = transaction;
         return current != null
                 && current.branches().stream()
-                        .anyMatch(branch -> branch.site().name().equals(site.name()));
+                        .anyMatch(branch ->
+                                !branch.isUnused() && branch.site().name().equals(site.name()));
     }
 
     public SavepointControl savepoints() {

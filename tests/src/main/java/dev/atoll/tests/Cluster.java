@@ -161,7 +161,12 @@ public final class Cluster implements AutoCloseable {
 
     /** Reads each fragment's current copies directly at their sites, and fails if any two differ. */
     public void assertCopiesAgree() throws SQLException {
-        Copies.assertAgree(this);
+        assertCopiesAgree(atoll());
+    }
+
+    /** Likewise, asking the given connection where they are. */
+    public void assertCopiesAgree(Connection through) throws SQLException {
+        Copies.assertAgree(this, through);
     }
 
     @Override

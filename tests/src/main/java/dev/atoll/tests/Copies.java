@@ -29,12 +29,12 @@ import org.opentest4j.AssertionFailedError;
 final class Copies {
     private Copies() {}
 
-    static void assertAgree(Cluster cluster) throws SQLException {
-        Map<String, List<List<String>>> fragments = Jdbc.columns(
-                        cluster.atoll(), "SHOW FRAGMENTS", "table_name", "fragment", "state", "site", "physical_table")
-                .stream()
-                .filter(copy -> copy.get(2).equals("current"))
-                .collect(Collectors.groupingBy(copy -> copy.get(0) + "." + copy.get(1)));
+    static void assertAgree(Cluster cluster, Connection atoll) throws SQLException {
+        Map<String, List<List<String>>> fragments =
+                Jdbc.columns(atoll, "SHOW FRAGMENTS", "table_name", "fragment", "state", "site", "physical_table")
+                        .stream()
+                        .filter(copy -> copy.get(2).equals("current"))
+                        .collect(Collectors.groupingBy(copy -> copy.get(0) + "." + copy.get(1)));
         Map<String, Connection> connections = new HashMap<>();
         try {
             for (var fragment : fragments.entrySet()) {

@@ -66,6 +66,14 @@ public final class Jvm implements AutoCloseable {
         return line;
     }
 
+    /** Sends a signal such as STOP or CONT. */
+    public void signal(String name) throws IOException {
+        new ProcessBuilder("bash", "-c", "kill -" + name + " " + process.pid())
+                .start()
+                .onExit()
+                .join();
+    }
+
     /** Kills the JVM: no shutdown hook runs. */
     public void kill() {
         process.destroyForcibly().onExit().join();

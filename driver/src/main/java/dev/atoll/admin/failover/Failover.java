@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -40,9 +39,6 @@ public final class Failover {
     private final Demotions demotions;
     private final Probation probation = new Probation();
 
-    /** The sites at whose address another database answers, such as an empty one. */
-    private final Set<Site> replaced = ConcurrentHashMap.newKeySet();
-
     private volatile long restUntil = System.nanoTime();
     private volatile @Nullable String complaint;
 
@@ -50,7 +46,7 @@ public final class Failover {
         this.admin = admin;
         pools = admin.pools();
         store = admin.store();
-        demotions = new Demotions(store, this::serves);
+        demotions = new Demotions(store, pools::isUp);
     }
 
     public void start() {
@@ -63,7 +59,8 @@ public final class Failover {
 
     /** {@code ALTER SITE ... FAILOVER}. Returns once writes go on without the site's copies. */
     public void declareLost(Site site) throws SQLException {
-        Parallel.each(List.copyOf(store.current().sites().values()), pools::probe);
+        // So that no copy is promoted at a site that is lost too.
+        Parallel.each(List.copyOf(store.current().sites().values()), store::isReplaced);
         if (store.hasMajority() || demotions.force(site.name())) {
             demotions.run(Set.of(site.name()));
         } else {
@@ -87,10 +84,6 @@ public final class Failover {
         }
     }
 
-    private boolean serves(Site site) {
-        return pools.isUp(site) && !replaced.contains(site);
-    }
-
     private void ping() {
         Catalog catalog = store.current();
         if (store.isLeased()) {
@@ -102,7 +95,7 @@ public final class Failover {
     private void noteOutage(Catalog catalog, Site site) {
         Outage outage = catalog.outages().get(site.name());
         if (outage != null && !outage.pending()) {
-            probation.note(site.name(), outage.version(), serves(site), System.nanoTime());
+            probation.note(site.name(), outage.version(), pools.isUp(site), System.nanoTime());
         }
     }
 
@@ -110,8 +103,8 @@ public final class Failover {
         Catalog catalog = store.current();
         Set<String> lost = new TreeSet<>();
         for (Site site : catalog.sites().values()) {
-            if ((replaced.contains(site) || pools.downtime(site).compareTo(GRACE) > 0)
-                    && Demotion.applies(catalog, Set.of(site.name()), name -> serves(catalog.site(name)))) {
+            if ((pools.isReplaced(site) || pools.downtime(site).compareTo(GRACE) > 0)
+                    && Demotion.applies(catalog, Set.of(site.name()), name -> pools.isUp(catalog.site(name)))) {
                 lost.add(site.name());
             }
         }
@@ -133,21 +126,14 @@ public final class Failover {
     /** Finds the sites that have been emptied and takes them on afresh, and gives a site that is back its vote. */
     private void admit() throws SQLException {
         Catalog catalog = store.current();
-        if (!store.isLeased() && catalog.outages().isEmpty()) {
-            return;
-        }
-        List<Site> sites = List.copyOf(catalog.sites().values());
-        replaced.retainAll(sites);
-        Parallel.each(sites, site -> {
-            if (pools.isUp(site) && store.isReplaced(site)) {
-                replaced.add(site);
-            } else {
-                replaced.remove(site);
-            }
-        });
+        boolean watches = store.isLeased() || !catalog.outages().isEmpty();
+        List<Site> sites = catalog.sites().values().stream()
+                .filter(site -> pools.isReplaced(site) || (watches && pools.isUp(site)))
+                .toList();
+        Parallel.each(sites, store::isReplaced);
         for (Site site : sites) {
             Outage outage = catalog.outages().get(site.name());
-            if (replaced.contains(site)) {
+            if (pools.isReplaced(site)) {
                 new Replacement(admin).adoptIfHarmless(site);
             } else if (outage != null && outage.owedVote() && mayRejoin(site)) {
                 restoreVote(site);

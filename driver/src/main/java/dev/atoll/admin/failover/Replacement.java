@@ -54,7 +54,7 @@ public final class Replacement {
             }
             case EMPTY -> {
                 requireReplaceable(site, "that database is empty");
-                if (site.name().equals(Site.HOME) && pools.probe(site) && !store.isReplaced(site)) {
+                if (site.name().equals(Site.HOME) && !store.isReplaced(site) && pools.probe(site)) {
                     throw FailoverErrors.badAddress(
                             site.name(),
                             "that database is empty, and the plain tables would be left behind; give it a copy of home");
@@ -71,8 +71,7 @@ public final class Replacement {
      */
     void adoptIfHarmless(Site site) throws SQLException {
         Catalog catalog = store.current();
-        if (catalog.outages().containsKey(site.name())
-                && !catalog.isBeingLost(site.name())
+        if (!catalog.isBeingLost(site.name())
                 && currentAt(catalog, site).findAny().isEmpty()
                 && store.addresses().isEmpty(site)) {
             adopt(site, site);
@@ -80,6 +79,9 @@ public final class Replacement {
     }
 
     private void adopt(Site old, Site address) throws SQLException {
+        if (old.name().equals(Site.HOME)) {
+            LostShells.rebuild(admin, address);
+        }
         Site fresh = store.addresses().replace(old, address, latest -> {
             if (latest.isBeingLost(old.name())
                     || currentAt(latest, old).findAny().isPresent()) {

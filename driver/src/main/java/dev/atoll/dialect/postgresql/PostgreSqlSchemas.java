@@ -54,6 +54,12 @@ final class PostgreSqlSchemas implements Schemas {
     }
 
     @Override
+    public String createSequence(String sequence) {
+        return Schemas.super.createSequence(
+                sequence.replaceAll("^'|'::regclass$", "").replace("''", "'"));
+    }
+
+    @Override
     public boolean readsSequence(String expression) {
         return expression.contains("::regclass");
     }

@@ -21,14 +21,14 @@ import org.h2.tools.Server;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster that no instance reaches but through a {@link Vantage}, so that a link which is cut stays cut. */
-final class Sites implements AutoCloseable {
+public final class Sites implements AutoCloseable {
     private final List<Vantage> vantages = new ArrayList<>();
     private final List<Database> spares = new ArrayList<>();
     private @Nullable Server h2;
-    final Cluster cluster;
+    public final Cluster cluster;
 
     /** The vantage from which the sites were joined. */
-    final Vantage app;
+    public final Vantage app;
 
     Sites(Dbms... sites) throws Exception {
         List<Database> databases = new ArrayList<>();
@@ -46,12 +46,12 @@ final class Sites implements AutoCloseable {
         app = vantage();
     }
 
-    static Sites of(Dbms dbms, int count) throws Exception {
+    public static Sites of(Dbms dbms, int count) throws Exception {
         return new Sites(Collections.nCopies(count, dbms).toArray(Dbms[]::new));
     }
 
     /** Another instance's view. */
-    Vantage vantage(String... settings) throws IOException {
+    public Vantage vantage(String... settings) throws IOException {
         vantages.add(new Vantage(cluster, settings));
         return vantages.get(vantages.size() - 1);
     }
@@ -73,7 +73,7 @@ final class Sites implements AutoCloseable {
                 .with("DB_CLOSE_DELAY=-1");
     }
 
-    static void await(String what, Callable<Boolean> condition) throws Exception {
+    public static void await(String what, Callable<Boolean> condition) throws Exception {
         long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(60);
         while (!condition.call()) {
             assertThat(System.nanoTime() - deadline)
@@ -84,11 +84,11 @@ final class Sites implements AutoCloseable {
     }
 
     /** Waits until no copy is stale, and compares them at their sites. */
-    void awaitWhole(Vantage from) throws Exception {
+    public void awaitWhole(Vantage from) throws Exception {
         await(
                 "all copies are current",
                 () -> !Jdbc.columns(from.atoll(), "SHOW FRAGMENTS", "state").contains(List.of("stale")));
-        cluster.assertCopiesAgree();
+        cluster.assertCopiesAgree(from.atoll());
     }
 
     @Override

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.atoll.catalog.Dbms;
 import dev.atoll.tests.Cluster;
 import dev.atoll.tests.Database;
-import dev.atoll.tests.Jvm;
 import dev.atoll.tests.LocalServer;
 import dev.atoll.tests.Relay;
 import dev.atoll.tests.Topology;
@@ -38,7 +37,6 @@ class StressTest {
     private static final int FAULTS = Integer.getInteger("atoll.test.faults", 5);
     private static final long SEED = Long.getLong("atoll.test.seed", 1);
     private static final String SITES = System.getProperty("atoll.test.sites", "postgresql,mysql,postgresql");
-    private static final List<String> SMALL_JVM = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx128m");
 
     /** Slow links pace the tellers, who then use little CPU and yet are nearly always in the middle of a transaction. */
     private static final Duration ROUND_TRIP = Duration.ofMillis(Integer.getInteger("atoll.test.delay", 16));
@@ -54,23 +52,6 @@ class StressTest {
 
         Fault(int weight) {
             this.weight = weight;
-        }
-    }
-
-    /** A teller's process, and the thread that copies its reports into the ledger. */
-    private record Worker(Jvm jvm, long pid, Thread listener, AtomicInteger reports) {
-        void signal(String name) throws IOException {
-            new ProcessBuilder("bash", "-c", "kill -" + name + " " + pid)
-                    .start()
-                    .onExit()
-                    .join();
-        }
-
-        /** Lets the listener read all that the process had written. */
-        void kill() throws Exception {
-            signal("KILL");
-            listener.join();
-            jvm.close();
         }
     }
 
@@ -284,22 +265,6 @@ class StressTest {
     }
 
     private Worker hire(String url, Properties properties) throws IOException {
-        List<String> arguments = new ArrayList<>(List.of(Integer.toString(++tellers), url));
-        properties.forEach((name, value) -> arguments.add(name + "=" + value));
-        Jvm jvm = Jvm.start(SMALL_JVM, Teller.class, arguments.toArray(String[]::new));
-        long pid = Long.parseLong(jvm.readLine());
-        AtomicInteger reports = new AtomicInteger();
-        Thread listener = new Thread(() -> {
-            try {
-                while (true) {
-                    ledger.accept(jvm.readLine());
-                    reports.incrementAndGet();
-                }
-            } catch (IOException ended) {
-                // The teller was killed.
-            }
-        });
-        listener.start();
-        return new Worker(jvm, pid, listener, reports);
+        return Worker.hire(++tellers, url, properties, ledger);
     }
 }

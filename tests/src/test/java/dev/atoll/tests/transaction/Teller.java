@@ -59,7 +59,7 @@ public final class Teller {
     public static void main(String[] arguments) throws IOException {
         Properties properties = new Properties();
         Stream.of(arguments).skip(2).forEach(pair -> properties.put(pair.split("=", 2)[0], pair.split("=", 2)[1]));
-        System.out.println(ProcessHandle.current().pid());
+        System.out.println("ready");
         new Teller(Integer.parseInt(arguments[0]), arguments[1], properties, System.out::println).start();
         System.in.readAllBytes();
         Runtime.getRuntime().halt(0);

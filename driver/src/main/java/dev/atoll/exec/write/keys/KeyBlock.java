@@ -248,7 +248,9 @@ public final class KeyBlock {
     /** Among the committed rows of the fragments that can be reached. {@code %s} in the filter is the column. */
     private OptionalLong highestStored(Context context, String filter) throws SQLException {
         int index = table.indexOf(column.name());
-        List<Copy> copies = table.layout().fragments().stream()
+        // A failover changes which copies are current, and not the epoch.
+        Table now = context.catalog().tables().getOrDefault(table.name(), table);
+        List<Copy> copies = now.layout().fragments().stream()
                 .filter(fragment -> fragment.columns().contains(column.name()))
                 .flatMap(fragment -> fragment.copies().stream()
                         .filter(copy -> copy.current()
@@ -258,7 +260,7 @@ public final class KeyBlock {
         LongStream.Builder highest = LongStream.builder();
         for (Copy copy : copies) {
             try {
-                SiteTable.aside(context, table, copy, target -> {
+                SiteTable.aside(context, now, copy, target -> {
                     String name = target.column(index);
                     Sql query = Sql.of("SELECT MAX(" + name + ") FROM " + target.name() + filter.formatted(name));
                     target.query(

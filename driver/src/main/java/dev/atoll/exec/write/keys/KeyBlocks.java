@@ -7,6 +7,7 @@ import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Dictionary;
+import dev.atoll.error.SiteDownException;
 import dev.atoll.exec.Context;
 import dev.atoll.exec.write.rows.Columns;
 import dev.atoll.site.SitePools;
@@ -64,6 +65,8 @@ public final class KeyBlocks {
     public void restart(Context context, Table table, Column column) throws SQLException {
         try (Connection home = context.pools().borrow(context.catalog().site(Site.HOME))) {
             context.dialect().writes().restart(home, table, column);
+        } catch (SiteDownException down) {
+            // The rows are gone already. Once home is back, values go on from where its generator was.
         }
         new KeyCounter(context.pools(), context.catalog(), table, column).forget();
         blocks.remove(new Name(table.name(), column.name()));

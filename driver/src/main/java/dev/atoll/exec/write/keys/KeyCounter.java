@@ -2,6 +2,7 @@ package dev.atoll.exec.write.keys;
 
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Column;
+import dev.atoll.catalog.Copy;
 import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
@@ -15,20 +16,26 @@ import dev.atoll.site.SitePools;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far a column's values have been handed out, kept in a row at every voting site. A block belongs to whoever moves
  * a majority of the rows past it from no further than its start. Two majorities share a site, where the second of two
- * overlapping blocks would fail.
+ * overlapping blocks would fail. Half of the sites count as a majority if the first is among them. For a table that
+ * lives wholly at one site, that site alone decides, so that the table can be used when no other answers.
  */
 final class KeyCounter {
     static final String TABLE = "atoll_counter";
@@ -45,6 +52,7 @@ final class KeyCounter {
 
     private final SitePools pools;
     private final List<Site> voters;
+    private final @Nullable Site sole;
     private final TableName owner;
     private final String name;
 
@@ -56,7 +64,15 @@ final class KeyCounter {
     KeyCounter(SitePools pools, Catalog catalog, TableName owner, String identity) {
         this.pools = pools;
         this.owner = owner;
-        voters = catalog.sites().values().stream().filter(Site::voting).toList();
+        Set<String> sites = Stream.ofNullable(catalog.tables().get(owner))
+                .flatMap(table -> table.fragments().stream())
+                .flatMap(fragment -> fragment.copies().stream())
+                .map(Copy::site)
+                .collect(Collectors.toSet());
+        sole = sites.size() == 1 ? catalog.sites().get(sites.iterator().next()) : null;
+        voters = catalog.sites().values().stream()
+                .filter(site -> site.voting() || site.equals(sole))
+                .toList();
         name = HexFormat.of().formatHex(Key.of(identity).bytes());
     }
 
@@ -70,7 +86,7 @@ final class KeyCounter {
 
     /** Empty if no value has been handed out. */
     Optional<Mark> read() throws SQLException {
-        return atMajority(this::readAt).stream().flatMap(List::stream).max(Comparator.comparing(Mark::next));
+        return atMajority(this::readAt).values().stream().flatMap(List::stream).max(Comparator.comparing(Mark::next));
     }
 
     private List<Mark> readAt(Connection site) throws SQLException {
@@ -82,9 +98,17 @@ final class KeyCounter {
     boolean reserve(long first, Mark mark) throws SQLException {
         String update = "UPDATE " + TABLE + " SET next_value = ?, step = ? WHERE name = ? AND next_value <= " + first;
 
-        List<Boolean> votes =
+        Map<Site, Boolean> votes =
                 atMajority(site -> write(site, update, mark) || (readAt(site).isEmpty() && write(site, INSERT, mark)));
-        return Collections.frequency(votes, true) > voters.size() / 2;
+        votes.values().removeIf(granted -> !granted);
+        return decide(votes.keySet());
+    }
+
+    private boolean decide(Set<Site> sites) {
+        if (sole != null) {
+            return sites.contains(sole);
+        }
+        return 2 * sites.size() > voters.size() || (2 * sites.size() == voters.size() && sites.contains(voters.get(0)));
     }
 
     /** Moves a majority of the rows to the mark, unless they are past it. */
@@ -123,20 +147,25 @@ final class KeyCounter {
         });
     }
 
-    /** The answers of all voters that answer, which must be most of them. */
-    private <T> List<T> atMajority(Call<T> call) throws SQLException {
+    /** The answers of all voters that answer, which must be enough to decide. */
+    private <T> Map<Site, T> atMajority(Call<T> call) throws SQLException {
         List<SQLException> failures = new CopyOnWriteArrayList<>();
-        List<Optional<T>> answers =
-                Parallel.map(voters.stream().filter(pools::isUp).toList(), site -> {
+        Map<Site, T> given = new ConcurrentHashMap<>();
+        Parallel.forEach(
+                voters.stream()
+                        .filter(site -> site.equals(sole) || pools.isUp(site))
+                        .toList(),
+                site -> {
                     try (Connection connection = pools.borrow(site)) {
-                        return Optional.of(withTable(connection, pools.dialect(site), call));
+                        given.put(site, withTable(connection, pools.dialect(site), call));
                     } catch (SQLException error) {
+                        if (site.equals(sole)) {
+                            throw error;
+                        }
                         failures.add(error);
-                        return Optional.empty();
                     }
                 });
-        List<T> given = answers.stream().flatMap(Optional::stream).toList();
-        if (given.size() <= voters.size() / 2) {
+        if (!decide(given.keySet())) {
             for (SQLException failure : failures) {
                 // The account lacks the right, which no site's return would mend.
                 if (String.valueOf(failure.getSQLState()).matches("42...|90096")) {
