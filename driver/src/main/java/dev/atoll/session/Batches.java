@@ -41,7 +41,8 @@ final class Batches {
         Arrays.fill(counts, Statement.EXECUTE_FAILED);
         if (!session.dialect().sessions().continuesBatch()) {
             try {
-                return session.transactions().asOne(() -> runEach(batch, entry, counts, session.dialect()));
+                Coordinator.Work<BatchOutcome> all = () -> runEach(batch, entry, counts, session.dialect());
+                return batch.size() == 1 ? all.run() : session.transactions().asOne(all);
             } catch (SQLException e) {
                 Arrays.fill(counts, Statement.EXECUTE_FAILED);
                 throw failure(e, counts);

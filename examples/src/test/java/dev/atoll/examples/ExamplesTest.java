@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class ExamplesTest {
     private interface Example {
-        void main(String[] arguments) throws SQLException;
+        void run(String[] arguments) throws SQLException;
     }
 
     @Test
@@ -50,7 +50,7 @@ class ExamplesTest {
         ByteArrayOutputStream output = new ByteArrayOutputStream();
         System.setOut(new PrintStream(output, true, StandardCharsets.UTF_8));
         try {
-            example.main(new String[0]);
+            example.run(new String[0]);
         } finally {
             System.setOut(console);
         }

@@ -8,6 +8,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.atoll.catalog.Dbms;
 import dev.atoll.tests.Jdbc;
 import java.math.BigDecimal;
+import java.sql.BatchUpdateException;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.ParameterMetaData;
@@ -16,6 +17,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -126,6 +128,23 @@ class ConnectionControlTest extends Twins {
                         seen.add(
                                 rows.getClob(1).getSubString(1, 3),
                                 rows.getBlob(1).length());
+                    }
+                }
+            }
+        });
+    }
+
+    @Test
+    void aBatchOfOneCountsAndFailsAsABatch() throws Exception {
+        same((connection, seen) -> {
+            try (PreparedStatement update = connection.prepareStatement("UPDATE item SET name = ? WHERE id = 3")) {
+                for (String name : Arrays.asList("item 3", null)) {
+                    update.setString(1, name);
+                    update.addBatch();
+                    try {
+                        seen.add(update.executeBatch());
+                    } catch (BatchUpdateException e) {
+                        seen.add(e.getSQLState(), e.getUpdateCounts());
                     }
                 }
             }
