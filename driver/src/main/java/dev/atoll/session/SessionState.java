@@ -2,12 +2,15 @@ package dev.atoll.session;
 
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Site;
+import dev.atoll.dialect.Dictionary;
 import dev.atoll.dialect.SessionRules;
 import dev.atoll.dialect.WriteRules;
+import dev.atoll.error.Errors;
 import dev.atoll.exec.write.WriteSession;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,6 +34,7 @@ final class SessionState {
     /** What a connection has been given; in a transaction, possibly only until that is rolled back. */
     private static final class Given {
         final Map<String, String> statements = new HashMap<>();
+        boolean sharesState;
         int networkTimeout;
         long epoch = -1;
     }
@@ -39,6 +43,9 @@ final class SessionState {
     private final SessionRules rules;
     private Set<String> names = Set.of();
     private boolean stale;
+
+    /** Whether a statement on distributed tables has assigned variables, at whichever site evaluated it. */
+    private boolean assignedAway;
     /** Null unless the session may differ from a new connection. */
     private @Nullable Boolean checksForeignKeys;
 
@@ -59,11 +66,39 @@ final class SessionState {
     }
 
     /** Takes note of a statement that runs at {@code home}. */
-    void note(Traits traits) {
+    void note(Traits traits) throws SQLException {
+        collectAssigned(traits);
         learn(traits.stateNames());
         if (traits.changesState()) {
             noteChange();
         }
+    }
+
+    /** Brings assigned variables to {@code home}. It waits for a statement that needs them, as rows may still stream. */
+    private void collectAssigned(Traits next) throws SQLException {
+        if (!assignedAway || (next.stateNames().isEmpty() && !next.changesState())) {
+            return;
+        }
+        List<String> assignments = new ArrayList<>();
+        for (Map.Entry<Connection, Given> site : new HashMap<>(Objects.requireNonNull(given)).entrySet()) {
+            if (site.getValue().sharesState && !site.getKey().isClosed()) {
+                Map<String, String> known = site.getValue().statements;
+                Map<String, String> found = new HashMap<>(rules.state(site.getKey(), names));
+                known.keySet().forEach(name -> found.putIfAbsent(name, rules.reset(name)));
+                found.entrySet().removeAll(Objects.requireNonNull(defaults).entrySet());
+                found.forEach((name, statement) -> {
+                    if (name.startsWith("@") && !statement.equals(known.put(name, statement))) {
+                        assignments.add(statement);
+                    }
+                });
+            }
+        }
+        assignedAway = false;
+        session.changeState(home -> {
+            for (String assignment : assignments) {
+                Dictionary.execute(home, assignment);
+            }
+        });
     }
 
     private void learn(Set<String> mentioned) {
@@ -125,6 +160,17 @@ final class SessionState {
     /** Makes sure that the sites get the state before a statement on distributed tables runs there. */
     void spread(Traits traits) throws SQLException {
         session.instance().writes.foreignKeys().refresh(session.instance().store.current());
+        if (!traits.sessionCall().isEmpty()) {
+            throw Errors.unsupported(
+                    traits.sessionCall()
+                            + " in a statement on distributed tables, where it would act at one site alone",
+                    "read its arguments first, and call it in a statement of its own");
+        }
+        collectAssigned(traits);
+        if (traits.assigns()) {
+            session.home().pin();
+            listen();
+        }
         if (session.home().isPinned()) {
             learn(traits.stateNames());
         }
@@ -133,6 +179,7 @@ final class SessionState {
         } else {
             checkDefaultSyntax();
         }
+        assignedAway |= traits.assigns();
     }
 
     /** Whether some of the state is only on the connection where it was set. */
@@ -216,7 +263,8 @@ final class SessionState {
         }
         Map<String, String> wanted = state;
         boolean certain = has.epoch < 0 || has.epoch == epoch.get();
-        if (!lacksState || site.dbms() != session.dialect().dbms() || (certain && has.statements.equals(wanted))) {
+        has.sharesState = lacksState && site.dbms() == session.dialect().dbms();
+        if (!has.sharesState || (certain && has.statements.equals(wanted))) {
             return;
         }
         try (Statement statement = connection.createStatement()) {

@@ -16,6 +16,8 @@ import java.util.stream.Stream;
  * @param access what it may do at a site
  * @param stateNames the variables and custom settings that it names
  * @param changesState whether it may change a setting, beyond its own variables
+ * @param assigns whether one of its expressions assigns a variable
+ * @param sessionCall a function that it calls, and that leaves a setting or a lock with the session; or empty
  * @param endsTransaction whether it commits first, where DDL does
  * @param readsLastKey whether it asks for the key that the connection generated last
  * @param readsLastCount whether it asks about the rows of the statement before it
@@ -25,24 +27,38 @@ record Traits(
         Access access,
         Set<String> stateNames,
         boolean changesState,
+        boolean assigns,
+        String sessionCall,
         boolean endsTransaction,
         boolean readsLastKey,
         boolean readsLastCount) {
     private static final Set<String> COMMITTING =
             Set.of("TRUNCATE", "LOCK", "ANALYZE", "OPTIMIZE", "REPAIR", "CHECK", "FLUSH", "RUNSCRIPT");
     private static final Set<String> RUNNING_CODE = Set.of("CALL", "DO", "EXECUTE", "RUNSCRIPT");
+    private static final Pattern SESSION_CALL =
+            Pattern.compile("SET_CONFIG|(GET|RELEASE)_LOCK|PG_(TRY_)?ADVISORY_\\w+");
     private static final Pattern CUSTOM_SETTING = Pattern.compile("\\w+\\.[\\w.]+");
 
     static Traits of(String text, Statements.Summary summary, Dialect dialect) {
         Set<String> words = new HashSet<>();
         Set<String> stateNames = new HashSet<>();
         boolean locks = false;
+        boolean assigns = false;
+        String sessionCall = "";
         for (TokenCursor in = TokenCursor.of(text, dialect); !in.atEnd(); in.next()) {
             Token token = in.peek();
             if (token.type() == Token.Type.WORD) {
                 words.add(token.value());
             } else if (token.type() == Token.Type.VARIABLE && !token.text().startsWith("@@")) {
                 stateNames.add(token.text());
+            }
+            assigns |= token.type() == Token.Type.VARIABLE
+                    && (in.peek(1).is(":=")
+                            || (in.peek(-1).is("(") && in.peek(-2).is("SET")));
+            if (token.type() == Token.Type.WORD
+                    && in.peek(1).is("(")
+                    && SESSION_CALL.matcher(token.value()).matches()) {
+                sessionCall = token.text();
             }
             locks |= token.is("UPDATE") || token.is("SHARE");
             String setting = customSetting(in, summary);
@@ -64,6 +80,8 @@ record Traits(
                 summary.kind() == Statements.Kind.SESSION
                         || RUNNING_CODE.contains(summary.verb())
                         || words.contains("SET_CONFIG"),
+                assigns,
+                sessionCall,
                 (summary.kind() == Statements.Kind.DDL && !temporary) || COMMITTING.contains(summary.verb()),
                 words.contains("LAST_INSERT_ID") || words.contains("LASTVAL") || words.contains("CURRVAL"),
                 words.contains("ROW_COUNT") || words.contains("FOUND_ROWS"));

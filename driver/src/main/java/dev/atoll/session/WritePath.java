@@ -105,7 +105,8 @@ final class WritePath extends BoundPath {
     @Override
     public @Nullable BatchOutcome runBatch(Execution execution, List<Parameters> batch) throws SQLException {
         // An ORM sends most of its writes as batches of one, which as a statement needs no savepoint.
-        if (traits.readsLastKey() || (batch.size() == 1 && !returns && !execution.request().keys().wanted())) {
+        if (traits.readsLastKey()
+                || (batch.size() == 1 && !returns && !execution.request().keys().wanted())) {
             return null;
         }
         for (Parameters parameters : batch) {

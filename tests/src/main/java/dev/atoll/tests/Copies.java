@@ -92,7 +92,9 @@ final class Copies {
         } else if (value instanceof BigDecimal decimal) {
             return decimal.stripTrailingZeros().toPlainString();
         } else if (value instanceof byte[] bytes) {
-            return HexFormat.of().formatHex(bytes);
+            // H2 gives its JSON as bytes.
+            boolean json = result.getMetaData().getColumnTypeName(column).equals("JSON");
+            return json ? result.getString(column) : HexFormat.of().formatHex(bytes);
         }
         ResultSetMetaData columns = result.getMetaData();
         if (columns.getColumnType(column) == Types.TIMESTAMP_WITH_TIMEZONE

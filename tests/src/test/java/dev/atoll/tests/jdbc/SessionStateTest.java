@@ -50,6 +50,29 @@ class SessionStateTest extends Twins {
     }
 
     @Test
+    void whatAQueryAssignsIsTheConnectionsAndNoOthers() throws Exception {
+        if (is(Dbms.POSTGRESQL)) {
+            for (String call : List.of("set_config('app.tenant', name, false)", "pg_advisory_lock(id)")) {
+                assertThatThrownBy(() -> shop.cluster().rows("SELECT " + call + " FROM item WHERE id = 1"))
+                        .hasMessageContaining("a statement of its own");
+            }
+            return;
+        }
+        same((connection, seen) -> {
+            for (int id = 1; id <= 4; id++) {
+                seen.query(connection, "SELECT @seen := id FROM item WHERE id = ?", id);
+                seen.query(connection, id % 2 == 0 ? "SELECT @seen" : "SELECT 1");
+                everywhere(connection, seen, "@seen");
+            }
+            Jdbc.execute(connection, "UPDATE item SET name = name WHERE id = 5 AND (@seen := 50) > 0");
+            seen.query(connection, "SELECT @seen");
+            seen.query(connection, "SELECT @seen := @seen + COUNT(*) FROM item");
+            everywhere(connection, seen, "@seen");
+        });
+        same((connection, seen) -> everywhere(connection, seen, "@seen"));
+    }
+
+    @Test
     void stateThatIsSetInMidTransactionStaysWithItsConnection() throws Exception {
         String variable = is(Dbms.POSTGRESQL) ? "current_setting('app.tenant', true)" : "@tenant";
         same((connection, seen) -> {
