@@ -79,7 +79,7 @@ public final class CatalogErrors {
                 "08004",
                 ("This database has the catalog of site %s, but is not the database at %s. It may be a restored copy,"
                                 + " which must not write to the original's sites. To use it, give the address of every site: %s."
-                                + " ALTER SITE ... URL then stores each")
+                                + " ALTER SITE ... URL then stores them")
                         .formatted(site, url, settings));
     }
 

@@ -50,6 +50,11 @@ public final class SiteUrls {
         return Optional.empty();
     }
 
+    /** As {@link #storable(JdbcUrl)}. */
+    public static String storable(String text) throws SQLException {
+        return storable(parse(text).orElseThrow(() -> SiteErrors.badSiteUrl("it names no supported DBMS")));
+    }
+
     /** What may be stored and shown of a URL from the application's own configuration. */
     static String storable(JdbcUrl url) {
         Connector connector = connector(url.dbms());

@@ -1,10 +1,13 @@
 package dev.atoll.store;
 
+import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Outage;
 import dev.atoll.catalog.Site;
+import dev.atoll.dialect.CatalogSupport;
 import dev.atoll.error.CatalogErrors;
 import dev.atoll.error.FailoverErrors;
 import dev.atoll.site.SitePools;
+import dev.atoll.site.SiteUrls;
 import java.sql.SQLException;
 import java.util.Optional;
 
@@ -63,13 +66,66 @@ public final class Addresses {
         }
     }
 
-    /** Empty unless the site answers as itself. */
-    private Optional<String> presentFingerprint(Site site) {
+    /** That of the database at the catalog's URL, or else at this application's. Empty unless one answers as the site. */
+    private Optional<String> presentFingerprint(Site site) throws SQLException {
+        return storedFingerprint(site).or(() -> fingerprint(site));
+    }
+
+    private Optional<String> storedFingerprint(Site site) throws SQLException {
+        Site stored = pools.literally(site);
         try {
-            return store.isGenuine(site) ? Optional.of(new SiteLedger(pools, site).fingerprint()) : Optional.empty();
+            return fingerprint(stored);
+        } finally {
+            pools.forget(stored);
+        }
+    }
+
+    private Optional<String> fingerprint(Site site) {
+        // Opening a file that is gone would create it.
+        CatalogSupport support = pools.dialect(site).catalog();
+        SiteLedger ledger = new SiteLedger(pools, site);
+        try {
+            return support.file(site.url())
+                                    .filter(file -> !support.exists(file))
+                                    .isEmpty()
+                            && ledger.isItself()
+                    ? Optional.of(ledger.fingerprint())
+                    : Optional.empty();
         } catch (SQLException unreachable) {
             return Optional.empty();
         }
+    }
+
+    /** Whether this instance works on a restored copy, by its own addresses, while the original is still there. */
+    public boolean isOnCopy() throws SQLException {
+        Catalog catalog = store.current();
+        Site entry = catalog.sites().get(pools.entry().name());
+        if (entry == null
+                || catalog.sites().keySet().stream()
+                        .anyMatch(site -> pools.settings().ofSite(site, "url") == null)) {
+            return false;
+        }
+        Optional<String> original = storedFingerprint(entry);
+        Optional<String> own = fingerprint(entry);
+        return original.isPresent() && own.isPresent() && !original.equals(own);
+    }
+
+    /**
+     * Stores this application's address for every site at once. A catalog with only some of them would let the copy be
+     * entered, and lead from there to the original's other sites.
+     */
+    public void storeAll(Site moved) throws SQLException {
+        store.update(latest -> {
+            Catalog next = latest;
+            for (Site site : latest.sites().values()) {
+                String own = pools.settings().ofSite(site.name(), "url");
+                String url = site.name().equals(moved.name())
+                        ? moved.url()
+                        : own == null ? site.url() : SiteUrls.storable(own);
+                next = next.withSite(anchored(site.withUrl(url)));
+            }
+            return next;
+        });
     }
 
     /** Whether the database at the site's address can be taken on in its place without harm to anything in it. */

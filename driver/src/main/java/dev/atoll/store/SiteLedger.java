@@ -82,7 +82,8 @@ final class SiteLedger implements Ledger {
             return SideStatements.row(connection, "SELECT incarnation FROM atoll_site", List.of())
                     .contains(site.incarnation());
         } catch (SQLException e) {
-            if (pools.dialect(site).isMissingTable(e)) {
+            if (pools.dialect(site).isMissingTable(e)
+                    || pools.dialect(site).connector().isMissingDatabase(e)) {
                 return false;
             }
             throw e;

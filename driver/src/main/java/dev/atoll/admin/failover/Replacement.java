@@ -38,6 +38,10 @@ public final class Replacement {
         }
         Addresses addresses = store.addresses();
         Site moved = addresses.anchored(site.withUrl(url));
+        if (addresses.isOnCopy()) {
+            addresses.storeAll(moved);
+            return;
+        }
         switch (addresses.examine(site, moved)) {
             case SAME -> addresses.move(moved);
             case COPY -> {
