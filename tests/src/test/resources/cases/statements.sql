@@ -116,14 +116,16 @@ SELECT setval('tag_id_seq', 10);
 INSERT INTO tag (n) VALUES (2);
 SELECT currval('tag_id_seq');
 SELECT setval(pg_get_serial_sequence('tag', 'id'), 500, false);
-INSERT INTO tag (n) VALUES (3), (4);
+INSERT INTO tag (n) VALUES (3), (4) RETURNING id;
+INSERT INTO tag (n) VALUES (6) RETURNING *;
 BEGIN;
 ALTER SEQUENCE tag_id_seq RESTART WITH 900;
 INSERT INTO tag (n) VALUES (5);
 SELECT nextval('tag_id_seq');
 SELECT currval('tag_id_seq');
 COMMIT;
-SELECT id + 0, n FROM tag;
+SELECT id, n, RANK() OVER (ORDER BY id) FROM tag;
+SELECT * FROM tag WHERE id = 1;
 
 -- case: keys-follow-their-sequence [h2]
 CREATE SEQUENCE tag_nr;

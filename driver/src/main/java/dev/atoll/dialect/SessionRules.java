@@ -31,10 +31,7 @@ public interface SessionRules {
     /** Refuses a {@link #state} that a site of another DBMS would have to heed, and cannot. */
     default void checkAtForeignSite(Map<String, String> state) throws SQLException {}
 
-    /** Whether foreign keys are checked, and their actions run, under a {@link #state}. */
-    default boolean checksForeignKeys(Map<String, String> state) {
-        return true;
-    }
+    
 
     /** Where the connection looks for a table whose name has no schema, in order. */
     List<String> searchPath(Connection connection) throws SQLException;

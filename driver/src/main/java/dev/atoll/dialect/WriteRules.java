@@ -125,6 +125,11 @@ public interface WriteRules {
         return true;
     }
 
+    /** Whether the view, or one that it reads, gives a column a default of its own. */
+    default boolean hasViewDefaults(Connection home, String shell) throws SQLException {
+        return false;
+    }
+
     /** Whether each row's deletion cascades before the next row is looked for. */
     default boolean cascadesRowByRow() {
         return false;
@@ -170,6 +175,16 @@ public interface WriteRules {
      * application may draw from it too.
      */
     long[] draw(Connection home, Table table, Column column, long floor, int count) throws SQLException;
+
+    /** What the driver calls the type of a column that counts; null if that makes no difference. */
+    default @Nullable String countedTypeName(ColumnType type) {
+        return null;
+    }
+
+    /** The sequence with this stored name, as {@link #sequence} would give it. */
+    default String sequenceNamed(List<String> parts) {
+        return String.join(".", parts);
+    }
 
     /** Where a sequence that rises steadily stands. */
     record Position(long next, long step, long limit) {}

@@ -1,13 +1,16 @@
 package dev.atoll.session;
 
+import dev.atoll.catalog.Column;
 import dev.atoll.catalog.Table;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.SessionRules;
+import dev.atoll.exec.write.rows.Columns;
 import dev.atoll.sql.Expr;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Trees;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the columns of a query's result that are a table's own, for what a site's description of them gets wrong. */
 final class Origins {
@@ -33,10 +36,14 @@ final class Origins {
                                 rules.reportsLabelAsName() ? null : column.name(),
                                 index < 0
                                         ? null
-                                        : rules.typeNameLostInTransit(
-                                                table.columns().get(index).type())));
+                                        : typeName(table.columns().get(index), dialect)));
             }
         }
         return origins;
+    }
+
+    private static @Nullable String typeName(Column column, Dialect dialect) {
+        String counted = Columns.isCounted(column, dialect) ? dialect.writes().countedTypeName(column.type()) : null;
+        return counted != null ? counted : dialect.sessions().typeNameLostInTransit(column.type());
     }
 }

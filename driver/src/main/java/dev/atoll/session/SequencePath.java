@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 final class SequencePath implements Path {
     private static final Set<String> OTHERS = Set.of("FROM", "CASE", "ON", "WITH", "UNION", "COALESCE");
 
+    private static final Pattern SETTING = Pattern.compile("(?i)\\b(setval|alter\\s+sequence)\\b");
+
     private final Path inner;
     private final Traits traits;
     private final String text;
@@ -36,13 +39,17 @@ final class SequencePath implements Path {
     /** The sequences that it advances, by their identities. */
     private final Map<String, String> advanced = new LinkedHashMap<>();
 
+    /** Whether it may set a sequence, and those that it does by name. */
     private final boolean sets;
+
+    private final List<String> set;
 
     private SequencePath(Path inner, Traits traits, String text, TokenCursor in, boolean sets) throws SQLException {
         this.inner = inner;
         this.traits = traits;
         this.text = text;
         this.sets = sets;
+        set = SequenceCall.setIn(in);
         tokens = in.remaining();
         calls = traits.summary().kind() == Statements.Kind.DDL ? List.of() : SequenceCall.in(in);
         calls.stream()
@@ -57,12 +64,9 @@ final class SequencePath implements Path {
         }
         TokenCursor in = TokenCursor.of(text, execution.dialect());
         boolean sets = in.at("ALTER", "SEQUENCE")
-                || in.remaining().stream()
-                        .anyMatch(token ->
-                                (token.type() == Token.Type.WORD || (in.at("DO") && token.type() == Token.Type.STRING))
-                                        && token.text()
-                                                .toLowerCase(Locale.ROOT)
-                                                .matches("(?s)setval|.*\\b(setval|alter sequence)\\b.*"));
+                || in.at("CREATE", "SEQUENCE")
+                || (in.at("DO") && SETTING.matcher(text).find())
+                || (!in.at("CREATE") && in.remaining().stream().anyMatch(token -> token.text().equalsIgnoreCase("setval")));
         SequencePath wrapped = new SequencePath(path, traits, text, in, sets);
         // A shape has lost the names, and must leave the statement to a path of its own.
         return sets || !wrapped.calls.isEmpty() || in.remaining().stream().anyMatch(SequenceCall::isFunction)
@@ -82,7 +86,7 @@ final class SequencePath implements Path {
         try {
             advanced.keySet().forEach(session.history()::drawnAtHome);
             if (sets) {
-                session.writes().sequencesSet(execution.context(), this::mayName);
+                afterSetting(execution);
             }
             if (outcome.count() > 1) {
                 watch(execution);
@@ -92,6 +96,23 @@ final class SequencePath implements Path {
             outcome.close();
             throw e;
         }
+    }
+
+    private void afterSetting(Execution execution) throws SQLException {
+        Session session = execution.session();
+        // A new sequence is no column's yet, and one that existed already has not changed.
+        session.writes().sequencesSet(execution.context(), (table, sequence) -> !tokens.get(0).is("CREATE") && mayName(table, sequence));
+        for (String sequence : set) {
+            watch(execution, sequence);
+        }
+    }
+
+    private static void watch(Execution execution, String sequence) throws SQLException {
+        Session session = execution.session();
+        session.home().inspect(home -> {
+            session.instance().writes.sequences().watch(execution.context(), home, sequence);
+            return true;
+        });
     }
 
     /** Whether the statement, which sets sequences, may mean that of this column. */
@@ -118,10 +139,7 @@ final class SequencePath implements Path {
         try {
             for (Map.Entry<String, String> sequence : advanced.entrySet()) {
                 if (sequences.isDue(sequence.getKey())) {
-                    session.home().inspect(home -> {
-                        sequences.watch(execution.context(), home, sequence.getValue());
-                        return true;
-                    });
+                    watch(execution, sequence.getValue());
                 }
             }
             return true;

@@ -2,21 +2,25 @@ package dev.atoll.session;
 
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Table;
+import dev.atoll.dialect.Dialect;
 import dev.atoll.error.Errors;
 import dev.atoll.exec.Result;
 import dev.atoll.exec.write.BatchResult;
 import dev.atoll.exec.write.PreparedWrite;
 import dev.atoll.plan.Arguments;
 import dev.atoll.planner.Route;
+import dev.atoll.planner.analysis.Blocks;
 import dev.atoll.sql.Command;
 import dev.atoll.sql.From;
 import dev.atoll.sql.Parsed;
+import dev.atoll.sql.Query;
 import dev.atoll.sql.Shape;
 import dev.atoll.sql.Write;
 import dev.atoll.transaction.Access;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that writes, and that changes or reads distributed tables. */
@@ -25,6 +29,7 @@ final class WritePath extends BoundPath {
     private final OneSite oneSite;
     private final Table target;
     private final boolean returns;
+    private final Map<Integer, Answer.Origin> origins;
     private final @Nullable Table frozen;
 
     WritePath(Parsed parsed, Traits traits, Catalog catalog) throws SQLException {
@@ -34,6 +39,10 @@ final class WritePath extends BoundPath {
         target = parsed.writes().get(0).targets().get(0).table();
         returns = !(parsed.statement() instanceof Write statement
                 && statement.returning().isEmpty());
+        Query shown = parsed.statement() instanceof Write last
+                ? Blocks.select(last.returning(), List.copyOf(last.targets()), List.of())
+                : (Query) parsed.statement();
+        origins = Origins.of(shown, Dialect.of(catalog.dialect()));
         frozen = parsed.writes().stream()
                 .flatMap(part -> part.targets().stream())
                 .map(From.Scan::table)
@@ -96,6 +105,9 @@ final class WritePath extends BoundPath {
         session.history().afterWrite(session.writes());
         if (write.commitsFirst()) {
             session.transactions().commitForDdl();
+        }
+        if (result instanceof Result.Streamed returned) {
+            return Outcomes.of(execution, returned.cursor(), origins, null);
         }
         return result instanceof Result.Listed returned
                 ? Outcomes.throughSite(execution, returned.rows())

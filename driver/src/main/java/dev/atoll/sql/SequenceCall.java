@@ -32,8 +32,7 @@ public record SequenceCall(String sequence, boolean advances, String label, int 
                 List<String> parts = in.qualifiedName();
                 String schema = parts.size() > 1 ? parts.get(parts.size() - 2) : "PUBLIC";
                 String name = parts.get(parts.size() - 1);
-                String sequence =
-                        in.dialect().quote(schema) + "." + in.dialect().quote(name);
+                String sequence = in.dialect().writes().sequenceNamed(parts);
                 String label = word.value() + " VALUE FOR " + schema + "." + name;
                 calls.add(new SequenceCall(
                         sequence, word.is("NEXT"), label, start, in.peek(-1).end(), row));
@@ -56,6 +55,22 @@ public record SequenceCall(String sequence, boolean advances, String label, int 
             }
         }
         return calls;
+    }
+
+    /** The sequences that the statement creates, alters or sets by a constant name. */
+    public static List<String> setIn(TokenCursor tokens) throws UnparsedException {
+        TokenCursor in = tokens.copy();
+        if (in.accept("CREATE", "SEQUENCE") || in.accept("ALTER", "SEQUENCE")) {
+            boolean unused = in.accept("IF", "EXISTS") || in.accept("IF", "NOT", "EXISTS");
+            return in.peek().isName() ? List.of(in.dialect().writes().sequenceNamed(in.qualifiedName())) : List.of();
+        }
+        List<String> sequences = new ArrayList<>();
+        for (; !in.atEnd(); in.next()) {
+            if (name(in.peek()).equals("setval") && in.peek(1).is("(") && in.peek(2).type() == Token.Type.STRING) {
+                sequences.add(in.dialect().schema().literal(in.peek(2).value()) + "::regclass");
+            }
+        }
+        return sequences;
     }
 
     /** Whether the token is the name of a function that takes a sequence's name and gives one of its values. */

@@ -223,4 +223,10 @@ final class H2Writes implements WriteRules {
     public String switchForeignKeys(boolean on) {
         return "SET REFERENTIAL_INTEGRITY " + on;
     }
+
+    @Override
+    public String sequenceNamed(List<String> parts) {
+        String schema = parts.size() > 1 ? parts.get(parts.size() - 2) : "PUBLIC";
+        return H2Dialect.INSTANCE.quote(schema) + "." + H2Dialect.INSTANCE.quote(parts.get(parts.size() - 1));
+    }
 }

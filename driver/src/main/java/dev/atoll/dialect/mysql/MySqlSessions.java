@@ -104,10 +104,7 @@ final class MySqlSessions implements SessionRules {
         }
     }
 
-    @Override
-    public boolean checksForeignKeys(Map<String, String> state) {
-        return !state.getOrDefault("foreign_key_checks", "").endsWith(nameLiteral("OFF"));
-    }
+    
 
     @Override
     public List<String> searchPath(Connection connection) throws SQLException {

@@ -55,11 +55,7 @@ final class PostgreSqlSessions implements SessionRules {
         }
     }
 
-    /** Foreign keys are triggers, which a replica's session does not fire. */
-    @Override
-    public boolean checksForeignKeys(Map<String, String> state) {
-        return !state.getOrDefault("session_replication_role", "").endsWith("'replica'");
-    }
+    
 
     @Override
     public List<String> searchPath(Connection connection) throws SQLException {

@@ -10,10 +10,12 @@ import dev.atoll.error.StaleCatalogException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** How PostgreSQL changes rows. */
@@ -175,15 +177,26 @@ final class PostgreSqlWrites implements WriteRules {
         return "TRUNCATE " + name;
     }
 
-    /** After {@code setval(..., false)} the function shows no value, and the start stands in until the next call. */
+    @Override
+    public String sequenceNamed(List<String> parts) {
+        String name = parts.stream().map(PostgreSqlDialect.INSTANCE::quote).collect(Collectors.joining("."));
+        return PostgreSqlDialect.INSTANCE.schema().literal(name) + "::regclass";
+    }
+
+    /** After a restart only the sequence's own row says where it stands, and not every account may read that. */
     @Override
     public @Nullable Position position(Connection home, String sequence) throws SQLException {
-        String query =
-                "SELECT COALESCE(pg_sequence_last_value(seqrelid)::numeric + seqincrement, seqstart), seqincrement, seqmax FROM pg_sequence"
-                        + " WHERE seqrelid = to_regclass(" + sequence.replaceFirst("::regclass$", "") + ")"
-                        + " AND seqincrement > 0 AND NOT seqcycle AND has_sequence_privilege(seqrelid, 'SELECT, USAGE')";
-        Dictionary.RowReader<Position> reader = row -> new Position(
-                row.getBigDecimal(1).min(row.getBigDecimal(3)).longValue(), row.getLong(2), row.getLong(3));
+        String query = "SELECT COALESCE(pg_sequence_last_value(seqrelid)::numeric + seqincrement, seqstart), seqincrement, seqmax,"
+                + " CASE WHEN pg_sequence_last_value(seqrelid) IS NULL AND has_sequence_privilege(seqrelid, 'SELECT') THEN seqrelid::regclass::text END"
+                + " FROM pg_sequence WHERE seqrelid = to_regclass(" + sequence.replaceFirst("::regclass$", "") + ")"
+                + " AND seqincrement > 0 AND NOT seqcycle AND has_sequence_privilege(seqrelid, 'SELECT, USAGE')";
+        Dictionary.RowReader<Position> reader = row -> {
+            String restarted = row.getString(4);
+            long next = restarted == null
+                    ? row.getBigDecimal(1).min(row.getBigDecimal(3)).longValue()
+                    : Long.parseLong(Dictionary.strings(home, "SELECT last_value FROM " + restarted).get(0));
+            return new Position(next, row.getLong(2), row.getLong(3));
+        };
         return Dictionary.query(home, query, reader).stream().findFirst().orElse(null);
     }
 
@@ -203,5 +216,22 @@ final class PostgreSqlWrites implements WriteRules {
     @Override
     public String updatedMark() {
         return "xmax";
+    }
+
+    @Override
+    public @Nullable String countedTypeName(ColumnType type) {
+        return Map.of("smallint", "smallserial", "integer", "serial", "bigint", "bigserial").get(type.sql());
+    }
+
+    @Override
+    public boolean hasViewDefaults(Connection home, String shell) throws SQLException {
+        String query = """
+                WITH RECURSIVE v (oid) AS (
+                  SELECT ?::regclass::oid
+                  UNION SELECT d.refobjid FROM v JOIN pg_rewrite r ON r.ev_class = v.oid
+                    JOIN pg_depend d ON d.objid = r.oid AND d.classid = 'pg_rewrite'::regclass
+                    JOIN pg_class c ON c.oid = d.refobjid AND c.relkind = 'v')
+                SELECT 1 FROM v JOIN pg_attrdef ON adrelid = v.oid""";
+        return !Dictionary.strings(home, query, shell).isEmpty();
     }
 }

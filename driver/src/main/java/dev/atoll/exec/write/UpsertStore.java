@@ -238,16 +238,14 @@ final class UpsertStore implements InsertStep.Store {
             run.keys().remember(table, Change.after(changes));
         }
         run.setExtras(List.of(POSITION));
-        run.report(applied.stream().map(this::marked).toList(), true);
+        run.report(applied.stream().filter(change -> change.after() != null).map(this::marked).toList(), true);
     }
 
     /** The new row is followed by 0 if it was inserted, and otherwise by 1. */
     private Change marked(Change change) {
-        Row after = change.after();
+        Row after = Objects.requireNonNull(change.after());
         Object[] mark = {change.before() == null ? 0L : 1L};
-        return after == null
-                ? change
-                : new Change(
+        return new Change(
                         change.before(),
                         Row.of(Arrays.copyOf(after.values(), table.columns().size()))
                                 .plus(mark));

@@ -104,6 +104,8 @@ final class SitesVisitedTest {
                 String insert = "INSERT INTO note VALUES (nextval('nr')), (nextval('nr'))";
                 cluster.execute(
                         "CREATE SEQUENCE nr INCREMENT BY 50",
+                        "CREATE SEQUENCE unused",
+                        "SELECT setval('unused', 5000000, false)",
                         "CREATE TABLE note (id BIGINT DEFAULT nextval('nr'))",
                         "DISTRIBUTE TABLE note BY HASH (id) (AT b, AT c)",
                         insert);
@@ -113,6 +115,7 @@ final class SitesVisitedTest {
                 List<String> given;
                 try {
                     Jdbc.execute(throughB, insert, "INSERT INTO note DEFAULT VALUES");
+                    assertThat(Jdbc.rows(throughB, "SELECT nextval('unused') >= 5000000")).containsExactly("t");
                     given = Jdbc.rows(throughB, "SELECT nextval('nr')");
                     assertThat(Jdbc.rows(throughB, "SELECT currval('nr')")).isEqualTo(given);
                     Jdbc.execute(throughB, "INSERT INTO note VALUES (" + given.get(0) + ")");

@@ -366,4 +366,29 @@ final class WriteStatementsTest {
     private static String brief(String value) {
         return value.length() > 100 ? "#" + value.hashCode() : value;
     }
+
+    @Test
+    void replaceReportsOnlyTheNewRowsKey() throws SQLException {
+        assumeThat(dialect).isEqualTo(Dbms.MYSQL);
+        both.run(
+                "CREATE TABLE slot (id INT AUTO_INCREMENT PRIMARY KEY, code INT UNIQUE)",
+                "DISTRIBUTE TABLE slot BY HASH (id) " + SharedClusters.HASHED,
+                "INSERT INTO slot (code) VALUES (7)");
+        try (Statement statement = both.atoll().createStatement()) {
+            statement.executeUpdate("REPLACE INTO slot (code) VALUES (7)", Statement.RETURN_GENERATED_KEYS);
+            assertThat(Jdbc.rows(statement.getGeneratedKeys())).containsExactly("2");
+        }
+    }
+
+    @Test
+    void aViewsOwnDefaultsAreNotPassedOver() throws SQLException {
+        assumeThat(dialect).isEqualTo(Dbms.POSTGRESQL);
+        both.run(
+                "CREATE TABLE seat (id INT PRIMARY KEY, class INT)",
+                "DISTRIBUTE TABLE seat BY HASH (id) " + SharedClusters.HASHED,
+                "CREATE VIEW first_seat AS SELECT * FROM seat WHERE class = 1",
+                "ALTER VIEW first_seat ALTER class SET DEFAULT 1",
+                "CREATE VIEW any_seat AS SELECT id FROM first_seat");
+        assertThat(Outcome.of(both.atoll(), "INSERT INTO any_seat VALUES (1)").error()).hasMessageContaining("defaults of its own");
+    }
 }
