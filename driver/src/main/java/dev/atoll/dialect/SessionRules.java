@@ -31,8 +31,6 @@ public interface SessionRules {
     /** Refuses a {@link #state} that a site of another DBMS would have to heed, and cannot. */
     default void checkAtForeignSite(Map<String, String> state) throws SQLException {}
 
-    
-
     /** Where the connection looks for a table whose name has no schema, in order. */
     List<String> searchPath(Connection connection) throws SQLException;
 

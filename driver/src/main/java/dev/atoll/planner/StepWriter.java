@@ -16,6 +16,7 @@ import dev.atoll.sql.Contents;
 import dev.atoll.sql.Expr;
 import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
+import dev.atoll.sql.Rewriter;
 import dev.atoll.sql.SqlPrinter;
 import dev.atoll.sql.Trees;
 import java.util.ArrayList;
@@ -107,6 +108,33 @@ final class StepWriter {
     }
 
     private Query withLocks(Query query, Dialect dialect) {
+        Query locked = lockBlocks(query, dialect);
+        return dialect.queries().locksByTable() ? new LockedBranches().query(locked) : locked;
+    }
+
+    /** PostgreSQL lets no branch of a set operation lock rows, but it lets a derived table within one. */
+    private static final class LockedBranches extends Rewriter {
+        @Override
+        public Query query(Query query) {
+            Query rewritten = super.query(query);
+            return rewritten instanceof Query.SetOperation set
+                    ? new Query.SetOperation(set.operator(), nested(set.left()), nested(set.right()), set.tail())
+                    : rewritten;
+        }
+
+        private static Query nested(Query branch) {
+            if (!(branch instanceof Query.Select block) || block.tail().lock().isEmpty()) {
+                return branch;
+            }
+            String alias = "atoll_locked";
+            List<Query.Item> items = block.names().stream()
+                    .map(name -> new Query.Item(Trees.column(alias, name), name))
+                    .toList();
+            return Blocks.select(items, List.of(new From.Derived(alias, block, false)), List.of());
+        }
+    }
+
+    private Query lockBlocks(Query query, Dialect dialect) {
         return Blocks.map(query, block -> {
             List<String> locked = Trees.sources(block.from()).stream()
                     .filter(source -> source instanceof From.Scan

@@ -34,9 +34,7 @@ final class Origins {
                         new Answer.Origin(
                                 table.name().name(),
                                 rules.reportsLabelAsName() ? null : column.name(),
-                                index < 0
-                                        ? null
-                                        : typeName(table.columns().get(index), dialect)));
+                                index < 0 ? null : typeName(table.columns().get(index), dialect)));
             }
         }
         return origins;

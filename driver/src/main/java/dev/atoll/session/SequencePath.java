@@ -66,7 +66,9 @@ final class SequencePath implements Path {
         boolean sets = in.at("ALTER", "SEQUENCE")
                 || in.at("CREATE", "SEQUENCE")
                 || (in.at("DO") && SETTING.matcher(text).find())
-                || (!in.at("CREATE") && in.remaining().stream().anyMatch(token -> token.text().equalsIgnoreCase("setval")));
+                || (!in.at("CREATE")
+                        && in.remaining().stream()
+                                .anyMatch(token -> token.text().equalsIgnoreCase("setval")));
         SequencePath wrapped = new SequencePath(path, traits, text, in, sets);
         // A shape has lost the names, and must leave the statement to a path of its own.
         return sets || !wrapped.calls.isEmpty() || in.remaining().stream().anyMatch(SequenceCall::isFunction)
@@ -101,7 +103,10 @@ final class SequencePath implements Path {
     private void afterSetting(Execution execution) throws SQLException {
         Session session = execution.session();
         // A new sequence is no column's yet, and one that existed already has not changed.
-        session.writes().sequencesSet(execution.context(), (table, sequence) -> !tokens.get(0).is("CREATE") && mayName(table, sequence));
+        session.writes()
+                .sequencesSet(
+                        execution.context(),
+                        (table, sequence) -> !tokens.get(0).is("CREATE") && mayName(table, sequence));
         for (String sequence : set) {
             watch(execution, sequence);
         }

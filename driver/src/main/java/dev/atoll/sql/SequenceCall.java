@@ -66,7 +66,9 @@ public record SequenceCall(String sequence, boolean advances, String label, int 
         }
         List<String> sequences = new ArrayList<>();
         for (; !in.atEnd(); in.next()) {
-            if (name(in.peek()).equals("setval") && in.peek(1).is("(") && in.peek(2).type() == Token.Type.STRING) {
+            if (name(in.peek()).equals("setval")
+                    && in.peek(1).is("(")
+                    && in.peek(2).type() == Token.Type.STRING) {
                 sequences.add(in.dialect().schema().literal(in.peek(2).value()) + "::regclass");
             }
         }

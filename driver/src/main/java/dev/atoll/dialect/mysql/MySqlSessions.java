@@ -104,8 +104,6 @@ final class MySqlSessions implements SessionRules {
         }
     }
 
-    
-
     @Override
     public List<String> searchPath(Connection connection) throws SQLException {
         return SessionRules.strings(connection, "SELECT DATABASE()");

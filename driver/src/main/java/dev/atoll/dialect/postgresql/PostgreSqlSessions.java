@@ -55,8 +55,6 @@ final class PostgreSqlSessions implements SessionRules {
         }
     }
 
-    
-
     @Override
     public List<String> searchPath(Connection connection) throws SQLException {
         return SessionRules.strings(connection, "SELECT unnest(current_schemas(false))");

@@ -186,15 +186,18 @@ final class PostgreSqlWrites implements WriteRules {
     /** After a restart only the sequence's own row says where it stands, and not every account may read that. */
     @Override
     public @Nullable Position position(Connection home, String sequence) throws SQLException {
-        String query = "SELECT COALESCE(pg_sequence_last_value(seqrelid)::numeric + seqincrement, seqstart), seqincrement, seqmax,"
-                + " CASE WHEN pg_sequence_last_value(seqrelid) IS NULL AND has_sequence_privilege(seqrelid, 'SELECT') THEN seqrelid::regclass::text END"
-                + " FROM pg_sequence WHERE seqrelid = to_regclass(" + sequence.replaceFirst("::regclass$", "") + ")"
-                + " AND seqincrement > 0 AND NOT seqcycle AND has_sequence_privilege(seqrelid, 'SELECT, USAGE')";
+        String query =
+                "SELECT COALESCE(pg_sequence_last_value(seqrelid)::numeric + seqincrement, seqstart), seqincrement, seqmax,"
+                        + " CASE WHEN pg_sequence_last_value(seqrelid) IS NULL AND has_sequence_privilege(seqrelid, 'SELECT') THEN seqrelid::regclass::text END"
+                        + " FROM pg_sequence WHERE seqrelid = to_regclass(" + sequence.replaceFirst("::regclass$", "")
+                        + ")"
+                        + " AND seqincrement > 0 AND NOT seqcycle AND has_sequence_privilege(seqrelid, 'SELECT, USAGE')";
         Dictionary.RowReader<Position> reader = row -> {
             String restarted = row.getString(4);
             long next = restarted == null
                     ? row.getBigDecimal(1).min(row.getBigDecimal(3)).longValue()
-                    : Long.parseLong(Dictionary.strings(home, "SELECT last_value FROM " + restarted).get(0));
+                    : Long.parseLong(Dictionary.strings(home, "SELECT last_value FROM " + restarted)
+                            .get(0));
             return new Position(next, row.getLong(2), row.getLong(3));
         };
         return Dictionary.query(home, query, reader).stream().findFirst().orElse(null);
@@ -220,7 +223,8 @@ final class PostgreSqlWrites implements WriteRules {
 
     @Override
     public @Nullable String countedTypeName(ColumnType type) {
-        return Map.of("smallint", "smallserial", "integer", "serial", "bigint", "bigserial").get(type.sql());
+        return Map.of("smallint", "smallserial", "integer", "serial", "bigint", "bigserial")
+                .get(type.sql());
     }
 
     @Override

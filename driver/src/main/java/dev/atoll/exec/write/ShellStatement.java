@@ -29,8 +29,10 @@ final class ShellStatement {
     ShellStatement(Parsed parsed) {
         sql = parsed.template().overShells().sql();
         mayTakeViewDefaults = parsed.writes().stream()
-                .anyMatch(write -> parsed.viewChecks().containsKey(write.targets().get(0).alias())
-                        && (write instanceof Write.Insert || Contents.of(write).exprs().contains(Write.DEFAULT)));
+                .anyMatch(write ->
+                        parsed.viewChecks().containsKey(write.targets().get(0).alias())
+                                && (write instanceof Write.Insert
+                                        || Contents.of(write).exprs().contains(Write.DEFAULT)));
     }
 
     /**
@@ -67,7 +69,8 @@ final class ShellStatement {
     /** The catalog has only a view's query. */
     private void refuseViewDefaults(Context context, Connection home) throws SQLException {
         for (View view : context.catalog().views().values()) {
-            if (SchemaReader.mentions(sql.text(), view.shell()) && context.dialect().writes().hasViewDefaults(home, view.shell())) {
+            if (SchemaReader.mentions(sql.text(), view.shell())
+                    && context.dialect().writes().hasViewDefaults(home, view.shell())) {
                 throw Errors.unsupported(
                         "inserting through the view " + view.name() + ", which has defaults of its own",
                         "insert into its table, or move the defaults there");

@@ -238,7 +238,12 @@ final class UpsertStore implements InsertStep.Store {
             run.keys().remember(table, Change.after(changes));
         }
         run.setExtras(List.of(POSITION));
-        run.report(applied.stream().filter(change -> change.after() != null).map(this::marked).toList(), true);
+        run.report(
+                applied.stream()
+                        .filter(change -> change.after() != null)
+                        .map(this::marked)
+                        .toList(),
+                true);
     }
 
     /** The new row is followed by 0 if it was inserted, and otherwise by 1. */
@@ -246,8 +251,7 @@ final class UpsertStore implements InsertStep.Store {
         Row after = Objects.requireNonNull(change.after());
         Object[] mark = {change.before() == null ? 0L : 1L};
         return new Change(
-                        change.before(),
-                        Row.of(Arrays.copyOf(after.values(), table.columns().size()))
-                                .plus(mark));
+                change.before(),
+                Row.of(Arrays.copyOf(after.values(), table.columns().size())).plus(mark));
     }
 }

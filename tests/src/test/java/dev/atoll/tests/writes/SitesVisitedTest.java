@@ -115,7 +115,8 @@ final class SitesVisitedTest {
                 List<String> given;
                 try {
                     Jdbc.execute(throughB, insert, "INSERT INTO note DEFAULT VALUES");
-                    assertThat(Jdbc.rows(throughB, "SELECT nextval('unused') >= 5000000")).containsExactly("t");
+                    assertThat(Jdbc.rows(throughB, "SELECT nextval('unused') >= 5000000"))
+                            .containsExactly("t");
                     given = Jdbc.rows(throughB, "SELECT nextval('nr')");
                     assertThat(Jdbc.rows(throughB, "SELECT currval('nr')")).isEqualTo(given);
                     Jdbc.execute(throughB, "INSERT INTO note VALUES (" + given.get(0) + ")");

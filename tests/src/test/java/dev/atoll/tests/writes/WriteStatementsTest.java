@@ -369,10 +369,10 @@ final class WriteStatementsTest {
 
     @Test
     void replaceReportsOnlyTheNewRowsKey() throws SQLException {
-        assumeThat(dialect).isEqualTo(Dbms.MYSQL);
+        assumeTrue(dialect == Dbms.MYSQL);
         both.run(
                 "CREATE TABLE slot (id INT AUTO_INCREMENT PRIMARY KEY, code INT UNIQUE)",
-                "DISTRIBUTE TABLE slot BY HASH (id) " + SharedClusters.HASHED,
+                "DISTRIBUTE TABLE slot BY HASH (id) " + HASHED,
                 "INSERT INTO slot (code) VALUES (7)");
         try (Statement statement = both.atoll().createStatement()) {
             statement.executeUpdate("REPLACE INTO slot (code) VALUES (7)", Statement.RETURN_GENERATED_KEYS);
@@ -382,13 +382,24 @@ final class WriteStatementsTest {
 
     @Test
     void aViewsOwnDefaultsAreNotPassedOver() throws SQLException {
-        assumeThat(dialect).isEqualTo(Dbms.POSTGRESQL);
+        assumeTrue(dialect == Dbms.POSTGRESQL);
         both.run(
                 "CREATE TABLE seat (id INT PRIMARY KEY, class INT)",
-                "DISTRIBUTE TABLE seat BY HASH (id) " + SharedClusters.HASHED,
+                "DISTRIBUTE TABLE seat BY HASH (id) " + HASHED,
                 "CREATE VIEW first_seat AS SELECT * FROM seat WHERE class = 1",
                 "ALTER VIEW first_seat ALTER class SET DEFAULT 1",
                 "CREATE VIEW any_seat AS SELECT id FROM first_seat");
-        assertThat(Outcome.of(both.atoll(), "INSERT INTO any_seat VALUES (1)").error()).hasMessageContaining("defaults of its own");
+        assertThatThrownBy(() -> Jdbc.execute(both.atoll(), "INSERT INTO any_seat VALUES (1)"))
+                .hasMessageContaining("defaults of its own");
+    }
+
+    @Test
+    void rowsAreLockedWhereOnlySomeAreSplitByColumns() throws SQLException {
+        both.run(
+                "CREATE TABLE bill (id INT PRIMARY KEY, amount INT, note INT)",
+                "DISTRIBUTE TABLE bill BY ROWS (WHERE (amount < 50) BY COLUMNS ((note) AT home, OTHERWISE AT home), OTHERWISE AT home)",
+                "INSERT INTO bill VALUES (1, 10, 0), (2, 90, 0)",
+                "UPDATE bill SET amount = 100 - amount, note = id",
+                "SELECT * FROM bill FOR UPDATE");
     }
 }
