@@ -12,6 +12,7 @@ import picocli.CommandLine.ScopeType;
             KeyedSuite.class,
             TransactionSuite.class,
             WriteSuite.class,
+            PublicationSuite.class,
             HibernateSuite.class,
             QuerySuite.class,
             PlanningSuite.class,

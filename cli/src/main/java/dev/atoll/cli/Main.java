@@ -6,7 +6,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** The entry point of {@code ./atoll}. */
-@Command(name = "atoll", description = "Makes many databases look like one.", subcommands = Demo.class)
+@Command(
+        name = "atoll",
+        description = "Makes many databases look like one.",
+        subcommands = {Demo.class, AgentCommand.class})
 public final class Main {
     @Option(
             names = {"-h", "--help"},

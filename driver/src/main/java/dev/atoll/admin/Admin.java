@@ -7,6 +7,7 @@ import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Site;
 import dev.atoll.catalog.TableName;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Schemas;
 import dev.atoll.error.LayoutErrors;
 import dev.atoll.error.SiteDownException;
 import dev.atoll.exec.Context;
@@ -193,5 +194,12 @@ public final class Admin {
             lowerCaseNames = asked.name().equals(home.name()) ? known : null;
         }
         return known;
+    }
+
+    /** Runs work while no schema or layout changes, and with the latest catalog in the store. */
+    public void exclusively(Context context, Schemas.Work work) throws SQLException {
+        try (ChangeLock unused = lock(context)) {
+            work.run();
+        }
     }
 }

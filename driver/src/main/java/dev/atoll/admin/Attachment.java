@@ -56,6 +56,7 @@ final class Attachment {
     void run() throws SQLException {
         Catalog catalog = change.catalog();
         LayoutBinder.requireSites(catalog, name, syntax);
+        PublishedTables.requireMovable(catalog, List.of(name));
         if (change.transaction() != null) {
             throw Errors.unsupported("ATTACH TABLE inside a transaction", "run it with auto-commit on");
         } else if (catalog.tables().containsKey(name) || catalog.views().containsKey(name)) {

@@ -63,6 +63,7 @@ final class DdlRouter {
         Shells shells = new Shells(admin, context, catalog, ddl);
         PlainTables tables = new PlainTables(admin, catalog, context.coordinator(), true);
         List<TableName> targets = shells.targets();
+        PublishedTables.check(catalog, ddl, targets);
         List<TableName> references = shells.references();
         boolean listed =
                 Stream.concat(targets.stream(), references.stream()).anyMatch(name -> shells.shell(name) != null);

@@ -21,7 +21,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the definitions of plain tables and of shells at {@code home}, in the names that the user knows. */
-final class Definitions {
+public final class Definitions {
     private final SiteDdl home;
     private final Map<TableName, TableName> behindShells;
 
@@ -109,7 +109,8 @@ final class Definitions {
     }
 
     /** A plain table of this definition. */
-    static Table table(TableName name, String sql, TableDefinition definition, UnaryOperator<TableName> parents) {
+    public static Table table(
+            TableName name, String sql, TableDefinition definition, UnaryOperator<TableName> parents) {
         return new Table(
                         name,
                         0,

@@ -113,6 +113,7 @@ final class Relayout {
         homebound.addAll(adoption.tables().keySet());
         rebuilt.addAll(adoption.tables().keySet());
         Catalog target = plan(adoption.tables().values());
+        PublishedTables.requireMovable(before, rebuilt);
         Set<TableName> affected = affected(target);
         affected.removeAll(adoption.tables().keySet());
         requireNoLocalViews();

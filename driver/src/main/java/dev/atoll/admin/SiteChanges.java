@@ -109,6 +109,7 @@ final class SiteChanges {
         } else if (site.equals(Site.HOME)) {
             throw LayoutErrors.siteInUse(site, "it holds the plain tables and the definitions of the others");
         }
+        PublishedTables.requireUnused(catalog, site);
         if (admin.transactions().inDoubt().stream()
                 .anyMatch(branch ->
                         branch.site().equals(site) || branch.waitsFor().equals(site))) {

@@ -82,6 +82,7 @@ final class Undistribution {
     }
 
     static void leave(Change change, Set<TableName> group) throws SQLException {
+        PublishedTables.requireMovable(change.catalog(), group);
         SiteDdl home = change.sites().home();
         for (TableName name : group) {
             Builder.requireNoLocalDependents(change, change.catalog().table(name));

@@ -2,6 +2,9 @@ package dev.atoll.dialect;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The triggers that fill a {@link ChangeLog}. Creating and removing them can be repeated, from any state. */
@@ -23,8 +26,13 @@ public interface Capturing {
     /** Sets the text that the log keeps beside the connection's later changes. */
     void setOrigin(Connection site, @Nullable String origin) throws SQLException;
 
-    /** A {@code DELETE} up to its {@code WHERE}, which will touch no rows but those whose primary keys it lists. */
-    default String deleteByPrimaryKey(String table) {
-        return "DELETE FROM " + table;
+    /** A statement that deletes the entries with these ids, and waits for no others. */
+    default String forget(String log, List<Long> ids) {
+        long first = ids.get(0);
+        boolean run = IntStream.range(0, ids.size()).allMatch(i -> ids.get(i) == first + i);
+        return "DELETE FROM " + log + " WHERE atoll_id "
+                + (run
+                        ? "BETWEEN " + first + " AND " + ids.get(ids.size() - 1)
+                        : ids.stream().map(String::valueOf).collect(Collectors.joining(", ", "IN (", ")")));
     }
 }

@@ -80,4 +80,7 @@ public interface Dialect {
 
     /** Digests of rows, by which copies are compared. */
     Checksums checksums();
+
+    /** What a subscriber to a publication needs. */
+    Subscribers subscribers();
 }

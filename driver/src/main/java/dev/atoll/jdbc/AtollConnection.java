@@ -6,6 +6,7 @@ import dev.atoll.session.KeyCalls;
 import dev.atoll.session.Options;
 import dev.atoll.session.Runner;
 import dev.atoll.session.Session;
+import dev.atoll.site.AtollUrl;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -43,6 +44,10 @@ final class AtollConnection extends HomeCalls {
     AtollConnection(Session session, Release release) {
         this.session = session;
         this.release = release;
+    }
+
+    static Session openSession(AtollUrl url) throws SQLException {
+        return Session.open(url, AtollConnection::new);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.atoll.jdbc;
 
 import dev.atoll.dialect.JdbcUrl;
-import dev.atoll.session.Session;
 import dev.atoll.site.AtollUrl;
 import dev.atoll.site.Setting;
 import java.io.PrintWriter;
@@ -77,12 +76,12 @@ public class AtollDataSource implements DataSource {
 
     @Override
     public Connection getConnection() throws SQLException {
-        return new AtollConnection(Session.open(address()));
+        return new AtollConnection(AtollConnection.openSession(address()));
     }
 
     @Override
     public Connection getConnection(@Nullable String user, @Nullable String password) throws SQLException {
-        return new AtollConnection(Session.open(address(user, password)));
+        return new AtollConnection(AtollConnection.openSession(address(user, password)));
     }
 
     @Override

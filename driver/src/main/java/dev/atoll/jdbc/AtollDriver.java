@@ -1,7 +1,6 @@
 package dev.atoll.jdbc;
 
 import dev.atoll.dialect.JdbcUrl;
-import dev.atoll.session.Session;
 import dev.atoll.site.AtollUrl;
 import dev.atoll.site.Setting;
 import java.sql.Connection;
@@ -30,7 +29,7 @@ public final class AtollDriver implements Driver {
             return null;
         }
         return new AtollConnection(
-                Session.open(AtollUrl.parse(url, properties == null ? new Properties() : properties)));
+                AtollConnection.openSession(AtollUrl.parse(url, properties == null ? new Properties() : properties)));
     }
 
     @Override

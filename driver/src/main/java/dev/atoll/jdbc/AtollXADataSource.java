@@ -1,6 +1,5 @@
 package dev.atoll.jdbc;
 
-import dev.atoll.session.Session;
 import java.sql.SQLException;
 import javax.sql.XAConnection;
 import javax.sql.XADataSource;
@@ -10,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 public final class AtollXADataSource extends AtollDataSource implements XADataSource {
     @Override
     public XAConnection getXAConnection() throws SQLException {
-        return new AtollXAConnection(Session.open(address()));
+        return new AtollXAConnection(AtollConnection.openSession(address()));
     }
 
     @Override
     public XAConnection getXAConnection(@Nullable String user, @Nullable String password) throws SQLException {
-        return new AtollXAConnection(Session.open(address(user, password)));
+        return new AtollXAConnection(AtollConnection.openSession(address(user, password)));
     }
 }

@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -151,10 +150,7 @@ public final class Capture {
     /** Deletes these entries. Use {@code READ COMMITTED}, at which no DBMS makes writers wait for that. */
     public void forget(Connection site, List<Long> ids) throws SQLException {
         for (List<Long> group : Columns.groups(ids, IDS_PER_STATEMENT)) {
-            Dictionary.execute(
-                    site,
-                    capturing.deleteByPrimaryKey(log.sql("")) + " WHERE atoll_id IN ("
-                            + group.stream().map(String::valueOf).collect(Collectors.joining(", ")) + ")");
+            Dictionary.execute(site, capturing.forget(log.sql(""), group));
         }
     }
 }

@@ -5,8 +5,10 @@ import dev.atoll.catalog.Table;
 import dev.atoll.error.LayoutErrors;
 import dev.atoll.error.UnparsedException;
 import dev.atoll.exec.Result;
+import dev.atoll.publication.Publications;
 import dev.atoll.sql.Command;
 import dev.atoll.sql.Commands;
+import dev.atoll.sql.PublicationSyntax;
 import dev.atoll.sql.Statements;
 import java.sql.SQLException;
 import java.util.List;
@@ -46,12 +48,34 @@ final class CommandPath implements Path {
         if (command instanceof Command.Analyze analyze) {
             return analyze(execution, analyze);
         }
+        if (command instanceof Command.OnPublications publishing) {
+            return onPublications(execution, publishing.statement());
+        }
         if (command instanceof Command.Distribute || command instanceof Command.Attach) {
             session.state().checkDefaultSyntax();
         }
         try {
             Result result = session.schemaChanges().execute(execution.context(), command);
             return Outcomes.of(execution, result);
+        } finally {
+            session.transactions().forgetSnapshot();
+        }
+    }
+
+    private Outcome onPublications(Execution execution, PublicationSyntax statement) throws SQLException {
+        Session session = execution.session();
+        Publications publications = session.instance().publications;
+        if (publications.isForHome(statement)) {
+            return new PassThrough(traits).run(execution);
+        }
+        boolean shows = statement instanceof PublicationSyntax.Show;
+        execution.require(shows);
+        if (!shows && !(statement instanceof PublicationSyntax.Sync)) {
+            session.transactions().commitForDdl();
+        }
+        try {
+            Execution fresh = execution.with(session.transactions().refresh());
+            return Outcomes.of(fresh, publications.execute(fresh.context(), statement));
         } finally {
             session.transactions().forgetSnapshot();
         }

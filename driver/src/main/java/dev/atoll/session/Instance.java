@@ -10,6 +10,8 @@ import dev.atoll.dialect.JdbcUrl;
 import dev.atoll.dialect.SessionRules;
 import dev.atoll.exec.Statistics;
 import dev.atoll.exec.write.Writes;
+import dev.atoll.publication.Publications;
+import dev.atoll.publication.state.SiteSessions;
 import dev.atoll.site.AtollUrl;
 import dev.atoll.site.Setting;
 import dev.atoll.site.SitePools;
@@ -18,12 +20,14 @@ import dev.atoll.store.CatalogStore;
 import dev.atoll.store.SiteCollations;
 import dev.atoll.transaction.Access;
 import dev.atoll.transaction.Transactions;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +40,7 @@ final class Instance implements AutoCloseable {
     final CatalogStore store;
     final Dialect dialect;
     final Admin admin;
+    final Publications publications;
     final Writes writes;
     final Statistics statistics;
     final Transactions transactions;
@@ -54,7 +59,7 @@ final class Instance implements AutoCloseable {
     /** Kept, as an open-close loop asks each time. */
     private record Lifetime(long version, boolean endsAtOnce) {}
 
-    private Instance(SitePools pools) throws SQLException {
+    private Instance(SitePools pools, Function<Session, Connection> facade) throws SQLException {
         this.pools = pools;
         store = new CatalogStore(pools);
         dialect = Dialect.of(store.current().dialect());
@@ -64,13 +69,19 @@ final class Instance implements AutoCloseable {
         transactions = new Transactions(pools, store);
         admin = new Admin(pools, store, transactions);
         latest = snapshotOf(store.current());
+        publications = new Publications(admin, () -> {
+            // It has no share in the instance, which an agent would otherwise keep open for ever.
+            Session session = new Session(this, () -> {});
+            return new SiteSessions.Global(facade.apply(session), session.coordinator());
+        });
         admin.failover().start();
+        publications.start();
     }
 
-    static Instance open(AtollUrl url) throws SQLException {
+    static Instance open(AtollUrl url, Function<Session, Connection> facade) throws SQLException {
         SitePools pools = SitePools.open(url, CatalogStore::isSite);
         try {
-            return new Instance(pools);
+            return new Instance(pools, facade);
         } catch (SQLException | RuntimeException e) {
             pools.close();
             throw e;
@@ -160,6 +171,7 @@ final class Instance implements AutoCloseable {
     @Override
     public void close() {
         try (pools) {
+            publications.close();
             writes.close();
         }
     }

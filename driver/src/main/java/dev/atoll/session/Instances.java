@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.atoll.site.AtollUrl;
 import dev.atoll.site.Parallel;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
@@ -13,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,11 +54,11 @@ final class Instances {
     }
 
     /** A share in the URL's instance, to be given back once with {@link #release}. */
-    static Instances acquire(AtollUrl url) throws SQLException {
+    static Instances acquire(AtollUrl url, Function<Session, Connection> facade) throws SQLException {
         while (true) {
             Instances entry = ALL.get(url);
             entry = entry != null ? entry : ALL.computeIfAbsent(url, Instances::new);
-            if (entry.users.getAndUpdate(count -> count > 0 ? count + 1 : 0) > 0 || entry.admitFirst()) {
+            if (entry.users.getAndUpdate(count -> count > 0 ? count + 1 : 0) > 0 || entry.admitFirst(facade)) {
                 return entry;
             }
         }
@@ -66,7 +68,7 @@ final class Instances {
         return Objects.requireNonNull(instance);
     }
 
-    private boolean admitFirst() throws SQLException {
+    private boolean admitFirst(Function<Session, Connection> facade) throws SQLException {
         lock.lock();
         try {
             Instance idle = users.get() == 0 ? instance : null;
@@ -77,7 +79,7 @@ final class Instances {
                 return false;
             }
             if (instance == null) {
-                open();
+                open(facade);
             }
             users.incrementAndGet();
             return true;
@@ -86,9 +88,9 @@ final class Instances {
         }
     }
 
-    private void open() throws SQLException {
+    private void open(Function<Session, Connection> facade) throws SQLException {
         try {
-            instance = Instance.open(url);
+            instance = Instance.open(url, facade);
         } finally {
             if (instance == null) {
                 retire();

@@ -22,11 +22,14 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One logical connection: its share in an instance, its transaction and its state. For one thread at a time. */
 public final class Session implements AutoCloseable {
-    private final Instances share;
+    /** Gives up the session's share in its instance. */
+    private final Runnable release;
+
     private final Instance instance;
     private final Coordinator coordinator;
     private final SchemaChanges schemaChanges;
@@ -38,9 +41,9 @@ public final class Session implements AutoCloseable {
     private @Nullable WriteSession writes;
     private @Nullable Boolean wallClock;
 
-    private Session(Instances share) {
-        this.share = share;
-        instance = share.instance();
+    Session(Instance instance, Runnable release) {
+        this.release = release;
+        this.instance = instance;
         coordinator = instance.transactions.open();
         schemaChanges = instance.admin.open(this::update);
         transactions = new TransactionControl(this);
@@ -49,9 +52,14 @@ public final class Session implements AutoCloseable {
         history = new History(instance.dialect);
     }
 
-    /** Connects to a site only if no other connection has this URL, login and settings. */
-    public static Session open(AtollUrl url) throws SQLException {
-        return new Session(Instances.acquire(url));
+    /**
+     * Connects to a site only if no other connection has this URL, login and settings.
+     *
+     * @param facade makes a JDBC connection of a session, for the instance's own work on global tables
+     */
+    public static Session open(AtollUrl url, Function<Session, Connection> facade) throws SQLException {
+        Instances share = Instances.acquire(url, facade);
+        return new Session(share.instance(), share::release);
     }
 
     public Request prepare(String sql, KeyRequest keys) throws SQLException {
@@ -266,7 +274,7 @@ public final class Session implements AutoCloseable {
             coordinator.close();
             schemaChanges.transactionEnded();
         } finally {
-            share.release();
+            release.run();
         }
     }
 }

@@ -15,6 +15,7 @@ public final class Setting<T> {
     private static final Map<String, Setting<?>> ALL = new LinkedHashMap<>();
 
     public static final Setting<Boolean> ADMIN = flag("atoll.admin", false);
+    public static final Setting<Boolean> AGENT = flag("atoll.agent", false);
     public static final Setting<String> LOCAL_SITE = siteName("atoll.localSite");
     public static final Setting<Integer> POOL_SIZE = number("atoll.poolSize", 20, 1);
     public static final Setting<Duration> POOL_TIMEOUT = millis("atoll.poolTimeoutMillis", 30_000);

@@ -25,6 +25,8 @@ public sealed interface Command {
 
     record Undistribute(List<String> table) implements Command {}
 
+    record OnPublications(PublicationSyntax statement) implements Command {}
+
     record ShowSites() implements Command {}
 
     /** The table is empty for all tables. */

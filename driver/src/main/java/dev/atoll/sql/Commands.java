@@ -26,6 +26,7 @@ public final class Commands {
                 || ((in.at("CREATE") || in.at("ALTER") || in.at("DROP"))
                         && in.peek(1).is("SITE"))
                 || (in.at("SHOW") && in.peek(1).isAny(SUBJECTS))
+                || PublicationCommands.starts(in)
                 || in.at("ANALYZE", "TABLE")
                 || in.at("COMMIT", "IN")
                 || in.at("ROLLBACK", "IN");
@@ -51,6 +52,9 @@ public final class Commands {
     }
 
     private static Command own(TokenCursor in) throws UnparsedException {
+        if (PublicationCommands.starts(in)) {
+            return new Command.OnPublications(PublicationCommands.parse(in));
+        }
         String verb = in.next().value();
         return switch (verb) {
             case "CREATE" -> createSite(in);
@@ -134,7 +138,7 @@ public final class Commands {
         return in.qualifiedName();
     }
 
-    private static String lowerName(TokenCursor in) throws UnparsedException {
+    static String lowerName(TokenCursor in) throws UnparsedException {
         Token token = in.peek();
         in.name();
         return (token.type() == Token.Type.WORD ? token.text() : token.value()).toLowerCase(Locale.ROOT);

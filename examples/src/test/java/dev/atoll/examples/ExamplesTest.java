@@ -45,6 +45,16 @@ class ExamplesTest {
                         "Hour 2: 18.0 15.0 12.0");
     }
 
+    @Test
+    void theBranchOfficeMergesWhatItDidOffline() throws SQLException {
+        assertThat(output(BranchOffice::main))
+                .filteredOn(line -> line.startsWith(" "))
+                .containsExactly(
+                        "  leeds | customer | 1 | publisher | {\"id\":1,\"name\":\"Ada\",\"town\":\"Leeds\",\"phone\":\"999\",\"credit\":500}",
+                        "  Ada King | 999 | 200 | kettle",
+                        "  Ada King | 999 | 200 | teapot");
+    }
+
     private static List<String> output(Example example) throws SQLException {
         PrintStream console = System.out;
         ByteArrayOutputStream output = new ByteArrayOutputStream();

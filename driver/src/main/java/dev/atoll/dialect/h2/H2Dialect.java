@@ -13,6 +13,7 @@ import dev.atoll.dialect.Queries;
 import dev.atoll.dialect.Sampling;
 import dev.atoll.dialect.Schemas;
 import dev.atoll.dialect.SessionRules;
+import dev.atoll.dialect.Subscribers;
 import dev.atoll.dialect.TransactionSyntax;
 import dev.atoll.dialect.ValueCodec;
 import dev.atoll.dialect.WriteRules;
@@ -112,5 +113,10 @@ public final class H2Dialect implements Dialect {
     @Override
     public Checksums checksums() {
         return H2Checksums.INSTANCE;
+    }
+
+    @Override
+    public Subscribers subscribers() {
+        return H2Subscribers.INSTANCE;
     }
 }

@@ -157,6 +157,10 @@ final class MySqlCapturing implements Capturing {
                         .allMatch(event -> triggers.contains(log.object(event).name()))) {
             return false;
         }
+        // A foreign key that was added later cascades without them.
+        if (present(site, log.object("")).size() < triggers(site, log).size()) {
+            return false;
+        }
         String now = storageId(site, log.table().name());
         return now.isEmpty() || then.get(0).isEmpty() || now.equals(then.get(0));
     }
@@ -171,9 +175,11 @@ final class MySqlCapturing implements Capturing {
         execute(site, "SET @atoll_origin = " + (origin == null ? "NULL" : SCHEMAS.literal(origin)));
     }
 
-    /** A scan would wait for the rows of open transactions. */
+    /** A scan would wait for the rows of open transactions, and MySQL scans a small table for any list or range. */
     @Override
-    public String deleteByPrimaryKey(String table) {
-        return "DELETE " + table + " FROM " + table + " FORCE INDEX (PRIMARY)";
+    public String forget(String log, List<Long> ids) {
+        return "DELETE " + log + " FROM JSON_TABLE('" + ids
+                + "', '$[*]' COLUMNS (id BIGINT PATH '$')) ids STRAIGHT_JOIN " + log
+                + " FORCE INDEX (PRIMARY) ON atoll_id = ids.id";
     }
 }

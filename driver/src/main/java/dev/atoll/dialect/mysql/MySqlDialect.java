@@ -13,6 +13,7 @@ import dev.atoll.dialect.Queries;
 import dev.atoll.dialect.Sampling;
 import dev.atoll.dialect.Schemas;
 import dev.atoll.dialect.SessionRules;
+import dev.atoll.dialect.Subscribers;
 import dev.atoll.dialect.TransactionSyntax;
 import dev.atoll.dialect.ValueCodec;
 import dev.atoll.dialect.WriteRules;
@@ -114,5 +115,10 @@ public final class MySqlDialect implements Dialect {
     @Override
     public Checksums checksums() {
         return MySqlChecksums.INSTANCE;
+    }
+
+    @Override
+    public Subscribers subscribers() {
+        return MySqlSubscribers.INSTANCE;
     }
 }

@@ -1,0 +1,52 @@
+package dev.atoll.publication.flow;
+
+import dev.atoll.catalog.Publication;
+import dev.atoll.catalog.Site;
+import dev.atoll.catalog.Subscription;
+import dev.atoll.exec.Cancellation;
+import dev.atoll.publication.rows.TableRows;
+import dev.atoll.publication.state.SiteSession;
+import dev.atoll.publication.state.SiteSessions;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One subscription of a publication that is being run. */
+public record Flow(Publishing publishing, Subscription subscription, List<Inflow> inflows) {
+    public static Flow of(Publishing publishing, Subscription subscription) {
+        List<Inflow> inflows = new ArrayList<>();
+        for (Subscription.Selection selection : subscription.selections()) {
+            inflows.add(new Inflow(publishing, inflows.size(), selection));
+        }
+        return new Flow(publishing, subscription, List.copyOf(inflows));
+    }
+
+    public String id() {
+        return subscription.id();
+    }
+
+    public Site subscriber() {
+        return publishing.catalog().site(subscription.site());
+    }
+
+    public Publication publication() {
+        return publishing.publication();
+    }
+
+    public SiteSessions sessions() {
+        return publishing.sessions();
+    }
+
+    public Cancellation cancellation() {
+        return publishing.cancellation();
+    }
+
+    /** The subscriber's tables, on a connection to it. */
+    public List<TableRows> tables(SiteSession subscriber) throws SQLException {
+        List<TableRows> tables = new ArrayList<>();
+        for (Inflow inflow : inflows) {
+            tables.add(new TableRows(subscriber.connection(), inflow.at(subscriber)));
+        }
+        return tables;
+    }
+}

@@ -1,0 +1,145 @@
+package dev.atoll.publication.merge;
+
+import dev.atoll.error.PublicationErrors;
+import dev.atoll.publication.distributor.Channels;
+import dev.atoll.publication.distributor.LogReader;
+import dev.atoll.publication.flow.ChangedKeys;
+import dev.atoll.publication.flow.Flow;
+import dev.atoll.publication.flow.Publishing;
+import dev.atoll.publication.flow.TableCapture;
+import dev.atoll.publication.publisher.Authorship;
+import dev.atoll.publication.publisher.Publisher;
+import dev.atoll.publication.publisher.PublisherTransaction;
+import dev.atoll.publication.rows.ChangeSpool;
+import dev.atoll.publication.rows.Constraints;
+import dev.atoll.publication.rows.OrderedWriter;
+import dev.atoll.publication.rows.RowKey;
+import dev.atoll.publication.rows.TableRows;
+import dev.atoll.publication.state.Positions;
+import dev.atoll.publication.state.SiteSession;
+import dev.atoll.publication.subscriber.SubscriberSetup;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends a subscriber's changes to the publisher, in one transaction there. Only rows that differ from their base are sent,
+ * so what a download has written does not echo, although the subscriber's triggers have logged it.
+ */
+final class Upload {
+    private final Flow flow;
+    private final Publisher publisher;
+    private final Outbox outbox;
+
+    Upload(Flow flow) {
+        this.flow = flow;
+        publisher = new Publisher(flow.publishing());
+        outbox = new Outbox(flow);
+    }
+
+    /** False if there was nothing to send. */
+    boolean run() throws SQLException {
+        recover();
+        try (SiteSession snapshot = flow.sessions().snapshot(flow.subscriber());
+                ChangeSpool changes = new ChangeSpool();
+                ChangedKeys keys = new ChangedKeys(
+                        flow.cancellation(), (table, some) -> compare(snapshot, table, some, changes))) {
+            long exchanges = new Positions(snapshot.books(), flow.id()).get(Positions.EXCHANGES);
+            boolean open = new Positions(snapshot.books(), flow.id()).get(Positions.SENT) != 0;
+            if (open) {
+                throw PublicationErrors.overtaken();
+            }
+            for (TableCapture capture : SubscriberSetup.captures(flow, snapshot)) {
+                keys.read(snapshot.connection(), capture, capture.table());
+            }
+            keys.flush();
+            snapshot.connection().rollback();
+            if (changes.size() > 0) {
+                outbox.close(send(changes, exchanges), true);
+            }
+            if (keys.hasReadEntries()) {
+                try (SiteSession subscriber = flow.sessions().open(flow.subscriber())) {
+                    keys.forget(subscriber);
+                    subscriber.commit();
+                }
+            }
+            return changes.size() > 0;
+        }
+    }
+
+    /** Finds out what has become of an upload whose agent was killed or cut off. */
+    private void recover() throws SQLException {
+        long token;
+        try (SiteSession subscriber = flow.sessions().open(flow.subscriber())) {
+            token = new Positions(subscriber.books(), flow.id()).get(Positions.SENT);
+        }
+        if (token != 0) {
+            try (SiteSession session = flow.sessions().open(flow.publishing().publisher())) {
+                // Its sender held this lock before it stored the token, so its transaction is over.
+                Positions positions = new Positions(session.books(), flow.id());
+                positions.lock(Positions.RECEIVED, flow.cancellation());
+                outbox.close(token, positions.get(Positions.RECEIVED) == token);
+            }
+        }
+    }
+
+    private void compare(SiteSession snapshot, int table, Map<RowKey, Long> keys, ChangeSpool into)
+            throws SQLException {
+        Map<RowKey, @Nullable Object[]> rows = flow.tables(snapshot).get(table).byKey(keys.keySet(), false);
+        Map<RowKey, @Nullable Object[]> base =
+                Outbox.base(flow, snapshot, table).get(keys.keySet());
+        for (Map.Entry<RowKey, Long> key : keys.entrySet()) {
+            LocalChange change = new LocalChange(
+                    table, key.getKey(), base.get(key.getKey()), rows.get(key.getKey()), key.getValue());
+            if (!Arrays.deepEquals(change.base(), change.row())) {
+                into.add(change.packed());
+            }
+        }
+    }
+
+    /** Gives the token that it has committed. */
+    private long send(ChangeSpool changes, long exchanges) throws SQLException {
+        Publishing publishing = flow.publishing();
+        if (Authorship.isKept(flow.publication())) {
+            // Dates the publisher's own changes.
+            new LogReader(publishing).forward(true);
+        }
+        try (SiteSession distributor = flow.sessions().open(publishing.distributor());
+                PublisherTransaction transaction = publisher.write()) {
+            // Uploads take turns, and the log reader must not see the rows before their stamps.
+            new Channels(publishing).lock(distributor);
+            Positions positions = new Positions(transaction.books(), flow.id());
+            positions.lock(Positions.RECEIVED, flow.cancellation());
+            long token = outbox.send(changes, exchanges);
+            apply(transaction, changes);
+            positions.set(Positions.RECEIVED, token);
+            transaction.commit();
+            return token;
+        }
+    }
+
+    private void apply(PublisherTransaction transaction, ChangeSpool changes) throws SQLException {
+        List<TableRows> tables = flow.inflows().stream()
+                .map(inflow -> transaction.rows(inflow.source()))
+                .toList();
+        MergeDestination destination = new MergeDestination(
+                transaction.connection(),
+                tables,
+                () -> new Constraints(tables, publisher.describe(flow)),
+                reference -> flow.inflows().get(reference.parent()).filter() == null);
+        Referee referee = new Referee(flow, transaction.books());
+        RowMerger merger = new RowMerger(flow, tables, referee);
+        try (OrderedWriter writer = new OrderedWriter(destination)) {
+            changes.read(packed -> {
+                flow.cancellation().check();
+                for (Map.Entry<Integer, Map<RowKey, LocalChange>> table :
+                        LocalChange.unpack(packed).entrySet()) {
+                    writer.add(merger.merge(table.getKey(), table.getValue()));
+                }
+            });
+            writer.finish(new KeyArbiter(flow, destination, referee));
+        }
+    }
+}
