@@ -10,6 +10,7 @@ import picocli.CommandLine.ScopeType;
         name = "benchmarks/run",
         subcommands = {
             KeyedSuite.class,
+            MoveSuite.class,
             TransactionSuite.class,
             WriteSuite.class,
             PublicationSuite.class,

@@ -72,7 +72,7 @@ public final class Admin {
 
     /** Finishes or undoes the changes whose owners have gone. Returns at once while an owner is at work. */
     public void recover() throws SQLException {
-        if (store.current().intents().isEmpty()) {
+        if (!Unfinished.hasWork(store.current(), pools)) {
             return;
         }
         try (ChangeLock lock = ChangeLock.tryAcquire(this)) {
@@ -101,9 +101,13 @@ public final class Admin {
         return lock;
     }
 
-    /** As {@link #acquire}; afterwards the store's catalog is the latest, and has no intents. */
+    /** As {@link #acquire}; afterwards the store's catalog is the latest, and its intents are only remainders. */
     ChangeLock lock(Context context) throws SQLException {
-        ChangeLock lock = acquire(context);
+        return settled(acquire(context));
+    }
+
+    /** Ends the changes whose owners have gone. If that fails, it gives up the lock. */
+    ChangeLock settled(ChangeLock lock) throws SQLException {
         boolean settled = false;
         try {
             settleAll(lock);

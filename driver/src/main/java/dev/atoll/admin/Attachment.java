@@ -142,7 +142,7 @@ final class Attachment {
         Catalog before = change.catalog();
         relinked.forEach(table -> change.put(
                 before.table(table).withForeignKeys(target.table(table).foreignKeys())));
-        new Builder(change).linkForeignKeys(before, relinked, Set.of());
+        new LocalKeys(change, before, copy -> false).link(relinked, true);
         change.onFinish(steps);
     }
 
@@ -183,7 +183,7 @@ final class Attachment {
     private void takeShell(Table table, TableDefinition definition, boolean template) throws SQLException {
         if (template) {
             change.onUndo(List.of(Step.of(Site.HOME, Action.RENAME, table.shell(), own)));
-            home.rename(own, table.shell());
+            home.retire(own, table.shell());
             if (!new RowSource(change, Tables.inShell(table)).isEmpty()) {
                 throw LayoutErrors.unfit(name, List.of("the table at home has rows, but is no fragment of the layout"));
             }
@@ -207,9 +207,10 @@ final class Attachment {
                 .toList());
         change.sites().forEach(List.copyOf(existing.keySet()), Copy::site, (site, copy) -> {
             if (isOwn(copy)) {
-                site.rename(own, copy.fencedName());
+                site.retire(own, copy.fencedName());
             } else {
-                site.freeze(copy, copy.fencedName());
+                site.retire(copy, copy.fencedName());
+                site.seal(copy, copy.fencedName());
             }
         });
     }

@@ -67,14 +67,14 @@ final class Blueprint {
         }
         Table complete = unclaimed.withKeys(keys);
         Map<Fragment, Fragment> named = new HashMap<>();
-        for (Fragment fragment : Tables.fragments(complete)) {
+        for (Fragment fragment : complete.fragments()) {
             List<Copy> copies = new ArrayList<>();
             for (Copy copy : fragment.copies()) {
                 copies.add(name(catalog, table.name(), fragment, copy));
             }
             named.put(fragment, fragment.withCopies(copies));
         }
-        return Tables.withFragments(complete, fragment -> Objects.requireNonNull(named.get(fragment)));
+        return complete.withFragments(fragment -> Objects.requireNonNull(named.get(fragment)));
     }
 
     static void requireStorable(Catalog catalog, Table table) throws SQLException {

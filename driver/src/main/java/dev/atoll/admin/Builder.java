@@ -1,10 +1,7 @@
 package dev.atoll.admin;
 
 import dev.atoll.admin.Step.Action;
-import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Copy;
-import dev.atoll.catalog.ForeignKey;
-import dev.atoll.catalog.Fragment;
 import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
 import dev.atoll.dialect.Grant;
@@ -14,34 +11,43 @@ import dev.atoll.error.LayoutErrors;
 import dev.atoll.exec.write.apply.BulkWriter;
 import dev.atoll.exec.write.apply.Claims;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Creates and fills the new copies of the working catalog's tables. Nobody else knows their names yet. */
-final class Builder {
+/** Creates and fills new copies. Nobody else knows their names yet. */
+public final class Builder {
     private final Change change;
 
-    Builder(Change change) {
+    public Builder(Change change) {
         this.change = change;
     }
 
-    void create(List<TableName> names, Map<TableName, TableDefinition> definitions) throws SQLException {
-        List<Table> tables = names.stream().map(change.catalog()::table).toList();
-        change.onUndo(dropping(
-                tables.stream().flatMap(table -> Tables.copies(table).stream()).toList()));
+    /** As its shell has it. */
+    public TableDefinition definition(Table table) throws SQLException {
+        return new Definitions(change.sites().home(), change.catalog()).require(table);
+    }
+
+    /**
+     * Creates the current copies of the tables.
+     *
+     * @param indexedFirst the copies that get their lookup indexes now, and not from {@link #complete}
+     */
+    public void create(
+            List<Table> tables, Map<TableName, TableDefinition> definitions, Predicate<FragmentDdl> indexedFirst)
+            throws SQLException {
+        change.onUndo(dropping(tables.stream()
+                .flatMap(table -> Tables.currentCopies(table).stream())
+                .toList()));
         for (Table table : tables) {
             List<Grant> grants = change.sites().home().grants(table.shell());
             change.sites().forEach(FragmentDdl.of(change, table), FragmentDdl::site, (site, copy) -> {
                 copy.create();
-                if (isIndexedFirst(copy)) {
+                if (indexedFirst.test(copy)) {
                     copy.createIndexes(Objects.requireNonNull(definitions.get(table.name())));
                 }
                 site.grant(copy.copy().fencedName(), copy.grants(grants), true);
@@ -83,77 +89,31 @@ final class Builder {
                 return count.addAndGet(batch.size());
             });
         }));
+        complete(table, definition, this::isIndexedFirst, copy -> count.get() > 0 && !isIndexedFirst(copy));
+    }
+
+    /** Gives filled copies the indexes that they lack, and some of them statistics. */
+    public void complete(
+            Table table, TableDefinition definition, Predicate<FragmentDdl> indexed, Predicate<FragmentDdl> analyzed)
+            throws SQLException {
         change.sites().forEach(FragmentDdl.of(change, table), FragmentDdl::site, (site, copy) -> {
-            if (!isIndexedFirst(copy)) {
+            if (!indexed.test(copy)) {
                 copy.createIndexes(definition);
-                if (count.get() > 0) {
-                    copy.analyze();
-                }
+            }
+            if (analyzed.test(copy)) {
+                copy.analyze();
             }
         });
     }
 
     /** Indexes are built faster afterwards, but not by another connection than the one whose rows are uncommitted. */
-    private boolean isIndexedFirst(FragmentDdl copy) {
+    boolean isIndexedFirst(FragmentDdl copy) {
         return change.transaction() != null && !change.sites().isEnlisted(copy.site());
-    }
-
-    /** Makes the sites' own foreign keys those that the working catalog calls local. */
-    void linkForeignKeys(Catalog before, Set<TableName> affected, Set<TableName> rebuilt) throws SQLException {
-        record Link(FragmentDdl child, ForeignKey key, String name, Copy parent) {}
-        List<Link> links = new ArrayList<>();
-        List<Step> undo = new ArrayList<>();
-        List<Step> finish = new ArrayList<>();
-        for (TableName name :
-                Stream.concat(affected.stream(), rebuilt.stream()).distinct().toList()) {
-            Table table = change.catalog().table(name);
-            List<ForeignKey> present = rebuilt.contains(name)
-                    ? List.of()
-                    : before.table(name).foreignKeys().stream()
-                            .filter(key -> key.local() && !rebuilt.contains(key.parent()))
-                            .toList();
-            for (FragmentDdl copy : FragmentDdl.of(change, table)) {
-                String fenced = copy.copy().fencedName();
-                Map<String, String> added = new HashMap<>();
-                for (ForeignKey key : table.foreignKeys()) {
-                    if (key.local() && !present.contains(key)) {
-                        Fragment parent = Enforcement.parentFragment(
-                                change.catalog().table(key.parent()),
-                                table.layout().fragments().indexOf(copy.fragment()));
-                        Link link = new Link(
-                                copy,
-                                key,
-                                change.names().constraint(key.name()),
-                                parent.copyAt(copy.site()).orElseThrow());
-                        links.add(link);
-                        added.put(key.name(), link.name());
-                        if (!rebuilt.contains(name)) {
-                            undo.add(Step.of(copy.site(), Action.DROP_CONSTRAINT, fenced, link.name(), ""));
-                        }
-                    }
-                }
-                present.stream()
-                        .filter(key -> !table.foreignKeys().contains(key))
-                        .forEach(key -> finish.add(Step.of(
-                                copy.site(),
-                                Action.DROP_CONSTRAINT,
-                                fenced,
-                                PhysicalNames.stem(key.name()),
-                                added.getOrDefault(key.name(), ""))));
-            }
-        }
-        change.onUndo(undo);
-        change.sites()
-                .forEach(
-                        links,
-                        link -> link.child().site(),
-                        (site, link) -> link.child().addForeignKey(link.key(), link.name(), link.parent()));
-        change.onFinish(finish);
     }
 
     /** Refuses to replace copies on which a site's own applications have built views. */
     static void requireNoLocalDependents(Change change, Table table) throws SQLException {
-        change.sites().forEach(Tables.copies(table), Copy::site, (site, copy) -> {
+        change.sites().forEach(Tables.currentCopies(table), Copy::site, (site, copy) -> {
             SchemaReader reader = site.dialect().schema().reader();
             TableName stable = site.names().parse(copy.table());
             for (TableName view : reader.readers(site.connection(), stable)) {

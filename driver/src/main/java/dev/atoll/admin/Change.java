@@ -1,6 +1,5 @@
 package dev.atoll.admin;
 
-import dev.atoll.admin.Step.Action;
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Copy;
 import dev.atoll.catalog.Placement;
@@ -9,12 +8,16 @@ import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
 import dev.atoll.catalog.View;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Schemas;
+import dev.atoll.error.Errors;
 import dev.atoll.error.LayoutErrors;
+import dev.atoll.error.TableBusyException;
 import dev.atoll.exec.Context;
 import dev.atoll.store.CatalogStore;
 import dev.atoll.transaction.Coordinator;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,7 +26,6 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +52,13 @@ public final class Change {
     private final String id;
     private final List<List<Step>> undo = new ArrayList<>();
     private final List<List<Step>> finish = new ArrayList<>();
+
+    private final List<Step> sweep = new ArrayList<>();
+
+    /** What the current attempt to freeze has told others of; null outside one. */
+    private @Nullable List<TableName> announced;
+
+    private boolean exclusive;
 
     /** The tables that others know to be frozen, or do not know at all. */
     private final Set<TableName> withheld = new HashSet<>();
@@ -119,6 +128,11 @@ public final class Change {
 
     /** The caller's context, with the working catalog. */
     public Context context(Coordinator coordinator) {
+        return context(context, coordinator, catalog);
+    }
+
+    /** A caller's context, for Atoll's own work under another catalog. */
+    public static Context context(Context context, Coordinator coordinator, Catalog catalog) {
         return new Context(
                 catalog,
                 new Placement(catalog, context.placement().collations()),
@@ -195,92 +209,115 @@ public final class Change {
         finish.remove(List.<Step>of());
     }
 
+    /** Adds steps for when the tables are in use again. */
+    public void afterwards(List<Step> steps) {
+        sweep.addAll(steps);
+    }
+
+    /** Tells this change from all others, in the names of what it creates for its own use. */
+    public String id() {
+        return id;
+    }
+
+    /** Fails if the change cannot be decided any more, or should not be. */
+    public void check() throws SQLException {
+        context.cancellation().check();
+        lock.verify();
+    }
+
     /**
-     * Stops all writes to these tables, and waits for those under way. Readers are told the new names first and can
-     * use them at once, so they are held up only for as long as a lock is being waited for.
+     * Runs work that freezes tables for a switch. Readers wait as well as writers until the change ends, so that no
+     * transaction can begin to use a frozen table and then hold up the rest. Not for the caller's transaction.
+     *
+     * @param meanwhile runs between attempts, with the tables in use again
+     */
+    public void exclusively(Duration patience, Schemas.Work work, Schemas.Work meanwhile) throws SQLException {
+        Attempts.run(this, patience, true, work, meanwhile);
+    }
+
+    /** Runs work that freezes tables. If one stays busy for this long, it takes all of that back, and fails. */
+    void attempt(boolean hidden, Duration wait, Schemas.Work work) throws SQLException {
+        Catalog then = catalog;
+        Set<TableName> wasWithheld = Set.copyOf(withheld);
+        Set<TableName> wasInHand = Set.copyOf(inHand);
+        int stages = undo.size();
+        List<TableName> told = new ArrayList<>();
+        announced = told;
+        exclusive = hidden;
+        sites.hurry(wait);
+        try {
+            work.run();
+        } catch (TableBusyException busy) {
+            sites.hurry(null);
+            for (; undo.size() > stages; undo.remove(undo.size() - 1)) {
+                lock.verify();
+                thaw(undo.get(undo.size() - 1));
+            }
+            withheld.retainAll(wasWithheld);
+            inHand.retainAll(wasInHand);
+            catalog = then;
+            exclusive = false;
+            store(latest -> Intent.overlay(latest, told, base));
+            throw busy;
+        } finally {
+            announced = null;
+            sites.hurry(null);
+        }
+    }
+
+    /** If this too has to give up, no further attempt may follow. */
+    private void thaw(List<Step> steps) throws SQLException {
+        try {
+            List<Step> needed = new ArrayList<>();
+            for (Step step : steps) {
+                needed.add(step.afterRefusal(sites.at(step.site())));
+            }
+            sites.run(needed);
+        } catch (TableBusyException busy) {
+            throw Errors.of("HYT00", String.valueOf(busy.getMessage()), busy);
+        }
+    }
+
+    /**
+     * Stops all writes to these tables, and waits for those under way.
      *
      * @param plain tables to take into the catalog, with their rows still in their shells
      */
     public void freeze(Collection<TableName> distributed, Collection<Table> plain, Collection<View> views)
             throws SQLException {
-        record Handover(Table table, Copy copy, String frozen, boolean plain) {}
-        List<Handover> handovers = new ArrayList<>();
-        List<Table> announced = new ArrayList<>();
+        if (announced == null && transaction == null) {
+            Attempts.run(this, admin.patience(), false, () -> freeze(distributed, plain, views), () -> {});
+            return;
+        }
+        Freeze freeze = new Freeze(this);
         for (TableName name : distributed) {
-            if (inHand.contains(name)) {
-                continue;
-            }
-            boolean known = !withheld.contains(name);
-            UnaryOperator<Copy> refence =
-                    copy -> new Copy(copy.site(), copy.table(), names.frozen(copy.fencedName()), copy.current());
-            Table table = catalog.table(name);
-            Predicate<Copy> due = copy -> known || sites.isEnlisted(copy.site());
-            Tables.copies(table).stream()
-                    .filter(due)
-                    .forEach(copy -> handovers.add(
-                            new Handover(table, copy, refence.apply(copy).fencedName(), false)));
-            put(Tables.withCopies(table, copy -> due.test(copy) ? refence.apply(copy) : copy));
-            if (known && !Tables.copies(table).stream().allMatch(copy -> sites.isEnlisted(copy.site()))) {
-                announced.add(
-                        Tables.withCopies(table, copy -> sites.isEnlisted(copy.site()) ? copy : refence.apply(copy)));
+            if (!inHand.contains(name)) {
+                freeze.add(catalog.table(name), !withheld.contains(name));
             }
         }
         for (Table table : plain) {
-            String frozen = sites.home().names().qualified(table.name().schema(), names.frozenPlain(table.name()));
-            handovers.add(new Handover(table, table.layout().fragments().get(0).primary(), frozen, true));
-            put(Tables.inShell(table.withShell(frozen)));
-            if (transaction == null) {
-                announced.add(catalog.table(table.name()));
-            }
+            freeze.addPlain(table);
         }
-        if (handovers.isEmpty()) {
-            return;
-        }
-        List<Handover> shared = handovers.stream()
-                .filter(one -> !sites.isEnlisted(one.copy().site()))
-                .toList();
-        // Finds a site that is down before anything has changed.
-        sites.forEach(handovers, one -> one.copy().site(), (ddl, one) -> {});
-        onUndo(shared.stream()
-                .flatMap(one -> one.plain()
-                        ? Stream.of(
-                                Step.of(Site.HOME, Action.DROP_ALIAS, one.frozen()),
-                                Step.of(
-                                        Site.HOME,
-                                        Action.RENAME,
-                                        one.frozen(),
-                                        one.copy().table()))
-                        : Stream.of(Step.thaw(
-                                base,
-                                base.tables().getOrDefault(one.table().name(), one.table()),
-                                one.copy(),
-                                one.frozen())))
-                .toList());
-        sites.forEach(
-                shared,
-                one -> one.copy().site(),
-                (ddl, one) -> ddl.announce(one.frozen(), one.copy().fencedName()));
-        if (!announced.isEmpty()) {
-            store(latest -> announce(latest, announced, transaction == null ? views : List.of()));
-        }
-        sites.forEach(handovers, one -> one.copy().site(), (ddl, one) -> {
-            if (one.plain()) {
-                ddl.rename(one.copy().table(), one.frozen());
-            } else {
-                ddl.freeze(one.copy(), one.frozen());
-            }
-        });
+        freeze.run(base, views, exclusive);
     }
 
-    private Catalog announce(Catalog latest, List<Table> tables, Collection<View> views) {
-        Catalog next = latest;
-        for (Table table : tables) {
-            next = next.withTable(table.withEpoch(number).withState(Table.State.FROZEN));
+    /** Tells readers the names of frozen tables. */
+    void announce(List<Table> tables, Collection<View> views) throws SQLException {
+        if (announced != null) {
+            announced.addAll(Stream.concat(
+                            tables.stream().map(Table::name), views.stream().map(View::name))
+                    .toList());
         }
-        for (View view : views) {
-            next = next.withView(view);
-        }
-        return next;
+        store(latest -> {
+            Catalog next = latest;
+            for (Table table : tables) {
+                next = next.withTable(table.withEpoch(number).withState(Table.State.FROZEN));
+            }
+            for (View view : views) {
+                next = next.withView(view);
+            }
+            return next;
+        });
     }
 
     /** Ends a statement inside the application's transaction. */
@@ -359,8 +396,25 @@ public final class Change {
         if (!stored && catalog.equals(base)) {
             return;
         }
-        Intent intent = Intent.running(0, base, catalog, undo, finish).withLeaving(leaving);
-        publish(latest -> Settlement.commit(latest, id, intent));
+        Intent intent = Intent.running(0, base, catalog, undo, finish).withEnding(leaving, sweep, exclusive);
+        publish(latest -> {
+            requireNoneLost(latest);
+            return Settlement.commit(latest, id, intent);
+        });
+    }
+
+    /** A copy that was marked stale meanwhile has missed writes, and so has all that was made from it. */
+    private void requireNoneLost(Catalog latest) throws SQLException {
+        for (TableName name : withheld) {
+            for (Catalog version : List.of(base, catalog)) {
+                Table table = version.tables().get(name);
+                for (Copy copy : table == null ? List.<Copy>of() : Tables.currentCopies(table)) {
+                    if (latest.lostSince(copy.site(), base.version())) {
+                        throw LayoutErrors.lostMeanwhile(copy.site());
+                    }
+                }
+            }
+        }
     }
 
     /**
@@ -384,14 +438,14 @@ public final class Change {
         return tables.stream()
                 .filter(catalog.tables()::containsKey)
                 .map(catalog::table)
-                .flatMap(table ->
-                        Tables.copies(table).stream().map(copy -> Step.thaw(catalog, table, copy, copy.fencedName())))
+                .flatMap(table -> Tables.currentCopies(table).stream()
+                        .map(copy -> Step.thaw(catalog, table, copy, copy.fencedName())))
                 .toList();
     }
 
     private void store(UnaryOperator<Catalog> also) throws SQLException {
-        Intent intent = Intent.running(0, base, catalog, undo, List.of());
-        publish(latest -> intent.storedIn(also.apply(latest), id));
+        Intent intent = Intent.running(0, base, catalog, undo, List.of()).withEnding(List.of(), List.of(), exclusive);
+        publish(latest -> intent.storedIn(Intent.carry(latest, also.apply(latest), id), id));
     }
 
     private void publish(CatalogStore.Change change) throws SQLException {

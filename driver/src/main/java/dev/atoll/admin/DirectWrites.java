@@ -57,7 +57,9 @@ final class DirectWrites {
     private Guard guard() {
         keepPlacement(table.layout());
         table.keys().stream().filter(key -> !key.claims().isEmpty()).forEach(key -> keepRows(key.columns()));
-        table.foreignKeys().stream().filter(key -> !key.local()).forEach(key -> keepValid(key.columns()));
+        table.foreignKeys().stream()
+                .filter(key -> !key.local() || hasStaleParent(key))
+                .forEach(key -> keepValid(key.columns()));
         catalog.tables().values().forEach(this::keepParentsOf);
         keepDefinition();
         SiteNames names = new SiteNames(site, "");
@@ -74,6 +76,14 @@ final class DirectWrites {
                 deletes,
                 columns,
                 named ? predicates.check(fragment).orElse("") : "");
+    }
+
+    /** The site has no foreign key to a copy that is catching up. */
+    private boolean hasStaleParent(ForeignKey key) {
+        return Enforcement.parentFragment(
+                        catalog.table(key.parent()), table.layout().fragments().indexOf(fragment))
+                .copyAt(fragment.primary().site())
+                .isEmpty();
     }
 
     private void keepPlacement(Layout layout) {

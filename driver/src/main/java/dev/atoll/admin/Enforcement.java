@@ -124,7 +124,8 @@ public final class Enforcement {
         return IntStream.range(0, fragments.size())
                 .allMatch(n -> fragments.get(n).copies().stream()
                         .allMatch(copy -> catalog.speaksDialect(copy.site())
-                                && parentFragment(parent, n).copyAt(copy.site()).isPresent()));
+                                && parentFragment(parent, n).copies().stream()
+                                        .anyMatch(beside -> beside.site().equals(copy.site()))));
     }
 
     /** Whether a row can change fragment only if these columns change. Moving it deletes it where it was. */

@@ -48,12 +48,14 @@ public final class FragmentDdl {
         own = site.dialect().dbms() == dialect.dbms();
     }
 
-    /** One for each copy of each fragment of the table's rows. */
+    /** One for each current copy of each fragment of the table's rows. */
     public static List<FragmentDdl> of(Change change, Table table) throws SQLException {
         List<FragmentDdl> all = new ArrayList<>();
         for (Fragment fragment : table.layout().fragments()) {
             for (Copy copy : fragment.copies()) {
-                all.add(new FragmentDdl(change, table, fragment, copy));
+                if (copy.current()) {
+                    all.add(new FragmentDdl(change, table, fragment, copy));
+                }
             }
         }
         return all;
@@ -89,8 +91,7 @@ public final class FragmentDdl {
                 items.add(constraint(check.name()) + "CHECK (" + check.expression() + ")");
             }
         }
-        new Predicates(table, dialect.dbms(), site.dialect())
-                .check(fragment)
+        predicate()
                 .ifPresent(predicate ->
                         items.add(constraint("fragment_" + fragment.name()) + "CHECK (" + predicate + ")"));
         createTable(site, copy, table.name(), String.join(", ", items));
@@ -99,6 +100,16 @@ public final class FragmentDdl {
                 index(names.constraint(key.name()), key.columns());
             }
         }
+    }
+
+    /** What the copy checks of its layout. */
+    public Optional<String> predicate() {
+        return new Predicates(table, dialect.dbms(), site.dialect()).check(fragment);
+    }
+
+    /** Whether nobody can commit at its site while an index is built there. */
+    public boolean holdsUpCommits() {
+        return site.holdsUpCommits();
     }
 
     public static void createTable(SiteDdl site, Copy copy, TableName of, String definition) throws SQLException {
@@ -174,14 +185,19 @@ public final class FragmentDdl {
                 : Optional.empty();
     }
 
-    public void addForeignKey(ForeignKey key, String name, Copy parent) throws SQLException {
+    public void addForeignKey(ForeignKey key, String name, Copy parent, boolean checked) throws SQLException {
         String onDelete = Enforcement.acts(key.onDelete())
                 ? " ON DELETE " + key.onDelete().name().replace('_', ' ')
                 : "";
-        site.execute("ALTER TABLE " + target() + " ADD CONSTRAINT "
+        String sql = "ALTER TABLE " + target() + " ADD CONSTRAINT "
                 + site.dialect().quote(name) + " FOREIGN KEY "
                 + list(key.columns()) + " REFERENCES " + site.sql(parent.fencedName()) + " " + list(key.parentColumns())
-                + onDelete);
+                + onDelete;
+        if (checked) {
+            site.execute(sql);
+        } else {
+            site.patiently(copy.table(), () -> site.dialect().schema().addUnchecked(site.connection(), sql));
+        }
     }
 
     /** Those of the table's privileges that concern this copy, in the site's names. */

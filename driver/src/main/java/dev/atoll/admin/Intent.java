@@ -4,6 +4,7 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.CatalogJson;
+import dev.atoll.catalog.Demotion;
 import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param before a catalog that holds what those names stood for; likewise {@code after}
  * @param undo stages, to be run last to first if the change fails
  * @param finish stages, to be run first to last once it is decided
+ * @param sweep steps that can wait until the tables are in use again; null in an intent from before there were any
+ * @param exclusive whether readers wait too, so that the catalog shows nothing of the change until it is finished
  */
 record Intent(
         Phase phase,
@@ -33,8 +36,9 @@ record Intent(
         String before,
         String after,
         List<List<Step>> undo,
-        List<List<Step>> finish) {
-
+        List<List<Step>> finish,
+        @Nullable List<Step> sweep,
+        boolean exclusive) {
     private static final Gson JSON = new GsonBuilder().disableHtmlEscaping().create();
 
     enum Phase {
@@ -64,7 +68,9 @@ record Intent(
                 CatalogJson.write(overlay(empty, names, before)),
                 CatalogJson.write(overlay(empty, names, after)),
                 List.copyOf(undo),
-                List.copyOf(finish));
+                List.copyOf(finish),
+                List.of(),
+                false);
     }
 
     /** Null if the change has ended. */
@@ -78,24 +84,47 @@ record Intent(
     }
 
     Intent withPhase(Phase next) {
-        return new Intent(next, mark, names, leaving, before, after, undo, finish);
+        return new Intent(next, mark, names, leaving, before, after, undo, finish, sweep, exclusive);
     }
 
-    Intent withLeaving(Collection<TableName> plain) {
-        return new Intent(phase, mark, names, List.copyOf(plain), before, after, undo, finish);
+    Intent withEnding(Collection<TableName> plain, List<Step> last, boolean hidden) {
+        return new Intent(
+                phase, mark, names, List.copyOf(plain), before, after, undo, finish, List.copyOf(last), hidden);
     }
 
-    /** What is left of a change that the catalog no longer shows. */
-    Intent withOnlyUndo(List<List<Step>> remaining) {
-        return new Intent(Phase.UNDOING, 0, List.of(), List.of(), before, after, remaining, List.of());
+    List<Step> litter() {
+        return Objects.requireNonNullElse(sweep, List.of());
+    }
+
+    /** What is left of a change that the catalog no longer shows, as stages to be run last to first; null if nothing. */
+    @Nullable
+    Intent remainder(List<List<Step>> left) {
+        List<List<Step>> stages =
+                left.stream().filter(stage -> !stage.isEmpty()).toList();
+        return stages.isEmpty()
+                ? null
+                : new Intent(
+                        Phase.UNDOING, 0, List.of(), List.of(), before, after, stages, List.of(), List.of(), false);
+    }
+
+    boolean isRemainder() {
+        return phase == Phase.UNDOING && names.isEmpty();
+    }
+
+    /** Keeps stale the copies that were lost while the change ran. Its id is the version after the one that it read. */
+    static Catalog carry(Catalog live, Catalog next, String id) {
+        return Demotion.carry(live, next, Long.parseLong(id) - 1);
     }
 
     Catalog undone(Catalog catalog) throws SQLException {
         return overlay(catalog, names, CatalogJson.read(before));
     }
 
-    /** The catalog with the change's outcome, but with its tables frozen. */
+    /** The catalog with the change's outcome, but with its tables frozen, unless readers are to wait too. */
     Catalog decided(Catalog catalog) throws SQLException {
+        if (exclusive) {
+            return catalog;
+        }
         Catalog outcome = overlay(CatalogJson.read(after), leaving, CatalogJson.read(before));
         for (Table table : outcome.tables().values()) {
             Table readable =
@@ -109,7 +138,8 @@ record Intent(
         return overlay(catalog, names, CatalogJson.read(after));
     }
 
-    private static Catalog overlay(Catalog target, List<TableName> names, Catalog source) {
+    /** The target with what these names stand for in the source. */
+    static Catalog overlay(Catalog target, List<TableName> names, Catalog source) {
         Catalog result = target;
         for (TableName name : names) {
             Table table = source.tables().get(name);

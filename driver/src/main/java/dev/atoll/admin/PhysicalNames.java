@@ -5,6 +5,7 @@ import dev.atoll.dialect.Dialect;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 
@@ -19,7 +20,7 @@ public final class PhysicalNames {
     private static final int FRAGMENT_LENGTH = 12;
     private static final int CONSTRAINT_BYTES = 40;
     private static final String MARK = "_atoll_";
-    private static final Pattern EPOCH = Pattern.compile("_e\\d+$");
+    private static final Pattern EPOCH = Pattern.compile("_e(\\d+)$");
 
     private final Dialect dialect;
     private final long number;
@@ -56,6 +57,21 @@ public final class PhysicalNames {
 
     public static String withoutEpoch(String fencedName) {
         return EPOCH.matcher(fencedName).replaceFirst("");
+    }
+
+    public static boolean hasEpoch(String name) {
+        return EPOCH.matcher(name).find();
+    }
+
+    /** The number of the last change that gave a copy its fenced name. */
+    public static long epoch(String fencedName) {
+        Matcher epoch = EPOCH.matcher(fencedName);
+        return epoch.find() ? Long.parseLong(epoch.group(1)) : 0;
+    }
+
+    /** For a stale copy between two attempts to catch it up. No catalog has this name, so nobody reads it. */
+    public static String parked(String fencedName) {
+        return withoutEpoch(fencedName) + "_e0";
     }
 
     /** For a constraint or an index: some DBMSs want these unique in the whole schema. */

@@ -60,6 +60,11 @@ final class Privileges {
         if (Set.copyOf(after).equals(Set.copyOf(before))) {
             return;
         }
+        if (!Tables.copies(table).stream().allMatch(Copy::current)) {
+            // A new epoch tells a stale copy that it has missed more than rows.
+            change.freeze(List.of(table.name()), List.of(), List.of());
+            table = change.catalog().table(table.name());
+        }
         List<Step> forward = new ArrayList<>();
         List<Step> back = new ArrayList<>();
         for (FragmentDdl copy : FragmentDdl.of(change, table)) {

@@ -1,6 +1,7 @@
 package dev.atoll.admin;
 
-import dev.atoll.admin.Step.Action;
+import dev.atoll.admin.move.Move;
+import dev.atoll.admin.move.MovePlan;
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Colocation;
 import dev.atoll.catalog.Column;
@@ -22,16 +23,19 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives tables new copies. It plans the whole outcome and refuses it, if need be, before it touches anything; then it
- * freezes the tables, builds the new copies beside the old, and leaves the old to be dropped once the change is
- * decided.
+ * Gives tables new copies. It plans the whole outcome and refuses it, if need be, before it touches anything. Then a
+ * {@link Move} builds the new copies while the tables stay in use. Where that cannot be, as when their definitions
+ * change, it freezes the tables first. The old copies are dropped once the change is decided.
  */
-final class Relayout {
+public final class Relayout {
     /**
      * Where the rows of a table that has a new definition come from.
      *
@@ -71,7 +75,6 @@ final class Relayout {
     boolean hasAlready(TableName name, LayoutSyntax layout) throws SQLException {
         Table table = before.tables().get(name);
         return table != null
-                && Tables.copies(table).stream().allMatch(Copy::current)
                 && before.tables().keySet().containsAll(LayoutBinder.parents(layout, parents))
                 && new LayoutBinder(before, table)
                         .bind(layout, parents)
@@ -96,7 +99,25 @@ final class Relayout {
         rebuilt.add(table);
     }
 
+    /** Places and claims all rows of a table anew, in the layout that it has. */
+    public static void placeAnew(Change change, TableName name) throws SQLException {
+        if (change.catalog().tables().containsKey(name)) {
+            Relayout relayout = new Relayout(change);
+            relayout.rebuilt.add(name);
+            relayout.run(true, MovePlan::distrust);
+        }
+    }
+
+    /** For a change that does nothing else. Inside the caller's transaction, whose rows only it can see, it freezes. */
+    void runOnline() throws SQLException {
+        run(change.transaction() == null, plan -> {});
+    }
+
     void run() throws SQLException {
+        run(false, plan -> {});
+    }
+
+    private void run(boolean online, Consumer<MovePlan> adjust) throws SQLException {
         if (rebuilt.isEmpty() && change.catalog().tables().equals(before.tables())) {
             return;
         }
@@ -117,7 +138,62 @@ final class Relayout {
         Set<TableName> affected = affected(target);
         affected.removeAll(adoption.tables().keySet());
         requireNoLocalViews();
+        if (online) {
+            Catalog source = change.catalog();
+            for (Table plain : adoption.tables().values()) {
+                source = source.withTable(plain);
+            }
+            MovePlan plan = new MovePlan("move", source, target, List.copyOf(rebuilt));
+            adjust.accept(plan);
+            Online caller = new Online(roots, adoption, affected);
+            if (Move.run(change, plan, caller)) {
+                caller.adoption.finish();
+                return;
+            }
+        }
+        runFrozen(adoption, target, affected);
+    }
 
+    /** A move's freezing, which may come long after its planning. */
+    private final class Online implements Move.Caller {
+        private final Set<TableName> roots;
+        private final Set<TableName> affected;
+        private Adoption adoption;
+
+        Online(Set<TableName> roots, Adoption adoption, Set<TableName> affected) {
+            this.roots = roots;
+            this.adoption = adoption;
+            this.affected = affected;
+        }
+
+        @Override
+        public void prepare() throws SQLException {
+            Adoption now = new Adoption(change, roots);
+            for (TableName name : Stream.concat(now.tables().keySet().stream(), adoption.tables().keySet().stream())
+                    .toList()) {
+                if (!Objects.equals(
+                        now.definitions().get(name), adoption.definitions().get(name))) {
+                    throw LayoutErrors.changedMeanwhile(name);
+                }
+            }
+            adoption = now;
+            PublishedTables.requireMovable(change.admin().store().refresh(), rebuilt);
+            requireNoLocalViews();
+        }
+
+        @Override
+        public Set<TableName> freeze() throws SQLException {
+            adoption.freeze(affected);
+            return affected;
+        }
+
+        @Override
+        public TableDefinition definition(TableName table) throws SQLException {
+            return Relayout.this.definition(table);
+        }
+    }
+
+    private void runFrozen(Adoption adoption, Catalog target, Set<TableName> affected) throws SQLException {
         adoption.freeze(affected);
         Catalog frozen = change.catalog();
         for (TableName name : affected) {
@@ -127,11 +203,19 @@ final class Relayout {
             change.put(target.table(name).withShell(frozen.table(name).shell()));
         }
         Builder builder = new Builder(change);
-        builder.create(List.copyOf(rebuilt), definitions);
+        List<Table> tables = rebuilt.stream().map(change.catalog()::table).toList();
+        builder.create(tables, definitions, builder::isIndexedFirst);
         for (TableName name : rebuilt) {
             builder.fill(name, sources.getOrDefault(name, unchanged(frozen.table(name))), definition(name));
         }
-        builder.linkForeignKeys(before, affected, rebuilt);
+        Set<Copy> built =
+                tables.stream().flatMap(table -> Tables.copies(table).stream()).collect(Collectors.toSet());
+        new LocalKeys(change, before, built::contains)
+                .link(
+                        Stream.concat(affected.stream(), rebuilt.stream())
+                                .distinct()
+                                .toList(),
+                        true);
         change.onFinish(rebuilt.stream()
                 .filter(name -> !adoption.tables().containsKey(name))
                 .flatMap(name -> dropping((sources.containsKey(name) ? before : frozen).table(name)).stream())
@@ -142,14 +226,8 @@ final class Relayout {
     /** Steps that drop the copies of a frozen table. */
     static List<Step> dropping(Table table) {
         return Tables.copies(table).stream()
-                .flatMap(copy -> dropping(copy).stream())
+                .flatMap(copy -> Step.dropping(copy).stream())
                 .toList();
-    }
-
-    static List<Step> dropping(Copy frozen) {
-        return List.of(
-                Step.of(frozen.site(), Action.DROP_ALIAS, frozen.table()),
-                Step.of(frozen.site(), Action.DROP, frozen.fencedName()));
     }
 
     static Source unchanged(Table table) {
@@ -264,8 +342,7 @@ final class Relayout {
     private TableDefinition definition(TableName name) throws SQLException {
         TableDefinition definition = definitions.get(name);
         if (definition == null) {
-            definition = new Definitions(change.sites().home(), change.catalog())
-                    .require(change.catalog().table(name));
+            definition = new Builder(change).definition(change.catalog().table(name));
             definitions.put(name, definition);
         }
         return definition;

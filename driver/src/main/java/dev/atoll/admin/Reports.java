@@ -19,9 +19,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The results of the {@code SHOW} statements. */
-final class Reports {
-    private static final ColumnType TEXT = new ColumnType(ColumnType.Kind.TEXT, "varchar(4000)", 4000, 0, null);
-    private static final ColumnType NUMBER = new ColumnType(ColumnType.Kind.INTEGER, "bigint", 0, 0, null);
+public final class Reports {
+    public static final ColumnType TEXT = new ColumnType(ColumnType.Kind.TEXT, "varchar(4000)", 4000, 0, null);
+    public static final ColumnType NUMBER = new ColumnType(ColumnType.Kind.INTEGER, "bigint", 0, 0, null);
 
     private Reports() {}
 
@@ -77,7 +77,7 @@ final class Reports {
         return text(rows, "table_name", "fragment", "site", "role", "state", "physical_table", "definition");
     }
 
-    private static Rows text(List<@Nullable Object[]> rows, String... names) {
+    public static Rows text(List<@Nullable Object[]> rows, String... names) {
         return new Rows(List.of(names), Collections.nCopies(names.length, TEXT), rows);
     }
 }

@@ -1,7 +1,11 @@
 package dev.atoll.admin;
 
+import dev.atoll.admin.Standalone.Body;
+import dev.atoll.admin.move.MoveCommands;
+import dev.atoll.admin.verify.VerifyCommand;
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Collations;
+import dev.atoll.catalog.Table;
 import dev.atoll.catalog.TableName;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Schemas;
@@ -31,10 +35,6 @@ public final class SchemaChanges {
         long update(String sql) throws SQLException;
     }
 
-    interface Body {
-        void run(Change change) throws SQLException;
-    }
-
     private static final Logger LOG = LoggerFactory.getLogger(SchemaChanges.class);
 
     private final Admin admin;
@@ -57,6 +57,16 @@ public final class SchemaChanges {
                     catalog, new PlainTables(admin, catalog, context.coordinator(), false), show.table()));
         } else if (command instanceof Command.ShowTransactions) {
             return new Result.Listed(Reports.transactions(admin.transactions().inDoubt()));
+        } else if (command instanceof Command.ShowMoves) {
+            return new Result.Listed(MoveCommands.show(admin));
+        } else if (command instanceof Command.CancelMove cancel) {
+            MoveCommands.cancel(admin, tables.resolve(cancel.table()));
+        } else if (command instanceof Command.Verify verify) {
+            Table table = new PlainTables(admin, catalog, context.coordinator(), false).table(verify.table());
+            if (table == null) {
+                throw LayoutErrors.unknownTable(String.join(".", verify.table()));
+            }
+            return new Result.Listed(new VerifyCommand(admin, context, table.name()).run(verify.repair()));
         } else if (command instanceof Command.Settle settle) {
             admin.transactions().decide(settle.xid(), settle.commit());
         } else if (command instanceof Command.CreateSite create) {
@@ -79,7 +89,7 @@ public final class SchemaChanges {
                 change(context, false, change -> Undistribution.run(change, name));
             }
         } else {
-            throw Errors.unsupported("ALTER SITE or VERIFY TABLE", "use CREATE SITE, DISTRIBUTE TABLE and DROP SITE");
+            throw new IllegalArgumentException("Not a statement about sites or layouts: " + command);
         }
         return new Result.Count(0, null);
     }
@@ -169,7 +179,7 @@ public final class SchemaChanges {
         Relayout relayout = new Relayout(change);
         if (!relayout.hasAlready(name, command.layout())) {
             relayout.distribute(name, command.layout());
-            relayout.run();
+            relayout.runOnline();
         }
     }
 
@@ -183,13 +193,13 @@ public final class SchemaChanges {
         if (coordinator.readOnly()) {
             throw Errors.of("25006", "A read-only connection cannot change a schema or a layout");
         } else if (!Dialect.of(context.catalog().dialect()).schema().isTransactional()) {
-            afterCommit(coordinator, () -> alone(context, body));
+            afterCommit(coordinator, () -> Standalone.run(admin, context, body));
         } else if (coordinator.inTransaction()) {
             enlisted(context, body);
         } else if (altersShells) {
             untilNoVictim(context, body);
         } else {
-            alone(context, body);
+            Standalone.run(admin, context, body);
         }
     }
 
@@ -204,16 +214,6 @@ public final class SchemaChanges {
             work.run();
         } finally {
             coordinator.setAutoCommit(autoCommit);
-        }
-    }
-
-    private void alone(Context context, Body body) throws SQLException {
-        Change change = begin(context, false);
-        try {
-            run(change, body);
-            change.commit();
-        } finally {
-            change.end();
         }
     }
 
@@ -261,7 +261,7 @@ public final class SchemaChanges {
         }
         Change change = pending;
         if (change == null) {
-            change = begin(context, true);
+            change = new Change(admin, admin.lock(context), admin.store().current(), context, true);
             pending = change;
         } else {
             change.nextStatement(context);
@@ -286,11 +286,6 @@ public final class SchemaChanges {
             }
             throw failure;
         }
-    }
-
-    private Change begin(Context context, boolean enlisted) throws SQLException {
-        ChangeLock lock = admin.lock(context);
-        return new Change(admin, lock, admin.store().current(), context, enlisted);
     }
 
     private static void run(Change change, Body body) throws SQLException {

@@ -5,18 +5,25 @@ import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Site;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Ends a change, for its owner or in place of one that died. Which way it ends is a single change of phase in the
  * catalog; all else can be repeated, so a crash at any point leaves the next instance the same work or less.
+ *
+ * <p>A site that cannot be reached keeps only its own copies out of use. Its steps stay behind as a <i>remainder</i>: an
+ * intent that changes nothing in the catalog, and that is run before any later change once the site is back.
  */
 final class Settlement {
     private final Admin admin;
     private final ChangeLock lock;
     private final String id;
+    private final Map<String, SQLException> failures = new ConcurrentHashMap<>();
 
     Settlement(Admin admin, ChangeLock lock, String id) {
         this.admin = admin;
@@ -24,12 +31,12 @@ final class Settlement {
         this.id = id;
     }
 
-    /** Decides the change in its favour. Readers go to the new copies from here on; writers still wait. */
+    /** Decides the change in its favour. Writers still wait. */
     static Catalog commit(Catalog catalog, String id, Intent intent) throws SQLException {
-        return intent.withPhase(Phase.FINISHING).storedIn(intent.decided(catalog), id);
+        return intent.withPhase(Phase.FINISHING).storedIn(Intent.carry(catalog, intent.decided(catalog), id), id);
     }
 
-    /** Finishes the change if it was decided, and otherwise undoes it. */
+    /** Finishes the change if it was decided, and otherwise undoes it. Fails if that leaves a table unusable. */
     void settle(Workplace sites) throws SQLException {
         Intent intent = Intent.in(admin.store().current(), id);
         if (intent != null && intent.phase() == Phase.RUNNING) {
@@ -47,58 +54,70 @@ final class Settlement {
         }
         if (intent != null && intent.phase() == Phase.FINISHING) {
             finish(intent, sites);
-        } else if (intent != null) {
+            intent = Intent.in(admin.store().current(), id);
+        }
+        if (intent != null) {
             undo(intent, sites);
         }
     }
 
-    /** Writers resume only after the old copies have gone, so no outdated reader can miss a write. */
+    /** Writers resume only when no name that a reader knows leads to an old copy, so none can miss a write. */
     private void finish(Intent intent, Workplace sites) throws SQLException {
+        List<List<Step>> left = new ArrayList<>();
         for (List<Step> stage : intent.finish()) {
-            lock.verify();
-            sites.run(stage);
+            left.add(run(stage, sites));
+            for (Map.Entry<String, SQLException> failure : failures.entrySet()) {
+                if (!sites.isUnreachable(failure.getKey(), failure.getValue())) {
+                    throw failure.getValue();
+                }
+            }
         }
-        admin.store()
-                .update(catalog ->
-                        catalog.intents().containsKey(id) ? intent.done(catalog).withoutIntent(id) : catalog);
+        requireShells(left);
+        left.add(intent.litter());
+        Collections.reverse(left);
+        admin.store().update(catalog -> end(catalog, intent.done(catalog), intent.remainder(left)));
     }
 
-    /**
-     * The old names may return, because they stand for the same rows as before. A site that cannot be reached keeps
-     * only its own copies out of use: the intent stays until its steps have run too.
-     */
+    /** The old names may return, because they stand for the same rows as before. */
     private void undo(Intent intent, Workplace sites) throws SQLException {
-        Map<String, SQLException> failures = new LinkedHashMap<>();
-        List<List<Step>> remaining = new ArrayList<>();
+        List<List<Step>> left = new ArrayList<>();
         for (int i = intent.undo().size() - 1; i >= 0; i--) {
-            lock.verify();
-            List<Step> left = new ArrayList<>();
-            for (Step step : intent.undo().get(i)) {
-                try {
-                    if (!failures.containsKey(step.site())) {
-                        sites.run(List.of(step));
-                        continue;
-                    }
-                } catch (SQLException error) {
-                    failures.put(step.site(), error);
-                }
-                left.add(step);
+            left.add(0, run(intent.undo().get(i), sites));
+        }
+        requireShells(left);
+        Intent remainder = intent.remainder(left);
+        if (!intent.equals(remainder)) {
+            admin.store().update(catalog -> end(catalog, intent.undone(catalog), remainder));
+        }
+        for (Step step : left.stream().flatMap(List::stream).toList()) {
+            SQLException failure = Objects.requireNonNull(failures.get(step.site()));
+            if (!step.isTidying() && !sites.isUnreachable(step.site(), failure)) {
+                throw failure;
             }
-            remaining.add(0, left);
         }
-        // Writes depend on the shells, so a failure at home keeps the tables frozen.
-        if (!failures.containsKey(Site.HOME)) {
-            Intent rest = intent.withOnlyUndo(remaining);
-            admin.store().update(catalog -> {
-                if (!catalog.intents().containsKey(id)) {
-                    return catalog;
-                }
-                Catalog undone = intent.undone(catalog);
-                return failures.isEmpty() ? undone.withoutIntent(id) : rest.storedIn(undone, id);
-            });
+    }
+
+    /** Returns the steps that are left: at each site, all from the first that has failed. */
+    private List<Step> run(List<Step> stage, Workplace sites) throws SQLException {
+        if (stage.isEmpty()) {
+            return stage;
         }
-        if (!failures.isEmpty()) {
-            throw failures.values().iterator().next();
+        lock.verify();
+        return sites.tryEach(stage, failures);
+    }
+
+    /** Writes depend on the shells, so while one is not as it should be the tables stay frozen. */
+    private void requireShells(List<List<Step>> left) throws SQLException {
+        if (left.stream().flatMap(List::stream).anyMatch(Step::mayConcernShell)) {
+            throw Objects.requireNonNull(failures.get(Site.HOME));
         }
+    }
+
+    private Catalog end(Catalog live, Catalog outcome, @Nullable Intent remainder) {
+        if (!live.intents().containsKey(id)) {
+            return live;
+        }
+        Catalog next = Intent.carry(live, outcome, id);
+        return remainder == null ? next.withoutIntent(id) : remainder.storedIn(next, id);
     }
 }

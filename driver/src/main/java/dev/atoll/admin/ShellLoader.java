@@ -10,6 +10,7 @@ import dev.atoll.dialect.Schemas;
 import dev.atoll.plan.Arguments;
 import dev.atoll.plan.Rows;
 import dev.atoll.plan.Sql;
+import dev.atoll.replication.RowReader;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -41,7 +42,7 @@ final class ShellLoader {
 
     /** Hands over the rows that are to be loaded for a table. */
     private interface Feed {
-        void read(Table table, RowSource.Sink sink) throws SQLException;
+        void read(Table table, RowReader.Sink sink) throws SQLException;
     }
 
     /** @param whole whether the tables include all their parents, so that their foreign keys hold */

@@ -188,7 +188,7 @@ final class SiteChanges {
             Table table = demoted.table(name);
             Tables.copies(table).stream()
                     .filter(copy -> copy.site().equals(site))
-                    .forEach(copy -> drops.addAll(Relayout.dropping(copy)));
+                    .forEach(copy -> drops.addAll(Step.dropping(copy)));
             if (inUse.contains(name)) {
                 change.put(without(table, site));
             } else {
@@ -201,11 +201,9 @@ final class SiteChanges {
     }
 
     private static Table without(Table table, String site) {
-        return Tables.withFragments(
-                table,
-                fragment -> fragment.withCopies(fragment.copies().stream()
-                        .filter(copy -> !copy.site().equals(site))
-                        .toList()));
+        return table.withFragments(fragment -> fragment.withCopies(fragment.copies().stream()
+                .filter(copy -> !copy.site().equals(site))
+                .toList()));
     }
 
     private static boolean hasCopyAt(Table table, String site) {

@@ -21,6 +21,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SiteDdl {
     private static final long POLL_MILLIS = 20;
+    private static final long MAX_RETRY_MILLIS = 500;
 
     private final String site;
     private final Connection connection;
@@ -40,10 +42,15 @@ public final class SiteDdl {
     private final CommitLock commits;
     private final Schemas schemas;
     private final SchemaReader reader;
-    private final @Nullable Duration patience;
+    private final @Nullable Supplier<Duration> patience;
 
     /** @param patience how long to keep trying for a lock; null inside a transaction, which a failure would abort */
-    SiteDdl(String site, Connection connection, SiteNames names, CommitLock commits, @Nullable Duration patience) {
+    SiteDdl(
+            String site,
+            Connection connection,
+            SiteNames names,
+            CommitLock commits,
+            @Nullable Supplier<Duration> patience) {
         this.commits = commits;
         this.site = site;
         this.connection = connection;
@@ -74,6 +81,21 @@ public final class SiteDdl {
         return reader.relation(connection, names.parse(name));
     }
 
+    /** The first of these names that is a table's own; null if none is. */
+    public @Nullable String tableAmong(String... candidates) throws SQLException {
+        for (String name : candidates) {
+            if (relation(name) == Relation.TABLE) {
+                return name;
+            }
+        }
+        return null;
+    }
+
+    /** Whether nobody can commit at the site while DDL runs there. */
+    boolean holdsUpCommits() {
+        return commits.isNeeded();
+    }
+
     public @Nullable TableDefinition describe(String name) throws SQLException {
         return reader.describe(connection, names.parse(name));
     }
@@ -95,27 +117,32 @@ public final class SiteDdl {
         }
     }
 
-    /** Retires a copy's names. When this returns, nobody is writing it and nobody can begin to. */
-    public void freeze(Copy copy, String frozen) throws SQLException {
+    /** Gives a copy's table a new name. When this returns, nobody is using it under the fenced one, or can begin to. */
+    public void retire(Copy copy, String frozen) throws SQLException {
         if (relation(copy.table()) == Relation.TABLE) {
             dropAlias(copy.fencedName());
-            rename(copy.table(), frozen);
+            retire(copy.table(), frozen);
             drain(copy.fencedName(), frozen);
         } else {
-            rename(copy.fencedName(), frozen);
+            retire(copy.fencedName(), frozen);
         }
+    }
+
+    /** Renames a table that is in use, and waits out its writers. */
+    public void retire(String table, String frozen) throws SQLException {
+        rename(table, frozen);
+        drain(table, frozen);
+    }
+
+    /** Lets the site's own applications only read a retired copy. When this returns, nobody is writing it. */
+    public void seal(Copy copy, String frozen) throws SQLException {
         alias(copy.table(), frozen, false);
         new SiteGuards(this).remove(frozen);
     }
 
-    /** Gives a copy its two names and its guard, from any state that {@link #freeze} or this may have left it in. */
+    /** Gives a copy its two names and its guard, from any state that freezing or this may have left it in. */
     public void thaw(String frozen, String fenced, String stable, Guard guard) throws SQLException {
-        String table = null;
-        for (String name : List.of(frozen, fenced, stable)) {
-            if (table == null && relation(name) == Relation.TABLE) {
-                table = name;
-            }
-        }
+        String table = tableAmong(frozen, fenced, stable);
         if (table == null) {
             return;
         }
@@ -142,7 +169,7 @@ public final class SiteDdl {
         }
     }
 
-    /** Renames a table or view, unless it has gone or a table has the new name, and waits out its writers. */
+    /** Renames a table or view, unless it has gone or a table has the new name. */
     public void rename(String from, String to) throws SQLException {
         Relation source = relation(from);
         if (source != Relation.NONE) {
@@ -150,8 +177,8 @@ public final class SiteDdl {
                 return;
             }
             patiently(from, () -> schemas.rename(connection, names.parse(from), names.parse(to)));
-            drain(from, to);
         }
+        patiently(to, () -> dialect().capturing().follow(connection, names.parse(from), names.parse(to)));
         // Where privileges belong to a name, they have stayed behind.
         List<Grant> left = grants(from);
         if (!left.isEmpty() && relation(to) != Relation.NONE) {
@@ -231,10 +258,14 @@ public final class SiteDdl {
     }
 
     private void drain(String retired, String table) throws SQLException {
-        Schemas.Drain drain = schemas.drain(connection, names.parse(retired), names.parse(table));
+        await(retired, schemas.drain(connection, names.parse(retired), names.parse(table)));
+    }
+
+    /** Waits for transactions that use a table. */
+    public void await(String table, Schemas.Drain drain) throws SQLException {
         long start = System.nanoTime();
         while (!drain.isDone()) {
-            pause(start, retired, null);
+            pause(start, table, null);
         }
     }
 
@@ -258,15 +289,20 @@ public final class SiteDdl {
 
     private void pause(long start, String what, @Nullable SQLException cause) throws SQLException {
         Duration waited = Duration.ofNanos(System.nanoTime() - start);
-        if (patience == null || waited.compareTo(patience) > 0) {
+        if (patience == null || waited.compareTo(patience.get()) > 0) {
             throw LayoutErrors.busy(site, what, waited, cause);
         }
-        sleep();
+        // Others queue behind a statement that waits for a lock, so the longer this takes the more turns they get.
+        sleep(cause == null ? POLL_MILLIS : Math.min(MAX_RETRY_MILLIS, POLL_MILLIS + waited.toMillis() / 4));
     }
 
     public static void sleep() throws SQLException {
+        sleep(POLL_MILLIS);
+    }
+
+    public static void sleep(long millis) throws SQLException {
         try {
-            Thread.sleep(POLL_MILLIS);
+            Thread.sleep(millis);
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             throw SiteErrors.interrupted(interrupted);

@@ -3,14 +3,19 @@ package dev.atoll.admin;
 import com.google.gson.Gson;
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Copy;
+import dev.atoll.catalog.ForeignKey;
+import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
 import dev.atoll.dialect.Grant;
 import dev.atoll.dialect.Guard;
+import dev.atoll.dialect.SchemaReader;
+import dev.atoll.replication.Capture;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Something to do at one site, as an intent stores it. Each step looks at the site first, so it may be run any number
@@ -26,6 +31,12 @@ public record Step(String site, Action action, List<String> arguments) {
         RENAME,
         /** The name that a copy has while frozen, its fenced name, its stable name and its guard. */
         THAW,
+        /** A stale copy's stable name, its fenced name and that at which it may be waiting. */
+        DROP_STALE,
+        /** A stale copy's stable name, the name under which it was being mended, and that at which it is to wait. */
+        PARK,
+        /** A schema, and the name of a capture there. Neither is SQL text. */
+        UNCAPTURE,
         /** A shell. */
         EMPTY,
         /** A view, and the statement that creates it afresh. */
@@ -50,6 +61,21 @@ public record Step(String site, Action action, List<String> arguments) {
         return new Step(site, action, List.of(arguments));
     }
 
+    /** Drops a copy that is frozen or stale. */
+    public static List<Step> dropping(Copy copy) {
+        String parked = PhysicalNames.parked(copy.fencedName());
+        return copy.current()
+                ? List.of(
+                        of(copy.site(), Action.DROP_ALIAS, copy.table()),
+                        of(copy.site(), Action.DROP, copy.fencedName()))
+                : List.of(of(copy.site(), Action.DROP_STALE, copy.table(), copy.fencedName(), parked));
+    }
+
+    /** Drops a frozen copy's constraints for a foreign key, but for the one that has this name. */
+    public static Step droppingKey(Copy copy, ForeignKey key, String spared) {
+        return of(copy.site(), Action.DROP_CONSTRAINT, copy.fencedName(), PhysicalNames.stem(key.name()), spared);
+    }
+
     public static Step grants(String site, Action action, String table, Collection<Grant> grants) {
         List<String> arguments = new ArrayList<>(List.of(table));
         for (Grant grant : grants) {
@@ -70,6 +96,21 @@ public record Step(String site, Action action, List<String> arguments) {
             case DROP_ALIAS -> ddl.dropAlias(name);
             case RENAME -> ddl.rename(name, arguments.get(1));
             case THAW -> ddl.thaw(name, arguments.get(1), arguments.get(2), guard());
+            case DROP_STALE -> {
+                // Once the other two have gone, the stable name may be that of the copy's successor.
+                for (String own : arguments.subList(1, 3)) {
+                    if (ddl.relation(own) != SchemaReader.Relation.NONE) {
+                        ddl.drop(name);
+                        ddl.drop(own);
+                    }
+                }
+            }
+            case PARK -> {
+                ddl.dropAlias(name);
+                ddl.rename(arguments.get(1), arguments.get(2));
+            }
+            case UNCAPTURE ->
+                ddl.patiently("a table", () -> Capture.remove(ddl.connection(), ddl.dialect(), name, arguments.get(1)));
             case EMPTY -> ddl.empty(name);
             case REPLACE_VIEW -> {
                 ddl.dropAlias(name);
@@ -98,6 +139,33 @@ public record Step(String site, Action action, List<String> arguments) {
     /** An intent that was stored before there were guards has none. */
     private Guard guard() {
         return arguments.size() > 3 ? new Gson().fromJson(arguments.get(3), Guard.class) : Guard.OPEN;
+    }
+
+    /**
+     * For an owner that takes back its own freezing. A copy that it never got hold of needs no thawing, which would wait
+     * for the same transaction if that uses the stable name.
+     */
+    Step afterRefusal(SiteDdl ddl) throws SQLException {
+        return action == Action.THAW && ddl.relation(arguments.get(1)) == SchemaReader.Relation.TABLE
+                ? of(site, Action.DROP_ALIAS, arguments.get(0))
+                : this;
+    }
+
+    /** Whether it only removes what nobody will use or name again, so that nothing need wait for it. */
+    boolean isTidying() {
+        return action == Action.UNCAPTURE || (action == Action.DROP && PhysicalNames.hasEpoch(arguments.get(0)));
+    }
+
+    boolean mayConcernShell() {
+        Set<Action> ofCopies = Set.of(
+                Action.THAW,
+                Action.DROP_STALE,
+                Action.PARK,
+                Action.UNCAPTURE,
+                Action.DROP,
+                Action.DROP_ALIAS,
+                Action.DROP_CONSTRAINT);
+        return site.equals(Site.HOME) && !ofCopies.contains(action);
     }
 
     private boolean isDoomed(String name) {

@@ -18,6 +18,7 @@ import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,36 +30,20 @@ public final class Tables {
 
     private Tables() {}
 
-    /** The fragments of its rows and of its claims. */
-    public static List<Fragment> fragments(Table table) {
-        return Stream.concat(
-                        table.layout().fragments().stream(),
-                        table.keys().stream().flatMap(key -> key.claims().stream()))
-                .toList();
+    /** A stale copy takes no part in a change: catching up gives it the definition that its table has by then. */
+    public static List<Copy> currentCopies(Table table) {
+        return copies(table).stream().filter(Copy::current).toList();
     }
 
     public static List<Copy> copies(Table table) {
-        return fragments(table).stream()
+        return table.fragments().stream()
                 .flatMap(fragment -> fragment.copies().stream())
                 .toList();
     }
 
     public static Table withCopies(Table table, UnaryOperator<Copy> change) {
-        return withFragments(
-                table,
-                fragment -> fragment.withCopies(
-                        fragment.copies().stream().map(change).toList()));
-    }
-
-    public static Table withFragments(Table table, UnaryOperator<Fragment> change) {
-        return table.withLayout(table.layout().withFragments(change))
-                .withKeys(table.keys().stream()
-                        .map(key -> new UniqueKey(
-                                key.name(),
-                                key.columns(),
-                                key.primary(),
-                                key.claims().stream().map(change).toList()))
-                        .toList());
+        return table.withFragments(fragment ->
+                fragment.withCopies(fragment.copies().stream().map(change).toList()));
     }
 
     /** A layout that has parts, with others. */
@@ -110,14 +95,24 @@ public final class Tables {
      * the tables whose writers must wait while these change.
      */
     public static Set<TableName> withNeighbours(Catalog catalog, Collection<TableName> core) {
+        return withNeighbours(catalog, core, key -> true);
+    }
+
+    /** The same, through only some of the foreign keys. */
+    public static Set<TableName> withNeighbours(
+            Catalog catalog, Collection<TableName> core, Predicate<ForeignKey> counts) {
         Set<TableName> all = new LinkedHashSet<>(core);
-        for (TableName name : core) {
-            catalog.table(name).foreignKeys().forEach(key -> all.add(key.parent()));
-            referencing(catalog, name).forEach(child -> all.add(child.name()));
+        for (Table table : catalog.tables().values()) {
+            for (ForeignKey key : table.foreignKeys()) {
+                if (counts.test(key) && (core.contains(table.name()) || core.contains(key.parent()))) {
+                    all.addAll(List.of(table.name(), key.parent()));
+                }
+            }
         }
         for (Deque<TableName> next = new ArrayDeque<>(all); !next.isEmpty(); ) {
             Table table = catalog.table(next.remove());
             Stream<TableName> cascading = table.foreignKeys().stream()
+                    .filter(counts)
                     .filter(key -> Enforcement.acts(key.onDelete()) || Enforcement.acts(key.onUpdate()))
                     .map(ForeignKey::parent);
             Stream.concat(cascading, parents(table.layout()).stream())
@@ -150,6 +145,7 @@ public final class Tables {
         return table.keys().stream()
                 .flatMap(key -> key.claims().stream())
                 .flatMap(fragment -> fragment.copies().stream())
+                .filter(Copy::current)
                 .toList();
     }
 

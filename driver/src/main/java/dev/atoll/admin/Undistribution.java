@@ -40,7 +40,7 @@ final class Undistribution {
         } else if (!Tables.isTied(catalog.table(name))) {
             Relayout relayout = new Relayout(change);
             relayout.tie(name);
-            relayout.run();
+            relayout.runOnline();
         }
     }
 

@@ -3,6 +3,7 @@ package dev.atoll.admin;
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Site;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.error.SiteDownException;
 import dev.atoll.site.Lease;
 import dev.atoll.site.Parallel;
 import dev.atoll.transaction.Access;
@@ -10,12 +11,14 @@ import dev.atoll.transaction.Agent;
 import dev.atoll.transaction.Coordinator;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +35,7 @@ public final class Workplace implements AutoCloseable {
     private final Map<String, Connection> readers = new HashMap<>();
     private final List<Lease> leases = new ArrayList<>();
     private final List<Agent> agents = new ArrayList<>();
+    private volatile @Nullable Duration hurry;
 
     public Workplace(Admin admin, Catalog catalog, @Nullable Coordinator transaction) {
         this.admin = admin;
@@ -60,10 +64,19 @@ public final class Workplace implements AutoCloseable {
                             admin.pools().commitLock(site),
                             null)
                     : new SiteDdl(
-                            name, open(site), admin.names(site), admin.pools().commitLock(site), admin.patience());
+                            name,
+                            open(site),
+                            admin.names(site),
+                            admin.pools().commitLock(site),
+                            () -> Objects.requireNonNullElse(hurry, admin.patience()));
             ddl.put(name, found);
         }
         return found;
+    }
+
+    /** Shortens the wait for each lock, or with null restores it. */
+    void hurry(@Nullable Duration patience) {
+        hurry = patience;
     }
 
     /** The caller's own connection, which sees what its transaction has written. */
@@ -86,30 +99,49 @@ public final class Workplace implements AutoCloseable {
 
     /** Runs each site's steps in order, and the sites at once. A site that fails stops no other. */
     public void run(List<Step> steps) throws SQLException {
-        List<SQLException> failures = new CopyOnWriteArrayList<>();
-        List<String> reached = new ArrayList<>();
-        for (String site : steps.stream()
-                .map(Step::site)
-                .distinct()
-                .filter(sites::containsKey)
-                .toList()) {
+        Map<String, SQLException> failures = new ConcurrentHashMap<>();
+        List<Step> left = tryEach(steps, failures);
+        if (!left.isEmpty()) {
+            throw Objects.requireNonNull(failures.get(left.get(0).site()));
+        }
+    }
+
+    /**
+     * As {@link #run}, but returns the steps that were not done.
+     *
+     * @param failures by site; those that have one are passed over, and those that fail are added
+     */
+    List<Step> tryEach(List<Step> steps, Map<String, SQLException> failures) {
+        Map<String, List<Step>> bySite = steps.stream()
+                .filter(step -> sites.containsKey(step.site()))
+                .collect(
+                        Collectors.groupingBy(Step::site, LinkedHashMap::new, Collectors.toCollection(ArrayList::new)));
+        for (String site : bySite.keySet()) {
             try {
-                at(site);
-                reached.add(site);
+                if (!failures.containsKey(site)) {
+                    at(site);
+                }
             } catch (SQLException unreachable) {
-                failures.add(unreachable);
+                failures.put(site, unreachable);
             }
         }
-        Parallel.forEach(reached, site -> {
-            for (Step step : steps) {
-                if (step.site().equals(site)) {
-                    step.run(at(site));
+        Parallel.each(List.copyOf(bySite.entrySet()), due -> {
+            try {
+                for (List<Step> left = due.getValue(); !left.isEmpty() && !failures.containsKey(due.getKey()); ) {
+                    left.get(0).run(at(due.getKey()));
+                    left.remove(0);
                 }
+            } catch (SQLException error) {
+                failures.put(due.getKey(), error);
             }
         });
-        if (!failures.isEmpty()) {
-            throw failures.get(0);
-        }
+        return bySite.values().stream().flatMap(List::stream).toList();
+    }
+
+    boolean isUnreachable(String site, SQLException error) {
+        return error instanceof SiteDownException
+                || !admin.pools().isUp(site(site))
+                || Dialect.of(site(site).dbms()).connector().isUnreachable(error);
     }
 
     /** Does something to each copy: one site's in order, and the sites at once. */
@@ -133,7 +165,8 @@ public final class Workplace implements AutoCloseable {
         return Objects.requireNonNull(sites.get(name), name);
     }
 
-    private Connection open(Site site) throws SQLException {
+    /** One more connection, in auto-commit mode. */
+    public Connection open(Site site) throws SQLException {
         Lease lease = admin.pools().lease(site, this);
         leases.add(lease);
         lease.connection().setAutoCommit(true);

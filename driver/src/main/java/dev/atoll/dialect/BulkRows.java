@@ -28,6 +28,11 @@ public interface BulkRows {
         return query.executeQuery();
     }
 
+    /** Conditions that divide a table's rows, so that copying each share and committing it holds up nobody. */
+    default List<String> slices(Connection site, PhysicalTable table) throws SQLException {
+        return List.of("1 = 1");
+    }
+
     /** Whether closing a streaming result early would first read all the rest of it. */
     default boolean drainsOnClose() {
         return false;

@@ -1,5 +1,6 @@
 package dev.atoll.dialect;
 
+import dev.atoll.catalog.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -16,6 +17,9 @@ public interface Capturing {
     void install(Connection site, ChangeLog log) throws SQLException;
 
     void remove(Connection site, String schema, String name) throws SQLException;
+
+    /** Mends the triggers that name a table which has been renamed. */
+    default void follow(Connection site, TableName from, TableName to) throws SQLException {}
 
     /** Whether the triggers are in place, and nothing is known to have emptied the table behind them. */
     boolean isIntact(Connection site, ChangeLog log) throws SQLException;

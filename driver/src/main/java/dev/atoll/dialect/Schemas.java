@@ -162,6 +162,9 @@ public interface Schemas {
         Dictionary.execute(site, "ALTER TABLE " + sql(table) + " DROP CONSTRAINT " + quoted);
     }
 
+    /** Runs an {@code ALTER TABLE} that adds a foreign key, without reading the rows that are there. */
+    void addUnchecked(Connection site, String statement) throws SQLException;
+
     /** Deletes all rows, heedless of foreign keys. Identity columns go on counting from where they were. */
     void empty(Connection site, TableName table) throws SQLException;
 

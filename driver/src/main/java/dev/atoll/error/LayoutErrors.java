@@ -2,7 +2,6 @@ package dev.atoll.error;
 
 import dev.atoll.catalog.TableName;
 import java.sql.SQLException;
-import java.sql.SQLTimeoutException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -99,12 +98,7 @@ public final class LayoutErrors {
     }
 
     public static SQLException busy(String site, String what, Duration waited, @Nullable SQLException cause) {
-        return new SQLTimeoutException(
-                ("An open transaction at site %s held %s for %d ms; end it and try again, or raise"
-                                + " atoll.lockTimeoutMillis")
-                        .formatted(site, what, waited.toMillis()),
-                "HYT00",
-                cause);
+        return new TableBusyException(site, what, waited, cause);
     }
 
     /** Keeps the site's own state and code. */
@@ -129,7 +123,26 @@ public final class LayoutErrors {
     }
 
     public static SQLException changedMeanwhile(TableName table) {
-        return Errors.of("40001", "Table " + table + " was altered while it was being distributed; try again");
+        return Errors.of(
+                "40001", "Table " + table + " was altered or truncated while it was being distributed; try again");
+    }
+
+    public static SQLException lostMeanwhile(String site) {
+        return Errors.of(
+                "40001",
+                "Site " + site + " was lost while its tables were being changed, so nothing has changed; try again");
+    }
+
+    public static SQLException unverified(TableName table) {
+        return Errors.of(
+                "22000",
+                ("The new copies of %s did not hold exactly the rows of the old, so nothing has changed. A site may have"
+                                + " altered a value that it cannot store, or the table is damaged; see VERIFY TABLE")
+                        .formatted(table));
+    }
+
+    public static SQLException noMove(TableName table) {
+        return Errors.of("55000", "Table " + table + " is not being moved; see SHOW MOVES");
     }
 
     public static SQLException unfinished(SQLException cause) {

@@ -137,14 +137,19 @@ public final class Capture {
         List<Entry> entries = new ArrayList<>();
         Sql where = Sql.of("atoll_id > " + afterId + " ORDER BY atoll_id LIMIT " + limit);
         for (@Nullable Object[] row : new RowReader(site, log()).select(where)) {
-            entries.add(new Entry(
-                    (Long) Objects.requireNonNull(row[0]),
-                    ((String) Objects.requireNonNull(row[1])).charAt(0),
-                    (Long) Objects.requireNonNull(row[2]),
-                    (String) row[3],
-                    Arrays.copyOfRange(row, ChangeLog.HEADER.size(), row.length)));
+            entries.add(entry(row));
         }
         return entries;
+    }
+
+    /** A row of the {@link #log}. */
+    public static Entry entry(@Nullable Object[] row) {
+        return new Entry(
+                (Long) Objects.requireNonNull(row[0]),
+                ((String) Objects.requireNonNull(row[1])).charAt(0),
+                (Long) Objects.requireNonNull(row[2]),
+                (String) row[3],
+                Arrays.copyOfRange(row, ChangeLog.HEADER.size(), row.length));
     }
 
     /** Deletes these entries. Use {@code READ COMMITTED}, at which no DBMS makes writers wait for that. */

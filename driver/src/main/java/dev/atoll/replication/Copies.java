@@ -5,9 +5,12 @@ import dev.atoll.catalog.Column;
 import dev.atoll.catalog.Copy;
 import dev.atoll.catalog.Dbms;
 import dev.atoll.catalog.Fragment;
+import dev.atoll.catalog.Layout;
 import dev.atoll.catalog.Table;
+import dev.atoll.catalog.UniqueKey;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.PhysicalTable;
+import dev.atoll.exec.write.apply.Claims;
 import dev.atoll.exec.write.rows.Columns;
 import dev.atoll.sql.SiteNames;
 import java.sql.Connection;
@@ -43,12 +46,29 @@ public final class Copies {
                         local.apply(column.name()),
                         there.values().storage(column.type(), dialect).orElseThrow(),
                         column.nullable(),
-                        Column.Fill.NULL,
+                        column.fill() == Column.Fill.GENERATED && fragment.generates() && there.dbms() == dialect
+                                ? Column.Fill.GENERATED
+                                : Column.Fill.NULL,
                         null,
                         null,
                         true))
                 .toList();
         List<String> key = Columns.rowKey(table).stream().map(local).toList();
         return new PhysicalTable(there, names.parse(copy.fencedName()), columns, key);
+    }
+
+    /** One fragment, of rows or of claims, as a table of its own. */
+    public static Table asTable(Table table, Fragment fragment, Dialect dialect) {
+        Table whole = Claims.holdsClaims(fragment) ? Claims.asTable(table, fragment.name(), dialect) : table;
+        List<String> names = Claims.holdsClaims(fragment) ? TableReader.columns(whole) : fragment.columns();
+        List<UniqueKey> keys = whole.keys().stream()
+                .filter(key -> names.containsAll(key.columns()))
+                .map(key -> new UniqueKey(key.name(), key.columns(), key.primary(), List.of()))
+                .toList();
+        return whole.withColumns(names.stream().map(whole::column).toList())
+                .withKeys(keys)
+                .withForeignKeys(List.of())
+                .withLayout(
+                        new Layout.At(new Fragment(fragment.name(), names, fragment.copies(), fragment.generates())));
     }
 }

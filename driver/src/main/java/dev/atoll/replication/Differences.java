@@ -2,7 +2,6 @@ package dev.atoll.replication;
 
 import dev.atoll.dialect.PhysicalTable;
 import dev.atoll.exec.Spool;
-import dev.atoll.exec.write.rows.Columns;
 import dev.atoll.exec.write.rows.Row;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -26,6 +25,7 @@ public final class Differences implements AutoCloseable {
 
     private final RowReader reference;
     private final RowReader copy;
+    private final Portion portion = new Portion();
     private final Spool missing = new Spool();
     private final Spool surplus = new Spool();
     private final Batcher missingBatch = new Batcher(missing::add);
@@ -57,8 +57,12 @@ public final class Differences implements AutoCloseable {
     /** Takes the reference's whole rows that the copy must then gain. */
     public void readMissing(RowReader.Sink sink) throws SQLException {
         missing.read(keys -> {
-            for (List<@Nullable Object[]> group : Columns.groups(keys, RowReader.KEYS_PER_STATEMENT)) {
-                sink.accept(reference.table().key().isEmpty() ? group : reference.find(group));
+            for (int from = 0; from < keys.size(); ) {
+                List<@Nullable Object[]> some = portion.of(keys, from);
+                from += some.size();
+                List<@Nullable Object[]> rows = reference.table().key().isEmpty() ? some : reference.find(some);
+                portion.adapt(rows);
+                sink.accept(rows);
             }
         });
     }
@@ -102,7 +106,9 @@ public final class Differences implements AutoCloseable {
 
     private void pair(List<@Nullable Object[]> keys, Pair pair) throws SQLException {
         PhysicalTable key = reference.table().project(reference.table().key());
-        for (List<@Nullable Object[]> group : Columns.groups(keys, RowReader.KEYS_PER_STATEMENT)) {
+        for (int from = 0; from < keys.size(); ) {
+            List<@Nullable Object[]> group = portion.of(keys, from);
+            from += group.size();
             Map<List<Object>, List<Object>> wanted = byKey(reference, key, group);
             Map<List<Object>, List<Object>> found = byKey(copy, key, group);
             for (@Nullable Object[] values : group) {
@@ -112,11 +118,13 @@ public final class Differences implements AutoCloseable {
         }
     }
 
-    private static Map<List<Object>, List<Object>> byKey(
-            RowReader side, PhysicalTable key, List<@Nullable Object[]> keys) throws SQLException {
+    private Map<List<Object>, List<Object>> byKey(RowReader side, PhysicalTable key, List<@Nullable Object[]> keys)
+            throws SQLException {
         int[] positions = side.table().positions(side.table().key());
         Map<List<Object>, List<Object>> rows = new HashMap<>();
-        for (@Nullable Object[] row : side.find(keys)) {
+        List<@Nullable Object[]> found = side.find(keys);
+        portion.adapt(found);
+        for (@Nullable Object[] row : found) {
             rows.put(RowValues.comparable(key, Row.of(row).pick(positions)), RowValues.comparable(side.table(), row));
         }
         return rows;

@@ -6,6 +6,7 @@ import dev.atoll.dialect.Dictionary;
 import dev.atoll.dialect.PhysicalTable;
 import dev.atoll.exec.write.rows.Columns;
 import dev.atoll.exec.write.rows.Row;
+import dev.atoll.exec.write.rows.SiteTable;
 import dev.atoll.exec.write.rows.Verbatim;
 import dev.atoll.plan.Sql;
 import java.sql.Connection;
@@ -52,7 +53,14 @@ public final class RowReader {
      * it. If the sink fails, the connection may be closed.
      */
     public void stream(@Nullable Sql where, Sink sink) throws SQLException {
-        try (RowStream rows = RowStream.open(connection, table.dialect(), query(where), types())) {
+        try (RowStream rows = RowStream.open(connection, table.dialect(), query("", where), types())) {
+            rows.drainTo(sink);
+        }
+    }
+
+    /** As {@link #stream}, but gives rows that the site calls equal only once. */
+    public void streamDistinct(Sink sink) throws SQLException {
+        try (RowStream rows = RowStream.open(connection, table.dialect(), query("DISTINCT ", null), types())) {
             rows.drainTo(sink);
         }
     }
@@ -60,7 +68,7 @@ public final class RowReader {
     /** Reads few rows. The condition may end in {@code ORDER BY} and {@code LIMIT}. */
     public List<@Nullable Object[]> select(Sql where) throws SQLException {
         List<@Nullable Object[]> found = new ArrayList<>();
-        try (RowStream rows = RowStream.ofFew(connection, table.dialect(), query(where), types())) {
+        try (RowStream rows = RowStream.ofFew(connection, table.dialect(), query("", where), types())) {
             rows.drainTo(found::addAll);
         }
         return found;
@@ -88,19 +96,7 @@ public final class RowReader {
     public static Sql matching(PhysicalTable table, List<String> columns, List<@Nullable Object[]> keys) {
         List<ColumnType> types =
                 table.project(columns).columns().stream().map(Column::type).toList();
-        String open = columns.size() == 1 ? "" : "(";
-        String close = columns.size() == 1 ? "" : ")";
-        Sql.Builder sql = new Sql.Builder();
-        String separator = open + table.list(columns) + close + " IN (";
-        for (@Nullable Object[] key : keys) {
-            sql.add(separator).add(open);
-            for (int i = 0; i < types.size(); i++) {
-                sql.add(i == 0 ? "" : ", ").add(new Sql.Value(types.get(i), key[i]));
-            }
-            sql.add(close);
-            separator = ", ";
-        }
-        return sql.add(")").build();
+        return SiteTable.matching(columns.stream().map(table::quote).toList(), types, keys);
     }
 
     /** Select-list items from which the columns are read exactly. */
@@ -114,8 +110,9 @@ public final class RowReader {
         return table.columns().stream().map(Column::type).toList();
     }
 
-    private Sql query(@Nullable Sql where) {
-        Sql.Builder sql = new Sql.Builder().add("SELECT " + String.join(", ", items(table)) + " FROM " + table.sql());
+    private Sql query(String quantifier, @Nullable Sql where) {
+        Sql.Builder sql = new Sql.Builder()
+                .add("SELECT " + quantifier + String.join(", ", items(table)) + " FROM " + table.sql());
         return (where == null ? sql : sql.add(" WHERE ").add(where)).build();
     }
 }

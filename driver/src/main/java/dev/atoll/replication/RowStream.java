@@ -3,6 +3,7 @@ package dev.atoll.replication;
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.ValueCodec;
+import dev.atoll.exec.Spool;
 import dev.atoll.plan.Arguments;
 import dev.atoll.plan.Sql;
 import java.sql.Connection;
@@ -20,15 +21,23 @@ final class RowStream implements AutoCloseable {
     private final List<ColumnType> types;
     private boolean abortsOnClose;
 
+    /** How many rows the driver is to hold; null if it holds all, or one. */
+    private final @Nullable Portion portion;
+
+    private int fetched;
+    private long bytes;
+
     private RowStream(Connection site, Dialect dialect, Sql sql, List<ColumnType> types, boolean streams)
             throws SQLException {
         this.types = types;
         codec = dialect.values();
+        int fetchSize = dialect.schema().streamingFetchSize();
+        portion = streams && fetchSize > 0 ? new Portion() : null;
         statement = site.prepareStatement(sql.text());
         try {
             codec.bind(statement, sql, Arguments.NONE);
             if (streams) {
-                statement.setFetchSize(dialect.schema().streamingFetchSize());
+                statement.setFetchSize(portion == null ? fetchSize : portion.rows());
             }
             result = streams ? dialect.bulk().stream(statement) : statement.executeQuery();
         } catch (SQLException error) {
@@ -57,6 +66,15 @@ final class RowStream implements AutoCloseable {
         @Nullable Object[] row = new Object[types.size()];
         for (int i = 0; i < row.length; i++) {
             row[i] = codec.read(result, i + 1, types.get(i));
+        }
+        if (portion != null) {
+            bytes += Spool.sizeOf(row);
+            if (++fetched == portion.rows()) {
+                portion.adapt(fetched, bytes);
+                result.setFetchSize(portion.rows());
+                fetched = 0;
+                bytes = 0;
+            }
         }
         return row;
     }

@@ -2,6 +2,7 @@ package dev.atoll.replication;
 
 import dev.atoll.catalog.Column;
 import dev.atoll.catalog.ColumnType;
+import dev.atoll.dialect.Dictionary;
 import dev.atoll.dialect.PhysicalTable;
 import dev.atoll.dialect.WriteRules;
 import dev.atoll.exec.write.rows.Columns;
@@ -47,6 +48,15 @@ public final class RowWriter {
 
     public void insert(List<@Nullable Object[]> rows) throws SQLException {
         inBatches(rows, batch -> table.dialect().bulk().insert(connection, stored, batch));
+    }
+
+    /** Has the site copy the rows of another of its tables that pass a condition. The columns have the same names. */
+    public void insertFrom(PhysicalTable source, String condition) throws SQLException {
+        String columns = stored.list(stored.names());
+        Dictionary.execute(
+                connection,
+                "INSERT INTO " + table.sql() + " (" + columns + ") SELECT " + columns + " FROM " + source.sql()
+                        + " WHERE " + condition);
     }
 
     /** Inserts the rows whose keys are new, and updates the others in place. No key may come twice. */

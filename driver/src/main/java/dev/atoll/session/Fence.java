@@ -1,5 +1,6 @@
 package dev.atoll.session;
 
+import dev.atoll.admin.Unfinished;
 import dev.atoll.catalog.Dbms;
 import dev.atoll.catalog.TableName;
 import dev.atoll.dialect.Dialect;
@@ -26,7 +27,10 @@ final class Fence {
     /** Between a table's renaming and the catalog that tells of it. */
     private static final Duration PUBLICATION = Duration.ofSeconds(2);
 
-    private static final long MAX_PAUSE_MILLIS = 100;
+    /** Only after this long is it worth asking whether the owner of a change has died. */
+    private static final Duration OWNER_AT_WORK = Duration.ofMillis(500);
+
+    private static final long MAX_PAUSE_MILLIS = 50;
 
     /** A write met a table that is being moved. Nothing of the write has run. */
     static final class Frozen extends SQLException {
@@ -123,24 +127,32 @@ final class Fence {
     }
 
     private @Nullable Snapshot awaitNewer(Snapshot used, SQLException error) throws SQLException {
-        Duration patience = error instanceof Frozen ? instance.pools.settings().get(Setting.MOVE_TIMEOUT) : PUBLICATION;
-        long deadline = System.nanoTime() + patience.toNanos();
-        while (true) {
-            Snapshot newest;
+        long start = System.nanoTime();
+        for (boolean aside = false; ; pause()) {
+            boolean switching;
             try {
-                newest = instance.refresh();
+                Snapshot newest = instance.refresh();
                 if (newest.catalog().version() != used.catalog().version()) {
                     return newest;
                 }
-                if (newest.catalog().intents().isEmpty() || System.nanoTime() - deadline > 0) {
+                switching = Unfinished.isSwitching(newest.source());
+                Duration waited = Duration.ofNanos(System.nanoTime() - start);
+                Duration patience = error instanceof Frozen || switching
+                        ? instance.pools.settings().get(Setting.MOVE_TIMEOUT)
+                        : PUBLICATION;
+                if (!Unfinished.mayRename(newest.source(), instance.pools) || waited.compareTo(patience) > 0) {
                     return null;
+                } else if (waited.compareTo(OWNER_AT_WORK) > 0) {
+                    instance.admin.recover();
                 }
-                instance.admin.recover();
             } catch (SQLException also) {
                 error.addSuppressed(also);
                 return null;
             }
-            pause();
+            if (switching && !aside) {
+                session.transactions().standAside(error);
+                aside = true;
+            }
         }
     }
 

@@ -1,13 +1,17 @@
 package dev.atoll.session;
 
 import dev.atoll.admin.Admin;
+import dev.atoll.admin.move.CatchUp;
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Collations;
 import dev.atoll.catalog.Dbms;
+import dev.atoll.catalog.Placement;
 import dev.atoll.catalog.Site;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.JdbcUrl;
 import dev.atoll.dialect.SessionRules;
+import dev.atoll.exec.Cancellation;
+import dev.atoll.exec.Context;
 import dev.atoll.exec.Statistics;
 import dev.atoll.exec.write.Writes;
 import dev.atoll.publication.Publications;
@@ -19,6 +23,7 @@ import dev.atoll.sql.Statements;
 import dev.atoll.store.CatalogStore;
 import dev.atoll.store.SiteCollations;
 import dev.atoll.transaction.Access;
+import dev.atoll.transaction.Coordinator;
 import dev.atoll.transaction.Transactions;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -76,6 +81,7 @@ final class Instance implements AutoCloseable {
         });
         admin.failover().start();
         publications.start();
+        new CatchUp(admin, this::background).start();
     }
 
     static Instance open(AtollUrl url, Function<Session, Connection> facade) throws SQLException {
@@ -98,6 +104,19 @@ final class Instance implements AutoCloseable {
             latest = known;
         }
         return known;
+    }
+
+    private Context background(Coordinator coordinator) {
+        Catalog catalog = store.current();
+        return new Context(
+                catalog,
+                new Placement(catalog, collations),
+                coordinator,
+                pools,
+                statistics,
+                pools.settings(),
+                new Cancellation(0),
+                true);
     }
 
     Snapshot refresh() throws SQLException {

@@ -83,6 +83,13 @@ public final class TransactionControl {
         kept = newer;
     }
 
+    /** Lets go of all locks before waiting for a move's switch, which may itself be waiting for them. */
+    void standAside(SQLException cause) throws SQLException {
+        if (coordinator.hasBranches() && (hasWork || !restart())) {
+            throw session.failed(JdbcErrors.layoutChanged(cause));
+        }
+    }
+
     /** A failover moves no rows, so snapshots at the other sites stay good. */
     private boolean outlasts(Snapshot newer) {
         Snapshot old = Objects.requireNonNull(kept);

@@ -34,6 +34,10 @@ public sealed interface Command {
 
     record ShowTransactions() implements Command {}
 
+    record ShowMoves() implements Command {}
+
+    record CancelMove(List<String> table) implements Command {}
+
     record Verify(List<String> table, boolean repair) implements Command {}
 
     /** The format is {@code TEXT}, {@code JSON} or {@code HTML}. */

@@ -14,7 +14,7 @@ public final class Commands {
     private static final int MAX_LAYOUT_DEPTH = 100;
     private static final Set<String> NOISE = Set.of("WORK", "TRANSACTION");
     private static final Set<String> FORMATS = Set.of("TEXT", "JSON", "HTML");
-    private static final Set<String> SUBJECTS = Set.of("SITES", "FRAGMENTS", "TRANSACTIONS");
+    private static final Set<String> SUBJECTS = Set.of("SITES", "FRAGMENTS", "MOVES", "TRANSACTIONS");
     private static final Set<String> OWN_VERBS = Set.of("DISTRIBUTE", "UNDISTRIBUTE", "ATTACH", "VERIFY", "EXPLAIN");
     private static final Set<String> CONTROL_VERBS =
             Set.of("BEGIN", "COMMIT", "END", "ROLLBACK", "ABORT", "SAVEPOINT", "RELEASE");
@@ -28,6 +28,7 @@ public final class Commands {
                 || (in.at("SHOW") && in.peek(1).isAny(SUBJECTS))
                 || PublicationCommands.starts(in)
                 || in.at("ANALYZE", "TABLE")
+                || in.at("CANCEL", "MOVE")
                 || in.at("COMMIT", "IN")
                 || in.at("ROLLBACK", "IN");
     }
@@ -76,6 +77,10 @@ public final class Commands {
             case "ATTACH" -> new Command.Attach(table(in), layout(in, 0));
             case "UNDISTRIBUTE" -> new Command.Undistribute(table(in));
             case "VERIFY" -> new Command.Verify(table(in), in.accept("REPAIR"));
+            case "CANCEL" -> {
+                in.expect("MOVE");
+                yield new Command.CancelMove(in.qualifiedName());
+            }
             case "SHOW" -> show(in);
             case "EXPLAIN" -> explain(in);
             case "ANALYZE" -> {
@@ -112,6 +117,7 @@ public final class Commands {
     private static Command show(TokenCursor in) throws UnparsedException {
         return switch (in.next().value()) {
             case "SITES" -> new Command.ShowSites();
+            case "MOVES" -> new Command.ShowMoves();
             case "FRAGMENTS" -> new Command.ShowFragments(in.accept("FOR") ? in.qualifiedName() : List.of());
             default -> new Command.ShowTransactions();
         };

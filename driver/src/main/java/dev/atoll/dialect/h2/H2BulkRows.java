@@ -7,12 +7,15 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** H2 runs a batch in one round trip, and parsing costs it more than executing. */
 final class H2BulkRows implements BulkRows {
     static final BulkRows INSTANCE = new H2BulkRows();
+
+    private static final int SLICE_ROWS = 10_000;
 
     @Override
     public void insert(Connection site, PhysicalTable table, List<@Nullable Object[]> rows) throws SQLException {
@@ -42,6 +45,24 @@ final class H2BulkRows implements BulkRows {
             return query.executeQuery();
         } finally {
             Dictionary.execute(query.getConnection(), "SET LAZY_QUERY_EXECUTION FALSE");
+        }
+    }
+
+    /** A commit takes H2 time for each row, and those at one file take turns. */
+    @Override
+    public List<String> slices(Connection site, PhysicalTable table) throws SQLException {
+        List<String> slices = new ArrayList<>();
+        for (String above = "1 = 1"; ; ) {
+            List<String> last = Dictionary.strings(
+                    site,
+                    "SELECT _ROWID_ FROM " + table.sql() + " WHERE " + above + " ORDER BY _ROWID_ LIMIT 1 OFFSET "
+                            + SLICE_ROWS);
+            if (last.isEmpty()) {
+                slices.add(above);
+                return slices;
+            }
+            slices.add(above + " AND _ROWID_ <= " + last.get(0));
+            above = "_ROWID_ > " + last.get(0);
         }
     }
 

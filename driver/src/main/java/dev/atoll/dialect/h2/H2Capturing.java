@@ -29,13 +29,24 @@ final class H2Capturing implements Capturing {
         execute(
                 site,
                 "COMMENT ON TABLE " + log.sql("") + " IS '" + log.table().key().size() + "'");
-        execute(site, "GRANT INSERT ON " + log.sql("") + " TO PUBLIC");
+        grant(site, log);
         execute(
                 site,
                 "CREATE TRIGGER IF NOT EXISTS " + log.sql("") + " AFTER INSERT, UPDATE, DELETE ON "
                         + log.table().sql() + " FOR EACH ROW CALL '" + CaptureTrigger.class.getName() + "'");
         if (hasKeyConstraint(site, log.table())) {
             execute(site, log.createGuard());
+        }
+    }
+
+    /** A GRANT that gives up on the dictionary's lock is left half done, and cannot be repeated. */
+    private static void grant(Connection site, ChangeLog log) throws SQLException {
+        String patience = Dictionary.strings(site, "SELECT LOCK_TIMEOUT()").get(0);
+        execute(site, "SET LOCK_TIMEOUT 10000");
+        try {
+            execute(site, "GRANT INSERT ON " + log.sql("") + " TO PUBLIC");
+        } finally {
+            execute(site, "SET LOCK_TIMEOUT " + patience);
         }
     }
 

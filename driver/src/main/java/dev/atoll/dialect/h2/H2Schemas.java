@@ -181,6 +181,11 @@ final class H2Schemas implements Schemas {
     }
 
     @Override
+    public void addUnchecked(Connection site, String statement) throws SQLException {
+        execute(site, statement + " NOCHECK");
+    }
+
+    @Override
     public void empty(Connection site, TableName table) throws SQLException {
         loadUnchecked(site, List.of(table), () -> execute(site, "TRUNCATE TABLE " + sql(table) + " CONTINUE IDENTITY"));
     }

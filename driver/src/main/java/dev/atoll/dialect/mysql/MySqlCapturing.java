@@ -45,21 +45,56 @@ final class MySqlCapturing implements Capturing {
                 site,
                 log.create("AUTO_INCREMENT") + " COMMENT '"
                         + storageId(site, log.table().name()) + "'");
-        // A trigger keeps the mode that it was made under, and must take any value that the table has taken.
+        List<TableName> present = present(site, log.object(""));
+        create(
+                site,
+                triggers.stream()
+                        .filter(trigger ->
+                                !present.contains(trigger.name()) && !present.contains(successor(trigger.name())))
+                        .toList());
+        guard(site, log);
+    }
+
+    /** A trigger keeps the mode that it was made under, and must take any value that the table has taken. */
+    private static void create(Connection site, List<TriggerText> triggers) throws SQLException {
         String mode = Dictionary.strings(site, "SELECT @@sql_mode").get(0);
         execute(site, "SET sql_mode = 'ALLOW_INVALID_DATES'");
         try {
-            List<TableName> present = present(site, log.object(""));
             for (TriggerText trigger : triggers) {
-                if (!present.contains(trigger.name())) {
-                    MySqlSchemas.briefly(
-                            site, "CREATE TRIGGER " + SCHEMAS.sql(trigger.name()) + " " + trigger.definition());
-                }
+                MySqlSchemas.briefly(
+                        site, "CREATE TRIGGER " + SCHEMAS.sql(trigger.name()) + " " + trigger.definition());
             }
-            guard(site, log);
         } finally {
             execute(site, "SET sql_mode = " + SCHEMAS.literal(mode));
         }
+    }
+
+    /** A trigger that names a missing table fails its statement, so no change is missed until its successor is there. */
+    @Override
+    public void follow(Connection site, TableName from, TableName to) throws SQLException {
+        List<TriggerText> outdated = Dictionary.query(
+                site,
+                "SELECT TRIGGER_SCHEMA, TRIGGER_NAME, EVENT_MANIPULATION, EVENT_OBJECT_TABLE, ACTION_STATEMENT FROM"
+                        + " information_schema.TRIGGERS WHERE LOCATE(?, TRIGGER_NAME) = 1 AND LOCATE(?, ACTION_STATEMENT) > 0",
+                row -> new TriggerText(
+                        Dictionary.name(row),
+                        "BEFORE " + row.getString(3) + " ON "
+                                + SCHEMAS.sql(new TableName(row.getString(1), row.getString(4))) + " FOR EACH ROW "
+                                + row.getString(5).replace(SCHEMAS.sql(from), SCHEMAS.sql(to))),
+                ChangeLog.PREFIX,
+                SCHEMAS.sql(from));
+        for (TriggerText trigger : outdated) {
+            TableName next = successor(trigger.name());
+            MySqlSchemas.briefly(site, "DROP TRIGGER IF EXISTS " + SCHEMAS.sql(next));
+            create(site, List.of(new TriggerText(next, trigger.definition())));
+            MySqlSchemas.briefly(site, "DROP TRIGGER " + SCHEMAS.sql(trigger.name()));
+        }
+    }
+
+    /** A trigger cannot be replaced, so it takes two names in turn. */
+    private static TableName successor(TableName trigger) {
+        String name = trigger.name();
+        return new TableName(trigger.schema(), name.endsWith("r") ? name.substring(0, name.length() - 1) : name + "r");
     }
 
     private static void guard(Connection site, ChangeLog log) throws SQLException {

@@ -2,7 +2,7 @@ package dev.atoll.dialect.mysql;
 
 import static dev.atoll.dialect.Dictionary.execute;
 
-import com.mysql.cj.jdbc.JdbcStatement;
+import com.mysql.cj.jdbc.exceptions.MySQLStatementCancelledException;
 import dev.atoll.catalog.Column;
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.catalog.ForeignKey;
@@ -16,13 +16,14 @@ import dev.atoll.error.Errors;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** DDL for MySQL, where views and privileges refer to tables by name, and DDL waits for open transactions. */
@@ -31,7 +32,8 @@ final class MySqlSchemas implements Schemas {
 
     private static final int LOCK_WAIT_TIMEOUT = 1205;
     private static final int DEADLOCK = 1213;
-    private static final Set<Integer> BUSY = Set.of(LOCK_WAIT_TIMEOUT, DEADLOCK);
+    private static final int INTERRUPTED = 1317;
+    private static final Set<Integer> BUSY = Set.of(LOCK_WAIT_TIMEOUT, DEADLOCK, INTERRUPTED);
     private static final int BRIEF_MILLIS = 250;
 
     /** The account does not exist (two ways); it has no such grant (two ways). */
@@ -156,12 +158,12 @@ final class MySqlSchemas implements Schemas {
     public void rename(Connection site, TableName from, TableName to) throws SQLException {
         String move = sql(from) + " TO " + sql(to);
         if (reader.relation(site, to) != SchemaReader.Relation.VIEW) {
-            execute(site, "RENAME TABLE " + move);
+            briefly(site, "RENAME TABLE " + move);
             return;
         }
         String spent = sql(new TableName(to.schema(), "atoll_spent_alias"));
         execute(site, "DROP VIEW IF EXISTS " + spent);
-        execute(site, "RENAME TABLE " + sql(to) + " TO " + spent + ", " + move);
+        briefly(site, "RENAME TABLE " + sql(to) + " TO " + spent + ", " + move);
         execute(site, "DROP VIEW " + spent);
     }
 
@@ -187,6 +189,11 @@ final class MySqlSchemas implements Schemas {
     @Override
     public void dropIndex(Connection site, TableName table, String index) throws SQLException {
         execute(site, "DROP INDEX " + quote(index) + " ON " + sql(table));
+    }
+
+    @Override
+    public void addUnchecked(Connection site, String statement) throws SQLException {
+        loadUnchecked(site, List.of(), () -> execute(site, statement));
     }
 
     @Override
@@ -260,10 +267,35 @@ final class MySqlSchemas implements Schemas {
     static void briefly(Connection site, String sql) throws SQLException {
         try (Statement statement = site.createStatement()) {
             statement.setEscapeProcessing(false);
-            statement.unwrap(JdbcStatement.class).getQuery().setTimeoutInMillis(BRIEF_MILLIS);
-            statement.execute(sql);
-        } catch (SQLTimeoutException interrupted) {
+            CountDownLatch ended = new CountDownLatch(1);
+            Thread alarm = new Thread(() -> cancelUnless(ended, statement), "atoll-alarm");
+            alarm.setDaemon(true);
+            alarm.start();
+            try {
+                statement.execute(sql);
+            } finally {
+                // Waits for a cancellation that is under way, which must not meet the next statement.
+                synchronized (ended) {
+                    ended.countDown();
+                }
+            }
+        } catch (MySQLStatementCancelledException interrupted) {
             throw Errors.of("HYT00", LOCK_WAIT_TIMEOUT, "A lock was not granted in time", interrupted);
+        }
+    }
+
+    /** The driver's own time-out would report a failure also for a statement that got through. */
+    private static void cancelUnless(CountDownLatch ended, Statement statement) {
+        try {
+            if (!ended.await(BRIEF_MILLIS, TimeUnit.MILLISECONDS)) {
+                synchronized (ended) {
+                    if (ended.getCount() > 0) {
+                        statement.cancel();
+                    }
+                }
+            }
+        } catch (InterruptedException | SQLException ignored) {
+            // The server's limit holds then.
         }
     }
 }

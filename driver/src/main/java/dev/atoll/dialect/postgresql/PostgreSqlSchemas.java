@@ -103,6 +103,11 @@ final class PostgreSqlSchemas implements Schemas {
         }
     }
 
+    @Override
+    public void addUnchecked(Connection site, String statement) throws SQLException {
+        execute(site, statement + " NOT VALID");
+    }
+
     /** Only shells have foreign keys to a shell, and they are all to be empty. */
     @Override
     public void empty(Connection site, TableName table) throws SQLException {

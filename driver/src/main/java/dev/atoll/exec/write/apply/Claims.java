@@ -52,16 +52,26 @@ public final class Claims {
     private final UniqueKey key;
     private final Table claims;
 
-    Claims(Context context, Table table, UniqueKey key) {
+    public Claims(Context context, Table table, UniqueKey key) {
         this.context = context;
         this.table = table;
         this.key = key;
-        List<String> names = COLUMNS.stream().map(context.dialect()::fold).toList();
+        claims = asTable(table, key.name(), context.dialect());
+    }
+
+    /** Whether the fragment is one of claims, and not of rows. */
+    public static boolean holdsClaims(Fragment fragment) {
+        return fragment.columns().size() == 2 && fragment.columns().get(0).equalsIgnoreCase(COLUMNS.get(0));
+    }
+
+    /** The table with the columns and the key of claims, which goes by this name. */
+    public static Table asTable(Table table, String keyName, Dialect dialect) {
+        List<String> names = COLUMNS.stream().map(dialect::fold).toList();
         List<Column> columns = List.of(
-                new Column(names.get(0), digestAt(context.dialect()), false, Column.Fill.NULL, null, null, true),
+                new Column(names.get(0), digestAt(dialect), false, Column.Fill.NULL, null, null, true),
                 new Column(names.get(1), POSITION, false, Column.Fill.NULL, null, null, true));
-        UniqueKey digest = new UniqueKey(key.name(), names.subList(0, 1), true, List.of());
-        claims = table.withColumns(columns).withKeys(List.of(digest));
+        UniqueKey digest = new UniqueKey(keyName, names.subList(0, 1), true, List.of());
+        return table.withColumns(columns).withKeys(List.of(digest));
     }
 
     /** What stands between the parentheses of {@code CREATE TABLE} for a fragment of claims. */
@@ -113,6 +123,11 @@ public final class Claims {
                 cause -> context.dialect()
                         .writes()
                         .error(WriteRules.Violation.DUPLICATE_KEY, table.name().name(), key.name(), value, cause));
+    }
+
+    /** The claim of each row that has its place, with its own place; null where the key has a null. */
+    public List<@Nullable Row> of(List<Row> rows) {
+        return claimsOf(rows, Columns.of(table, key.columns()));
     }
 
     /** A key with a null claims nothing. */

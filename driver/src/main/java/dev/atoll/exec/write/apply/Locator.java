@@ -17,12 +17,22 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Works out the fragments of rows, looking up their parents where a {@code WITH} layout leaves it to those. */
 public final class Locator {
     private final Context context;
     private final Ties ties;
     private final Table table;
+
+    /** Tells where parents are. */
+    public interface ParentFinder {
+        /**
+         * For each child, the position of its parent's fragment among the {@link Layout#rowFragments}, or -1 if it has
+         * none. Null if the children's own values are to be believed.
+         */
+        int @Nullable [] find(Layout.With with, List<Row> children) throws SQLException;
+    }
 
     public Locator(Context context, Table table) {
         this.context = context;
@@ -69,6 +79,13 @@ public final class Locator {
     }
 
     List<Row> place(List<Row> rows, boolean lockParents) throws SQLException {
+        return place(
+                rows,
+                (with, children) -> context.placement().followsKey(table) ? null : lookUp(with, children, lockParents));
+    }
+
+    /** Places rows whose parents are not where this transaction would look. */
+    public List<Row> place(List<Row> rows, ParentFinder parents) throws SQLException {
         Placement placement = context.placement();
         placement.prefetch(table, Row.values(rows));
         List<Row> placed = new ArrayList<>(rows.size());
@@ -77,7 +94,7 @@ public final class Locator {
             placed.add(row.at(fragments));
         }
         for (Layout.With with : ties.derivations()) {
-            follow(with, placed, lockParents);
+            follow(with, placed, parents);
         }
         for (Row row : placed) {
             if (row.fragments().isEmpty()) {
@@ -91,7 +108,7 @@ public final class Locator {
     }
 
     /** Of the derived layout's fragments, leaves each row only the one beside its parent. */
-    private void follow(Layout.With with, List<Row> rows, boolean lockParents) throws SQLException {
+    private void follow(Layout.With with, List<Row> rows, ParentFinder finder) throws SQLException {
         Link implied = Link.of(context.catalog(), table, with);
         Link link =
                 ties.parents().stream().filter(implied::joinsLike).findFirst().orElse(implied);
@@ -112,10 +129,24 @@ public final class Locator {
                 concerned.add(i);
             }
         }
-        if (concerned.isEmpty() || context.placement().followsKey(table)) {
-            return;
-        }
         List<Row> children = concerned.stream().map(rows::get).toList();
+        int[] parents = children.isEmpty() ? null : finder.find(with, children);
+        for (int i = 0; parents != null && i < children.size(); i++) {
+            Row child = children.get(i);
+            if (parents[i] < 0) {
+                throw link.violated(context.dialect(), WriteRules.Violation.MISSING_PARENT, child.show(key));
+            }
+            Fragment beside = with.fragments().get(parents[i]);
+            List<Fragment> place = child.fragments().stream()
+                    .filter(fragment -> fragment.equals(beside) || !derived.contains(fragment))
+                    .toList();
+            rows.set(concerned.get(i), child.at(place));
+        }
+    }
+
+    private int[] lookUp(Layout.With with, List<Row> children, boolean lockParents) throws SQLException {
+        Link implied = Link.of(context.catalog(), table, with);
+        int[] key = implied.childKey();
         Lookup locking = new Lookup(context, implied.parent(), implied.parentColumns(), Lookup.Lock.KEY);
         List<Key> keys = locking.keysOf(children, key);
         Map<Key, Row> parents = lockParents
@@ -125,18 +156,13 @@ public final class Locator {
         if (!parents.keySet().containsAll(keys)) {
             parents = locking.unique(children, key, false);
         }
-        for (int i = 0; i < children.size(); i++) {
-            Row child = children.get(i);
-            Row parent = parents.get(keys.get(i));
-            if (parent == null) {
-                throw link.violated(context.dialect(), WriteRules.Violation.MISSING_PARENT, child.show(key));
-            }
-            Fragment beside = context.placement()
-                    .follow(with, parent.fragments().get(parent.fragments().size() - 1));
-            List<Fragment> place = child.fragments().stream()
-                    .filter(fragment -> fragment.equals(beside) || !derived.contains(fragment))
-                    .toList();
-            rows.set(concerned.get(i), child.at(place));
-        }
+        List<Fragment> fragments = implied.parent().layout().rowFragments();
+        return keys.stream()
+                .map(parents::get)
+                .mapToInt(parent -> parent == null
+                        ? -1
+                        : fragments.indexOf(
+                                parent.fragments().get(parent.fragments().size() - 1)))
+                .toArray();
     }
 }

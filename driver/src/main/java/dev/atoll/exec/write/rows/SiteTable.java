@@ -176,21 +176,26 @@ public final class SiteTable {
 
     /** A condition that the columns equal one of the keys, which have no nulls. */
     public Sql matching(int[] columns, List<@Nullable Object[]> keys) {
+        return matching(Arrays.stream(columns).mapToObj(this::column).toList(), types(columns), keys);
+    }
+
+    /** The same for any table. The columns are quoted. */
+    public static Sql matching(List<String> columns, List<ColumnType> types, List<@Nullable Object[]> keys) {
         Sql.Builder sql = new Sql.Builder();
         if (keys.size() == 1) {
-            for (int i = 0; i < columns.length; i++) {
-                sql.add(i == 0 ? "" : " AND ").add(column(columns[i]) + " = ");
-                sql.add(new Sql.Value(type(columns[i]), keys.get(0)[i]));
+            for (int i = 0; i < columns.size(); i++) {
+                sql.add(i == 0 ? "" : " AND ").add(columns.get(i) + " = ");
+                sql.add(new Sql.Value(types.get(i), keys.get(0)[i]));
             }
             return sql.build();
         }
-        String open = columns.length == 1 ? "" : "(";
-        String close = columns.length == 1 ? "" : ")";
-        String separator = open + columns(columns) + close + " IN (";
+        String open = columns.size() == 1 ? "" : "(";
+        String close = columns.size() == 1 ? "" : ")";
+        String separator = open + String.join(", ", columns) + close + " IN (";
         for (@Nullable Object[] key : keys) {
             sql.add(separator).add(open);
-            for (int i = 0; i < columns.length; i++) {
-                sql.add(i == 0 ? "" : ", ").add(new Sql.Value(type(columns[i]), key[i]));
+            for (int i = 0; i < columns.size(); i++) {
+                sql.add(i == 0 ? "" : ", ").add(new Sql.Value(types.get(i), key[i]));
             }
             sql.add(close);
             separator = ", ";

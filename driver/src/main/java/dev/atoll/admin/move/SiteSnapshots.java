@@ -1,0 +1,58 @@
+package dev.atoll.admin.move;
+
+import dev.atoll.admin.Admin;
+import dev.atoll.catalog.Catalog;
+import dev.atoll.replication.SiteConnections;
+import dev.atoll.sql.SiteNames;
+import dev.atoll.transaction.Coordinator;
+import dev.atoll.transaction.ReadScope;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Snapshots of some sites, which all see the same transactions. */
+public final class SiteSnapshots implements SiteConnections, AutoCloseable {
+    private final Admin admin;
+    private final Catalog catalog;
+    private final ReadScope scope;
+    private final Map<String, Connection> connections = new HashMap<>();
+
+    /** The coordinator is in auto-commit mode, and serves nothing else meanwhile. */
+    public SiteSnapshots(Admin admin, Coordinator coordinator, Catalog catalog, Set<String> sites) throws SQLException {
+        this.admin = admin;
+        this.catalog = catalog;
+        coordinator.startStatement(SiteSnapshots.class);
+        scope = coordinator.read(new ReadScope.Needs(
+                sites.stream().map(catalog::site).collect(Collectors.toSet()), Set.of(), true, false));
+        boolean opened = false;
+        try {
+            for (String site : sites) {
+                connections.put(site, scope.agent(catalog.site(site)).connection());
+            }
+            opened = true;
+        } finally {
+            if (!opened) {
+                scope.close();
+            }
+        }
+    }
+
+    @Override
+    public Connection at(String site) {
+        return Objects.requireNonNull(connections.get(site), site);
+    }
+
+    @Override
+    public SiteNames names(String site) throws SQLException {
+        return admin.names(catalog.site(site));
+    }
+
+    @Override
+    public void close() throws SQLException {
+        scope.close();
+    }
+}
