@@ -238,4 +238,9 @@ public interface WriteRules {
     default @Nullable String holdClock(boolean hold) {
         return null;
     }
+
+    /** Whether a transaction reads the clock anew after a rollback to a savepoint. */
+    default boolean rollbackMovesClock() {
+        return false;
+    }
 }

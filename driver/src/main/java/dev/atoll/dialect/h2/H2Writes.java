@@ -229,4 +229,9 @@ final class H2Writes implements WriteRules {
         String schema = parts.size() > 1 ? parts.get(parts.size() - 2) : "PUBLIC";
         return H2Dialect.INSTANCE.quote(schema) + "." + H2Dialect.INSTANCE.quote(parts.get(parts.size() - 1));
     }
+
+    @Override
+    public boolean rollbackMovesClock() {
+        return true;
+    }
 }

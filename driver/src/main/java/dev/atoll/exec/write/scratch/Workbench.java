@@ -41,8 +41,12 @@ final class Workbench {
     private boolean used;
     private long idleSince = System.nanoTime();
 
-    /** Set while the clock is held: the tables are then emptied without ending the transaction. */
+    private boolean holdsClock;
+
+    /** Where only a transaction holds the clock, the point at which its tables are empty. */
     private @Nullable Savepoint empty;
+
+    private @Nullable ScratchTable filled;
 
     Workbench(Site site, Lease lease) throws SQLException {
         this.site = site;
@@ -66,10 +70,12 @@ final class Workbench {
 
     /** Gives every statement until {@link #tidy} the same time of day. */
     void holdClock() throws SQLException {
-        if (empty == null) {
+        if (!holdsClock) {
             clear();
-            execute(dialect.writes().holdClock(true));
-            empty = connection.setSavepoint();
+            String hold = dialect.writes().holdClock(true);
+            execute(hold);
+            empty = hold == null ? connection.setSavepoint() : null;
+            holdsClock = true;
         }
     }
 
@@ -90,6 +96,7 @@ final class Workbench {
             wear.remove(definition);
         }
         used = true;
+        filled = definition;
         wear(definition, 1);
         return definition;
     }
@@ -108,7 +115,8 @@ final class Workbench {
     /** Empties the tables, and drops those that should not be kept. */
     void tidy() throws SQLException {
         clear();
-        if (empty != null) {
+        if (holdsClock) {
+            holdsClock = false;
             empty = null;
             execute(dialect.writes().holdClock(false));
             connection.commit();
@@ -126,11 +134,14 @@ final class Workbench {
     }
 
     private void clear() throws SQLException {
-        if (used && empty != null) {
+        if (used && empty != null && dialect.writes().rollbackMovesClock()) {
+            execute(filled == null ? null : "DELETE FROM " + filled.name());
+        } else if (used && empty != null) {
             connection.rollback(empty);
         } else if (used) {
             connection.rollback();
         }
+        filled = null;
         used = false;
     }
 
