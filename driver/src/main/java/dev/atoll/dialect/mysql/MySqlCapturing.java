@@ -147,12 +147,12 @@ final class MySqlCapturing implements Capturing {
                 SCHEMAS.sql(log));
     }
 
-    /** Empty if the account may not see it. */
+    /** Empty if the account may not see it. {@code INNODB_TABLES} would open, and wait for, every table of the server. */
     private static String storageId(Connection site, TableName table) throws SQLException {
         try {
             return Dictionary.strings(
                             site,
-                            "SELECT COALESCE(SUM(TABLE_ID), '') FROM information_schema.INNODB_TABLES"
+                            "SELECT COALESCE(SUM(SPACE), '') FROM information_schema.INNODB_TABLESPACES_BRIEF"
                                     + " WHERE SUBSTRING_INDEX(NAME, '#p#', 1) = ?",
                             table.schema() + "/" + table.name())
                     .get(0);

@@ -1,6 +1,7 @@
 package dev.atoll.publication.agent;
 
 import dev.atoll.catalog.Catalog;
+import dev.atoll.error.Errors;
 import dev.atoll.error.PublicationErrors;
 import dev.atoll.exec.Cancellation;
 import dev.atoll.publication.state.SiteSessions;
@@ -37,6 +38,9 @@ final class Attempts {
                     throw error;
                 }
                 LockSupport.parkNanos(PAUSE.toNanos());
+            } catch (RuntimeException | OutOfMemoryError failure) {
+                // Whatever stops a subscription must show in its state.
+                throw Errors.of("HY000", "The run has failed: " + failure, failure);
             }
         }
     }

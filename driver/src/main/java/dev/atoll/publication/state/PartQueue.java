@@ -19,8 +19,8 @@ public final class PartQueue {
     private static final int ENDS = 2;
     private static final int SNAPSHOT = 4;
 
-    /** With parts of the usual greatest size, a page is 8 MB. */
-    private static final int PAGE = 32;
+    /** With parts of the usual greatest size, a page is 2 MB, and three times that while a driver decodes it. */
+    private static final int PAGE = 8;
 
     /** One row of the queue. */
     public record Piece(long number, int flags, List<RowChange> changes, int bytes) {

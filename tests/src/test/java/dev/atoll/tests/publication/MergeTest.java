@@ -77,7 +77,7 @@ class MergeTest {
     @ParameterizedTest
     @MethodSource(TOPOLOGIES)
     void thePublisherWinsEveryKindOfConflict(Topology topology) throws SQLException {
-        Cluster cluster = collide(topology, "p", "");
+        Cluster cluster = collide(topology, "p", "", false);
         assertEverywhere(cluster, "SELECT * FROM p_team ORDER BY id", "1|a|1", "2|b|1", "4|d|0", "6|f|1", "7|mine|1");
         assertEverywhere(cluster, "SELECT * FROM p_player ORDER BY id", "1|4");
         assertThat(conflicts(cluster))
@@ -94,7 +94,7 @@ class MergeTest {
     @ParameterizedTest
     @MethodSource(TOPOLOGIES)
     void theSubscriberWinsEveryKindOfConflict(Topology topology) throws SQLException {
-        Cluster cluster = collide(topology, "s", "ON CONFLICT SUBSCRIBER WINS");
+        Cluster cluster = collide(topology, "s", "ON CONFLICT SUBSCRIBER WINS", true);
         assertEverywhere(cluster, "SELECT * FROM s_team ORDER BY id", "1|a|2", "3|c|2", "5|e|0", "6|f|2", "8|mine|2");
         assertEverywhere(cluster, "SELECT * FROM s_player ORDER BY id", "2|5");
         assertThat(conflicts(cluster))
@@ -109,7 +109,8 @@ class MergeTest {
     }
 
     /** The publisher writes 1 and the subscriber b writes 2, in a conflict of each kind. */
-    private static Cluster collide(Topology topology, String name, String policy) throws SQLException {
+    private static Cluster collide(Topology topology, String name, String policy, boolean distributed)
+            throws SQLException {
         Cluster cluster = OFFICES.get(topology);
         UnaryOperator<String> named = sql -> sql.replace("$", name + "_");
         Stream<String> publisher = Stream.of(
@@ -125,10 +126,13 @@ class MergeTest {
         cluster.execute(Stream.of(
                         "CREATE TABLE $team (id INT PRIMARY KEY, name VARCHAR(9) UNIQUE, n INT)",
                         "CREATE TABLE $player (id INT PRIMARY KEY, team INT, FOREIGN KEY (team) REFERENCES $team (id) ON DELETE CASCADE)",
-                        "INSERT INTO $team VALUES (1, 'a', 0), (2, 'b', 0), (3, 'c', 0), (4, 'd', 0), (5, 'e', 0)",
-                        "CREATE PUBLICATION teams TYPE MERGE (TABLE $player, TABLE $team) " + policy)
+                        "INSERT INTO $team VALUES (1, 'a', 0), (2, 'b', 0), (3, 'c', 0), (4, 'd', 0), (5, 'e', 0)")
                 .map(named)
                 .toArray(String[]::new));
+        if (distributed) {
+            cluster.execute(named.apply("DISTRIBUTE TABLE $team BY HASH (id) (AT home, AT c)"));
+        }
+        cluster.execute(named.apply("CREATE PUBLICATION teams TYPE MERGE (TABLE $player, TABLE $team) " + policy));
         subscribeBranches(cluster, "teams");
         cluster.execute(publisher.map(named).toArray(String[]::new));
         cluster.site("b").execute(subscriber.map(named).toArray(String[]::new));

@@ -5,16 +5,16 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Columns of each DBMS with values that are easily damaged on the way. */
-final class Specimens {
+public final class Specimens {
     /** Where a column's values can be kept. */
-    enum Reach {
+    public enum Reach {
         ANY_SITE,
         /** The type has a home everywhere, but these values have not. */
         OWN_DBMS_VALUES,
         OWN_DBMS_TYPE
     }
 
-    record Specimen(Reach reach, String type, List<String> literals) {}
+    public record Specimen(Reach reach, String type, List<String> literals) {}
 
     private Specimens() {}
 
@@ -30,7 +30,7 @@ final class Specimens {
         return new Specimen(Reach.OWN_DBMS_TYPE, type, List.of(literals));
     }
 
-    static List<Specimen> of(Dbms dbms) {
+    public static List<Specimen> of(Dbms dbms) {
         List<Specimen> specimens = new ArrayList<>(List.of(
                 any("SMALLINT", "-32768", "32767"),
                 any("BIGINT", "-9223372036854775807", "9223372036854775807"),

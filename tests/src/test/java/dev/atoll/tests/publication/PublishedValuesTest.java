@@ -1,0 +1,113 @@
+package dev.atoll.tests.publication;
+
+import static dev.atoll.tests.publication.Offices.BRANCHES;
+import static dev.atoll.tests.publication.Offices.TOPOLOGIES;
+import static dev.atoll.tests.publication.Offices.show;
+import static dev.atoll.tests.publication.Offices.subscribeBranches;
+import static dev.atoll.tests.publication.Offices.sync;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.atoll.catalog.Dbms;
+import dev.atoll.dialect.Dialect;
+import dev.atoll.tests.Cluster;
+import dev.atoll.tests.Jdbc;
+import dev.atoll.tests.Topology;
+import dev.atoll.tests.writes.Specimens;
+import dev.atoll.tests.writes.Specimens.Specimen;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Awkward values and names reach a subscriber of any DBMS unchanged. */
+class PublishedValuesTest {
+    @RegisterExtension
+    static final Offices OFFICES = new Offices();
+
+    private static final int ROWS = 5;
+
+    /** The subscriber copies each row under a new key, and the publisher compares what comes back. */
+    @ParameterizedTest
+    @MethodSource(TOPOLOGIES)
+    void valuesSurviveTheWayThereAndBack(Topology topology) throws SQLException {
+        Cluster cluster = OFFICES.get(topology);
+        List<Specimen> all = Specimens.of(topology.dialect()).stream()
+                // Those cannot be published, and H2 cannot hand the specimen's infinite DECFLOAT to any trigger.
+                .filter(one -> topology.dialect() != Dbms.H2 || !one.type().matches(".*ARRAY|ROW.*|DECFLOAT"))
+                .toList();
+        List<Integer> every = IntStream.range(0, all.size()).boxed().toList();
+        String portable = names(every.stream().filter(i -> all.get(i).reach() == Specimens.Reach.ANY_SITE));
+        cluster.execute("CREATE TABLE odd (id INT PRIMARY KEY, "
+                + every.stream().map(i -> "v" + i + " " + all.get(i).type()).collect(Collectors.joining(", ")) + ")");
+        for (int id = 0; id < ROWS; id++) {
+            int row = id;
+            cluster.execute(all.stream()
+                    .map(one -> row < one.literals().size() ? one.literals().get(row) : "NULL")
+                    .collect(Collectors.joining(", ", "INSERT INTO odd VALUES (" + id + ", ", ")")));
+        }
+        cluster.execute("CREATE PUBLICATION odd TYPE MERGE (TABLE odd AS twin)");
+        int offset = 0;
+        for (String site : cluster.siteNames()) {
+            String columns = site.equals("home") ? names(every.stream()) : portable;
+            offset += 10;
+            cluster.execute("CREATE SUBSCRIPTION odd_%1$s TO odd AT %1$s PUSH (TABLE odd (id, %2$s)) ON DEMAND"
+                    .formatted(site, columns));
+            sync(cluster, "odd", site);
+            cluster.site(site)
+                    .execute("INSERT INTO twin SELECT id + %d, %s FROM twin WHERE id < 10".formatted(offset, columns));
+            sync(cluster, "odd", site);
+            String from = "SELECT " + columns + " FROM odd WHERE id BETWEEN %1$d AND %1$d + 9 ORDER BY id";
+            assertThat(cluster.rows(from.formatted(offset)))
+                    .as(site)
+                    .hasSize(ROWS)
+                    .isEqualTo(cluster.rows(from.formatted(0)));
+            assertThat(show(cluster, "odd_" + site, "pending_changes")).isEqualTo("0");
+        }
+        assertThat(cluster.rows("SHOW CONFLICTS")).isEmpty();
+
+        // The same values, as a queue carries them and as sets of rows are written.
+        cluster.execute("CREATE PUBLICATION even TYPE TRANSACTIONAL (TABLE odd (id, " + portable + ") AS mirror)");
+        subscribeBranches(cluster, "even");
+        cluster.execute("UPDATE odd SET v0 = 7 WHERE id IN (0, 1)");
+        sync(cluster, "even", "b", "c");
+        sync(cluster, "odd", "b", "c");
+        for (String site : BRANCHES) {
+            assertThat(cluster.site(site).rows("SELECT * FROM mirror ORDER BY id"))
+                    .isEqualTo(cluster.site(site).rows("SELECT * FROM twin ORDER BY id"));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource(TOPOLOGIES)
+    void namesInQuotesAndKeysOfSeveralColumnsWork(Topology topology) throws SQLException {
+        Cluster cluster = OFFICES.get(topology);
+        Dialect dialect = Dialect.of(topology.dialect());
+        String table = dialect.quote("Day's Log");
+        String order = dialect.quote("Order");
+        cluster.execute(
+                "CREATE TABLE " + table + " (code VARCHAR(9), made DATE, " + order + " INT, PRIMARY KEY (code, made))",
+                "DISTRIBUTE TABLE " + table + " BY HASH (code) (AT home, AT b, AT c)",
+                "CREATE PUBLICATION days TYPE TRANSACTIONAL (TABLE " + table + " WHERE (" + order + " > 0) AS days)");
+        subscribeBranches(cluster, "days");
+        Jdbc.insert(
+                cluster.atoll(),
+                table,
+                IntStream.range(0, 600).mapToObj(n -> List.of("k" + n % 7, LocalDate.EPOCH.plusDays(n), n)));
+        sync(cluster, "days", "b");
+        cluster.execute("DELETE FROM " + table + " WHERE " + order + " > 2");
+        sync(cluster, "days", "b", "c");
+        for (String site : BRANCHES) {
+            assertThat(cluster.site(site).rows("SELECT * FROM days ORDER BY made"))
+                    .containsExactly("k1|1970-01-02|1", "k2|1970-01-03|2");
+        }
+    }
+
+    private static String names(Stream<Integer> columns) {
+        return columns.map(i -> "v" + i).collect(Collectors.joining(", "));
+    }
+}
