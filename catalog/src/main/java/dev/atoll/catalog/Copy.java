@@ -1,5 +1,8 @@
 package dev.atoll.catalog;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /**
  * One stored copy of a fragment. Both names are SQL text for that site.
  *
@@ -8,4 +11,12 @@ package dev.atoll.catalog;
  *     change, so a statement planned from an outdated catalog fails at the site.
  * @param current false if the copy has missed writes, and so is neither read nor written
  */
-public record Copy(String site, String table, String fencedName, boolean current) {}
+public record Copy(String site, String table, String fencedName, boolean current) {
+    private static final Pattern EPOCH = Pattern.compile("_e(\\d+)$");
+
+    /** The number of the change that gave it its fenced name; 0 for a plain table's. */
+    public long epoch() {
+        Matcher number = EPOCH.matcher(fencedName);
+        return number.find() ? Long.parseLong(number.group(1)) : 0;
+    }
+}

@@ -5,7 +5,6 @@ import dev.atoll.dialect.Dialect;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 
@@ -61,12 +60,6 @@ public final class PhysicalNames {
 
     public static boolean hasEpoch(String name) {
         return EPOCH.matcher(name).find();
-    }
-
-    /** The number of the last change that gave a copy its fenced name. */
-    public static long epoch(String fencedName) {
-        Matcher epoch = EPOCH.matcher(fencedName);
-        return epoch.find() ? Long.parseLong(epoch.group(1)) : 0;
     }
 
     /** For a stale copy between two attempts to catch it up. No catalog has this name, so nobody reads it. */

@@ -1,5 +1,6 @@
 package dev.atoll.session;
 
+import dev.atoll.admin.failover.LostAliases;
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Copy;
 import dev.atoll.catalog.Site;
@@ -94,7 +95,7 @@ final class Detour {
         return error;
     }
 
-    /** As {@link #around}, for a table that is missing though the catalog is new: its site may have been emptied. */
+    /** As {@link #around}, for a table that is missing though the catalog is new: its site may have been emptied, or restored. */
     @Nullable
     SQLException aroundEmptied(Execution failed, SQLException error) throws SQLException {
         Snapshot used = failed.snapshot();
@@ -106,7 +107,18 @@ final class Detour {
                 return around(failed, FailoverErrors.replaced(site.name(), error), true);
             }
         }
-        return error;
+        String message = String.valueOf(error.getMessage());
+        boolean aboutCopy = !used.names().translate(message).equals(message);
+        return aboutCopy && ++tries <= MOST_TRIES && restoresNames(failed, error) ? resume(error) : error;
+    }
+
+    private boolean restoresNames(Execution failed, SQLException error) {
+        try {
+            return LostAliases.restore(session.instance().admin, failed.context());
+        } catch (SQLException also) {
+            error.addSuppressed(also);
+            return false;
+        }
     }
 
     /** Such a query may have written, and committed. */
@@ -145,7 +157,6 @@ final class Detour {
 
     /** Whether there is a newer catalog to try, or the site is back. Waits only while a failover is to be expected. */
     private boolean awaitFailover(Snapshot used, List<CopiedTables.Part> parts, Site site) throws SQLException {
-
         long deadline = System.nanoTime() + PATIENCE.minus(pools.downtime(site)).toNanos();
         boolean helps = parts.stream().anyMatch(part -> hasOtherCopy(part, site));
         while (true) {

@@ -69,7 +69,7 @@ final class EntrySearch {
                 pool.endpoint().requireAnswer();
                 return new SitePools(url, login, pool);
             } catch (SQLException e) {
-                boolean refused = SitePool.isLoginRefused(e);
+                boolean refused = !pool.endpoint().isDown();
                 if (refused || silent.putIfAbsent(login, pool) != null) {
                     pool.close();
                 }

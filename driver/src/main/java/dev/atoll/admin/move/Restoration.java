@@ -92,7 +92,7 @@ public final class Restoration implements Move.Caller {
         TableDefinition definition = Objects.requireNonNull(site.describe(found));
         if (!Set.copyOf(Tables.columnNames(definition.columns())).equals(Set.copyOf(wanted))) {
             return new Remnant("", false);
-        } else if (copy.current() || PhysicalNames.epoch(copy.fencedName()) + 1 < table.epoch()) {
+        } else if (copy.current() || copy.epoch() + 1 < table.epoch()) {
             return new Remnant(found, false);
         }
         // An outdated instance may still read it by its old name, which must never show it half mended.

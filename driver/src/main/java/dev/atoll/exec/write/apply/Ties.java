@@ -53,7 +53,8 @@ public record Ties(
     }
 
     private static Ties find(Catalog catalog, Table table) {
-        List<Link> parents = parentsOf(catalog, table);
+        List<Link> parents =
+                parentsOf(catalog, table).stream().map(StrandedKeys::forChild).toList();
         List<Link> children = catalog.tables().values().stream()
                 .flatMap(other -> parentsOf(catalog, other).stream())
                 .filter(link -> link.parent().name().equals(table.name()))
