@@ -73,9 +73,7 @@ class SqlDeadlockTest {
                                 .rows("SELECT 1 FROM pg_stat_activity WHERE datname = current_database()"
                                         + " AND wait_event_type = 'Lock'")
                                 .isEmpty());
-                        String outcome = outcome(writer, "UPDATE item SET amount = amount - 1 WHERE id = 1", "COMMIT");
-                        Jdbc.execute(writer, "ROLLBACK");
-                        return outcome;
+                        return outcome(writer, "UPDATE item SET amount = amount - 1 WHERE id = 1", "COMMIT");
                     }));
                     assertThat(outcomes).as(change).containsOnly("done");
                 }
@@ -112,11 +110,13 @@ class SqlDeadlockTest {
         }
     }
 
-    private static String outcome(Connection connection, String... statements) {
+    /** Leaves no transaction open, for which the others would wait for ever. */
+    private static String outcome(Connection connection, String... statements) throws SQLException {
         try {
             Jdbc.execute(connection, statements);
             return "done";
         } catch (SQLException e) {
+            Jdbc.execute(connection, "ROLLBACK");
             return e.getSQLState();
         }
     }
