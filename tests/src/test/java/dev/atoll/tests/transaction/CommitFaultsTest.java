@@ -120,6 +120,8 @@ class CommitFaultsTest {
                     return e.getSQLState();
                 }
                 if (test.fault() != Fault.CRASH) {
+                    // One transaction's snapshots could disagree because of the other cases' commits.
+                    coordinator.setAutoCommit(true);
                     assertThat(bank.balances(coordinator, test.account()))
                             .as("next read, %s", test)
                             .isEqualTo(Bank.TRANSFERRED);

@@ -64,6 +64,7 @@ class SqlDeadlockTest {
             for (String change : List.of(
                     "ALTER TABLE item ADD COLUMN note TEXT",
                     "CREATE INDEX by_amount ON item (amount)",
+                    "DISTRIBUTE TABLE item BY ROWS (WHERE (id < 5) AT b, OTHERWISE AT c)",
                     "TRUNCATE item")) {
                 try (Connection writer = cluster.connect();
                         Connection changer = cluster.connectThrough("b")) {
@@ -75,7 +76,11 @@ class SqlDeadlockTest {
                                 .isEmpty());
                         return outcome(writer, "UPDATE item SET amount = amount - 1 WHERE id = 1", "COMMIT");
                     }));
-                    assertThat(outcomes).as(change).containsOnly("done");
+                    // A move retires the name that the writer uses next, which aborts a PostgreSQL transaction.
+                    assertThat(outcomes.get(0)).as(change).isEqualTo("done");
+                    assertThat(outcomes.get(1))
+                            .as(change)
+                            .matches(change.startsWith("DISTRIBUTE") ? "done|40001" : "done");
                 }
                 assertThat(cluster.rows("SELECT COALESCE(SUM(amount), 0) FROM item"))
                         .containsExactly("0");
