@@ -126,7 +126,8 @@ final class MoveSuite implements Callable<Integer> {
         Path folder = Files.createTempDirectory("atoll-moves");
         List<Database> sites = new ArrayList<>();
         for (String name : List.of("home", "b", "c")) {
-            sites.add(dbms == Dbms.H2 ? Database.h2File(folder, name) : Servers.create(dbms));
+            // Under the name by which Atoll opens a file, so that direct connections can share it.
+            sites.add(dbms == Dbms.H2 ? new Database(dbms, "retry:" + folder + "/", name) : Servers.create(dbms));
         }
         try (Cluster cluster = Cluster.start(sites)) {
             work.run(cluster);

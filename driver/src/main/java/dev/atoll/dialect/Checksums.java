@@ -21,7 +21,7 @@ public abstract class Checksums {
                 .collect(Collectors.joining(", '|', ", "CONCAT(", ", '|')")));
     }
 
-    /** Like {@link #digest}, but comparable only with that of the same DBMS, of up to 64 bits, and perhaps faster. */
+    /** Like {@link #digest}, but comparable only with that of the same DBMS, of 32 to 64 bits, and perhaps faster. */
     public String ownDigest(PhysicalTable table, List<String> columns) {
         return digest(table, columns);
     }

@@ -2,10 +2,31 @@ package dev.atoll.dialect.h2;
 
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.dialect.Checksums;
+import dev.atoll.dialect.PhysicalTable;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** Digests of rows at H2. */
 final class H2Checksums extends Checksums {
     static final Checksums INSTANCE = new H2Checksums();
+
+    /** {@code CONCAT} takes a null for an empty text, which no value is once a text has its length before it. */
+    @Override
+    public String ownDigest(PhysicalTable table, List<String> columns) {
+        return columns.stream()
+                .map(column -> {
+                    ColumnType type = table.column(column).type();
+                    String value = table.quote(column);
+                    return switch (type.kind()) {
+                        case BINARY -> hexHash(value);
+                        case CHAR, TEXT, JSON, OTHER ->
+                            "LENGTH(" + printed(value, type) + "), ':', " + printed(value, type);
+                        default -> value;
+                    };
+                })
+                .collect(Collectors.joining(", '|', ", "ORA_HASH(CONCAT(", ", '|'))"));
+    }
 
     @Override
     protected String hash(String text) {
@@ -19,7 +40,9 @@ final class H2Checksums extends Checksums {
 
     @Override
     protected String printed(String value, ColumnType type) {
-        return "CAST(" + value + " AS VARCHAR)";
+        return type.sql().toUpperCase(Locale.ROOT).startsWith("JAVA_OBJECT")
+                ? hexHash("CAST(" + value + " AS VARBINARY)")
+                : "CAST(" + value + " AS VARCHAR)";
     }
 
     /** Values that only H2 can keep need not print as elsewhere, and must not lose their nanoseconds. */

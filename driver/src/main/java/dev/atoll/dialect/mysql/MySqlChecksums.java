@@ -2,11 +2,26 @@ package dev.atoll.dialect.mysql;
 
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.dialect.Checksums;
+import dev.atoll.dialect.PhysicalTable;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Digests of rows at MySQL. */
 final class MySqlChecksums extends Checksums {
     static final Checksums INSTANCE = new MySqlChecksums();
+
+    /** The outer CRC is of the inner one's digits: CRCs alone are linear, so two changes could cancel out in a sum. */
+    @Override
+    public String ownDigest(PhysicalTable table, List<String> columns) {
+        return columns.stream()
+                .map(column -> {
+                    ColumnType type = table.column(column).type();
+                    String value = MySqlValues.INSTANCE.exact(table.quote(column), type);
+                    return "IFNULL(" + (type.isExactNumber() ? value : "CRC32(" + value + ")") + ", '')";
+                })
+                .collect(Collectors.joining(", ", "CRC32(CRC32(CONCAT_WS(',', ", ")))"));
+    }
 
     @Override
     public String quotient(String dividend, long divisor) {

@@ -15,6 +15,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
+import java.util.StringJoiner;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -51,6 +52,72 @@ class MoveTest {
             assertThat(mover.copies("t")).startsWith("f1 c primary current", "f1 home secondary current");
             assertThat(share(cluster, mover, "VERIFY TABLE t")).isLessThan(0.1);
             assertThat(mover.rows("SELECT COUNT(*), SUM(LENGTH(v)) FROM t")).containsExactly(ROWS + "|" + ROWS * WIDTH);
+        }
+    }
+
+    /** Without a key, every type also goes into the log of changes. */
+    @ParameterizedTest
+    @EnumSource(names = {"H2", "MYSQL", "POSTGRESQL"})
+    void unusualValuesMoveAndAreCompared(Topology topology) throws Exception {
+        List<String> columns = switch (topology) {
+            case H2 ->
+                List.of(
+                        "INT ARRAY=ARRAY[1, NULL]",
+                        "BLOB=X'00ff'",
+                        "CLOB='a'",
+                        "JSON=JSON '{\"a\":1.50}'",
+                        "ENUM('a', 'b')='b'",
+                        "INTERVAL DAY=INTERVAL '3' DAY",
+                        "DECFLOAT=1e-40",
+                        "ROW(a INT)=ROW(1)",
+                        "TIMESTAMP(9) WITH TIME ZONE='2020-01-01 00:00:00.123456789+03'",
+                        "JAVA_OBJECT=NULL",
+                        "CHAR(3)=''");
+            case MYSQL ->
+                List.of(
+                        "BIT(9)=b'101'",
+                        "BIT(1)=1",
+                        "FLOAT=1.1",
+                        "JSON=JSON_OBJECT('a', 1.50)",
+                        "SET('a', 'b')='a,b'",
+                        "YEAR=2001",
+                        "TIME='-800:00:00'",
+                        "POINT=POINT(1, 2)",
+                        "BIGINT UNSIGNED=18446744073709551615",
+                        "VARCHAR(5) CHARACTER SET latin1='é'",
+                        "BLOB=X'00ff'",
+                        "TIMESTAMP NULL='2020-01-01'");
+            default ->
+                List.of(
+                        "INT[]='{1,NULL}'",
+                        "NUMERIC='NaN'",
+                        "FLOAT8='-0'",
+                        "DATE='infinity'",
+                        "JSON='{\"a\":  1}'",
+                        "TIMESTAMP='0044-03-15 BC'",
+                        "INTERVAL='1 mon -2 days'",
+                        "POINT='(1,2)'",
+                        "TEXT=E'\\\\N\\t\\n\\\\.'",
+                        "TIMETZ='10:00+03'",
+                        "BYTEA='\\x5c00'",
+                        "MONEY=3");
+        };
+        StringJoiner definition = new StringJoiner(", ", "CREATE TABLE t (id INT, ", ")");
+        StringJoiner values = new StringJoiner(", ");
+        for (int i = 0; i < columns.size(); i++) {
+            definition.add("c" + i + " " + columns.get(i).split("=", 2)[0]);
+            values.add(columns.get(i).split("=", 2)[1]);
+        }
+        try (Cluster cluster = Cluster.start(topology)) {
+            cluster.execute(definition.toString(), Billing.insert("t", 250, i -> i + ", " + values));
+            cluster.execute("DISTRIBUTE TABLE t AT b COPIES (c)");
+            assertThat(cluster.rows("VERIFY TABLE t")).isEmpty();
+            cluster.tamper("c", "atoll_t_f1", "UPDATE %s SET c3 = NULL WHERE id = 9");
+            assertThat(cluster.rows("VERIFY TABLE t REPAIR"))
+                    .singleElement()
+                    .asString()
+                    .contains("1 row missing, 1 extra")
+                    .endsWith("|yes");
         }
     }
 
