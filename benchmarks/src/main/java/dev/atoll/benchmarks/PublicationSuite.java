@@ -30,7 +30,7 @@ final class PublicationSuite implements Callable<Integer> {
     final Rounds rounds = new Rounds();
 
     @Option(names = "--changes", description = "The size of a backlog. Default: ${DEFAULT-VALUE}.")
-    int changes = 200_000;
+    int changes = 100_000;
 
     @Option(names = "--seconds", description = "How long the lag is measured. Default: ${DEFAULT-VALUE}.")
     int seconds = 20;
@@ -65,6 +65,12 @@ final class PublicationSuite implements Callable<Integer> {
         Markdown.table(
                 "A backlog of %,d changes".formatted(changes),
                 List.of("Workload", "Logical replication, changes/s", "Atoll, changes/s", "Ratio"));
+        // The first run would otherwise time the JIT compiler.
+        try (Replicated warmUp = Replicated.byAtoll(server, changes)) {
+            warmUp.publisher()
+                    .execute("UPDATE item SET amount = 0", "INSERT INTO item SELECT -id, amount, note FROM item");
+            warmUp.catchUp();
+        }
         String insert =
                 "INSERT INTO item SELECT n, n, md5(n::text) FROM generate_series(%1$s * %2$d + 1, %1$s * %2$d + %2$d) n";
         String update = "UPDATE item SET amount = amount + 1 WHERE id = 1 + (i::bigint * 7919) %% %d";

@@ -4,6 +4,7 @@ import dev.atoll.catalog.ColumnType;
 import dev.atoll.catalog.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /** What a DBMS must do to take part in publications, besides capturing changes. */
 public interface Subscribers {
@@ -14,6 +15,11 @@ public interface Subscribers {
 
     /** The type for at most so many bytes, which can be part of a key; 0 for no limit. */
     ColumnType bytes(int limit);
+
+    /** A statement that keeps the DBMS from compressing a column of bytes, if it would. */
+    default Optional<String> uncompressed(String table, String column) {
+        return Optional.empty();
+    }
 
     /** An expression for a random UUID. */
     String randomUuid();

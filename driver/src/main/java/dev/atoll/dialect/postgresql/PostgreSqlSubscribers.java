@@ -7,6 +7,7 @@ import dev.atoll.dialect.Schemas;
 import dev.atoll.dialect.Subscribers;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /** PostgreSQL as a subscriber. A sequence takes no notice of the values that are inserted. */
 final class PostgreSqlSubscribers implements Subscribers {
@@ -20,6 +21,11 @@ final class PostgreSqlSubscribers implements Subscribers {
     @Override
     public ColumnType bytes(int limit) {
         return PostgreSqlValues.INSTANCE.type("bytea", null);
+    }
+
+    @Override
+    public Optional<String> uncompressed(String table, String column) {
+        return Optional.of("ALTER TABLE " + table + " ALTER COLUMN " + column + " SET STORAGE EXTERNAL");
     }
 
     @Override

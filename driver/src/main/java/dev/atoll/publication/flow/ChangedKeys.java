@@ -10,6 +10,7 @@ import dev.atoll.replication.Capture;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -79,7 +80,11 @@ public final class ChangedKeys implements AutoCloseable {
     /** Hands over the keys that are left, parents first. */
     public void flush() throws SQLException {
         for (Map.Entry<Integer, Map<RowKey, Long>> table : window.entrySet()) {
-            Iterator<Map.Entry<RowKey, Long>> keys = table.getValue().entrySet().iterator();
+            // In order, neighbouring rows are read and written together.
+            Iterator<Map.Entry<RowKey, Long>> keys = table.getValue().entrySet().stream()
+                    .sorted(Comparator.comparingLong(
+                            key -> Objects.requireNonNullElse(key.getKey().number(), 0L)))
+                    .iterator();
             while (keys.hasNext()) {
                 cancellation.check();
                 Map<RowKey, Long> chunk = new LinkedHashMap<>();

@@ -40,6 +40,11 @@ public final class RowKey {
         return values;
     }
 
+    /** Null unless it is one integer. */
+    public @Nullable Long number() {
+        return values.length == 1 && values[0] instanceof Long number ? number : null;
+    }
+
     public boolean hasNull() {
         return Arrays.asList(values).contains(null);
     }

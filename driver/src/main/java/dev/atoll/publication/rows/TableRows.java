@@ -18,7 +18,9 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -32,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 public final class TableRows {
     /** A few sizes of lists, so that few statements are prepared; a list is filled up by repeating its last item. */
     private static final int[] LIST_SIZES = {1, 8, 64, 512};
+
+    private static final int MIN_RANGE_KEYS = 64;
 
     private final Connection connection;
     private final PhysicalTable table;
@@ -125,9 +129,23 @@ public final class TableRows {
         }
     }
 
-    /** Gives the rows that the DBMS finds by these keys. */
+    /** Gives the rows that the DBMS finds by these keys, and perhaps as many others: a range is cheaper than a list. */
     public void find(Collection<RowKey> keys, Sink sink) throws SQLException {
-        find(key, keys, false, sink);
+        LongSummaryStatistics numbers = keys.stream()
+                .map(RowKey::number)
+                .filter(Objects::nonNull)
+                .mapToLong(Long::longValue)
+                .summaryStatistics();
+        long span = numbers.getMax() - numbers.getMin();
+        if (numbers.getCount() < MIN_RANGE_KEYS || span < 0 || span > 2L * keys.size()) {
+            find(key, keys, false, sink);
+            return;
+        }
+        try (PreparedStatement statement = connection.prepareStatement(select(list(key, " BETWEEN ? AND ?", "")))) {
+            statement.setLong(1, numbers.getMin());
+            statement.setLong(2, numbers.getMax());
+            deliver(statement.executeQuery(), sink);
+        }
     }
 
     /** The rows that the DBMS finds by these keys, each under the key that it has. */
@@ -143,6 +161,15 @@ public final class TableRows {
             find(where, List.of(values), false, found::addAll);
         }
         return found;
+    }
+
+    /** The greatest value of a key that is one integer; the least there is if there are no rows. */
+    public long highestKey() throws SQLException {
+        return Dictionary.query(
+                        connection,
+                        "SELECT MAX(" + list(key, "", "") + ") FROM " + name,
+                        row -> row.getObject(1) == null ? Long.MIN_VALUE : row.getLong(1))
+                .get(0);
     }
 
     public void insert(List<@Nullable Object[]> rows) throws SQLException {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +81,11 @@ public final class Books {
                                 dialect.subscribers().bytes(KEY_BYTES).sql());
                 site.execute("CREATE TABLE IF NOT EXISTS " + table.getKey() + " (owner VARCHAR(32) NOT NULL, " + columns
                         + ")" + dialect.schema().tableOptions());
+                // Parts are soon deleted again, and compressing them would take longer than writing them.
+                Optional<String> plain = dialect.subscribers().uncompressed(QUEUE, "body");
+                if (table.getKey().equals(QUEUE) && plain.isPresent()) {
+                    site.execute(plain.get());
+                }
             }
         }
     }

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one set of changes, or one snapshot, within a transaction at the subscriber. */
 final class SubscriberWriter implements Destination, AutoCloseable {
+    /** Fewer do not repay a query that tells new rows from others. */
+    private static final int MIN_SORTED_ROWS = 200;
+
     private final Flow flow;
     private final SiteSession session;
     private final SubscriberTables guard;
@@ -142,7 +146,7 @@ final class SubscriberWriter implements Destination, AutoCloseable {
         } else if (table.hasExactKey() && kind == RowChange.Kind.DELETE) {
             rows.delete(values);
         } else if (table.hasExactKey()) {
-            rows.upsert(values);
+            upsert(table, rows, values);
         } else {
             // The site would take the row 'a' for the key 'A'.
             Function<@Nullable Object[], RowKey> key = kind == RowChange.Kind.DELETE ? RowKey::new : table::keyOf;
@@ -161,6 +165,20 @@ final class SubscriberWriter implements Destination, AutoCloseable {
                 rows.insert(others);
             }
         }
+    }
+
+    /** Rows beyond the highest key are new, and inserting is much the cheaper. */
+    private static void upsert(TableRows table, RowWriter rows, List<@Nullable Object[]> values) throws SQLException {
+        if (values.size() < MIN_SORTED_ROWS || table.keyOf(values.get(0)).number() == null) {
+            rows.upsert(values);
+            return;
+        }
+        long highest = table.highestKey();
+        List<@Nullable Object[]> fresh = new ArrayList<>();
+        List<@Nullable Object[]> others = new ArrayList<>();
+        values.forEach(row -> (Objects.requireNonNull(table.keyOf(row).number()) > highest ? fresh : others).add(row));
+        rows.upsert(others);
+        rows.insert(fresh);
     }
 
     @Override

@@ -18,6 +18,7 @@ import dev.atoll.tests.Topology;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -229,6 +230,30 @@ class TransactionalTest {
         home.execute("ALTER TABLE tool DROP COLUMN n");
         assertThatThrownBy(() -> sync(cluster, "tools", "b")).hasMessageContaining("is gone");
         assertThat(show(cluster, "tools_b", "state")).isEqualTo("stopped");
+    }
+
+    @Test
+    void aBacklogOfManyBatchesArrives() throws SQLException {
+        Cluster cluster = OFFICES.get(topologies().get(0));
+        cluster.execute(
+                "CREATE TABLE meter (id INT PRIMARY KEY, n INT)",
+                "CREATE PUBLICATION meters TYPE TRANSACTIONAL (TABLE meter WHERE (n < 9))");
+        subscribeBranches(cluster, "meters");
+        for (int batch = 0; batch < 10; batch++) {
+            int first = 300 * batch;
+            cluster.execute(
+                    "UPDATE meter SET n = n + 1 WHERE MOD(id, 3) > 0",
+                    "DELETE FROM meter WHERE MOD(id, 11) = " + batch);
+            Jdbc.insert(
+                    cluster.atoll(),
+                    "meter",
+                    IntStream.range(first, first + 300).mapToObj(id -> List.of(id, 0)));
+            sync(cluster, "meters", "b");
+        }
+        sync(cluster, "meters", "c");
+        String published = "SELECT * FROM meter WHERE n < 9 ORDER BY id";
+        assertEverywhere(cluster, published, cluster.rows(published).toArray(String[]::new));
+        assertThat(cluster.site("c").rows("SELECT * FROM meter WHERE n >= 9")).isEmpty();
     }
 
     @Test
