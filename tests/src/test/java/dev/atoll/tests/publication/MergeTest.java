@@ -1,5 +1,6 @@
 package dev.atoll.tests.publication;
 
+import static dev.atoll.tests.publication.Offices.ANY_TOPOLOGY;
 import static dev.atoll.tests.publication.Offices.TOPOLOGIES;
 import static dev.atoll.tests.publication.Offices.assertEverywhere;
 import static dev.atoll.tests.publication.Offices.show;
@@ -141,7 +142,7 @@ class MergeTest {
     }
 
     @ParameterizedTest
-    @MethodSource(TOPOLOGIES)
+    @MethodSource(ANY_TOPOLOGY)
     void timePriorityOrAClassDecidesWhoeverSyncsFirst(Topology topology) throws SQLException {
         Cluster cluster = OFFICES.get(topology);
         Map<String, String> policies = Map.of(
@@ -212,7 +213,7 @@ class MergeTest {
     }
 
     @ParameterizedTest
-    @MethodSource(TOPOLOGIES)
+    @MethodSource(ANY_TOPOLOGY)
     void aBranchKeepsOnlyItsRowsAndStopsAtAnInvalidOne(Topology topology) throws SQLException {
         Cluster cluster = OFFICES.get(topology);
         cluster.execute(

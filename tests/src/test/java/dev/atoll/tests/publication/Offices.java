@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.atoll.tests.Cluster;
 import dev.atoll.tests.Database;
+import dev.atoll.tests.Effort;
 import dev.atoll.tests.Jdbc;
 import dev.atoll.tests.Topology;
 import java.sql.Connection;
@@ -29,6 +30,8 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 final class Offices implements AfterEachCallback, AfterAllCallback {
     static final String TOPOLOGIES = "dev.atoll.tests.publication.Offices#topologies";
 
+    static final String ANY_TOPOLOGY = "dev.atoll.tests.publication.Offices#anyTopology";
+
     /** The sites besides home. */
     static final List<String> BRANCHES = List.of("b", "c");
 
@@ -44,6 +47,11 @@ final class Offices implements AfterEachCallback, AfterAllCallback {
     /** Between them, each DBMS publishes to both others. */
     static List<Topology> topologies() {
         return Topology.selectedOr(Topology.MIXED_H2, Topology.MIXED_MYSQL, Topology.MIXED_POSTGRESQL);
+    }
+
+    /** For what depends little on the publisher's DBMS: one of them, or all in the long run. */
+    static List<Topology> anyTopology() {
+        return Effort.LONG ? topologies() : Topology.selectedOr(Topology.MIXED_H2);
     }
 
     Cluster get(Topology topology) throws SQLException {

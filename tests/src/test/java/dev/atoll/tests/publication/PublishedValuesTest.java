@@ -1,5 +1,6 @@
 package dev.atoll.tests.publication;
 
+import static dev.atoll.tests.publication.Offices.ANY_TOPOLOGY;
 import static dev.atoll.tests.publication.Offices.BRANCHES;
 import static dev.atoll.tests.publication.Offices.TOPOLOGIES;
 import static dev.atoll.tests.publication.Offices.show;
@@ -83,7 +84,7 @@ class PublishedValuesTest {
     }
 
     @ParameterizedTest
-    @MethodSource(TOPOLOGIES)
+    @MethodSource(ANY_TOPOLOGY)
     void namesInQuotesAndKeysOfSeveralColumnsWork(Topology topology) throws SQLException {
         Cluster cluster = OFFICES.get(topology);
         Dialect dialect = Dialect.of(topology.dialect());

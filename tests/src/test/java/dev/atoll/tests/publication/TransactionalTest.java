@@ -1,5 +1,6 @@
 package dev.atoll.tests.publication;
 
+import static dev.atoll.tests.publication.Offices.ANY_TOPOLOGY;
 import static dev.atoll.tests.publication.Offices.TOPOLOGIES;
 import static dev.atoll.tests.publication.Offices.assertEverywhere;
 import static dev.atoll.tests.publication.Offices.await;
@@ -30,7 +31,7 @@ class TransactionalTest {
     static final Offices OFFICES = new Offices();
 
     @ParameterizedTest
-    @MethodSource(TOPOLOGIES)
+    @MethodSource(ANY_TOPOLOGY)
     void aSnapshotReplacesAllRows(Topology topology) throws SQLException {
         Cluster cluster = OFFICES.get(topology);
         cluster.execute(
@@ -152,7 +153,7 @@ class TransactionalTest {
     }
 
     @ParameterizedTest
-    @MethodSource(TOPOLOGIES)
+    @MethodSource(ANY_TOPOLOGY)
     void aChangeThatFailsStopsOnlyItsSubscription(Topology topology) throws SQLException {
         Cluster cluster = OFFICES.get(topology);
         cluster.execute(

@@ -1,7 +1,6 @@
 package dev.atoll.exec.write.keys;
 
 import dev.atoll.catalog.Column;
-import dev.atoll.catalog.ColumnType;
 import dev.atoll.catalog.Copy;
 import dev.atoll.catalog.Site;
 import dev.atoll.catalog.Table;
@@ -160,7 +159,9 @@ public final class KeyBlock {
             long step = known != null
                     ? known.step()
                     : mark.map(KeyCounter.Mark::step).orElse(1L);
-            long limit = Math.min(known == null ? Long.MAX_VALUE : known.limit(), typeLimit(context));
+            long limit = Math.min(
+                    known == null ? Long.MAX_VALUE : known.limit(),
+                    KeyReservation.limit(context.dialect(), column.type()));
             long start = mark.map(free -> Steps.atLeast(free.next(), step, floor.get()))
                     .orElse(floor.get());
             long left = (limit - Math.max(start, 0)) / step;
@@ -234,15 +235,6 @@ public final class KeyBlock {
             throw error;
         }
         context.pools().suspect(site);
-    }
-
-    private long typeLimit(Context context) {
-        ColumnType type = column.type();
-        if (type.kind() == ColumnType.Kind.INTEGER) {
-            return Long.MAX_VALUE >> (Long.SIZE - context.dialect().values().integerBits(type));
-        }
-        int digits = type.precision() - type.scale();
-        return type.precision() == 0 || digits > 18 ? Long.MAX_VALUE : (long) Math.pow(10, digits) - 1;
     }
 
     /** Among the committed rows of the fragments that can be reached. {@code %s} in the filter is the column. */
