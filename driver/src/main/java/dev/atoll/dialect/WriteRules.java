@@ -3,6 +3,7 @@ package dev.atoll.dialect;
 import dev.atoll.catalog.Column;
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.catalog.Table;
+import dev.atoll.catalog.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -35,6 +36,14 @@ public interface WriteRules {
 
     /** The clause that keeps a row's keys from changing, and as little else as the DBMS allows. */
     String keyLock();
+
+    /**
+     * The clause with which a write reads these tables under {@code REPEATABLE READ}, so that it meets their latest
+     * rows. Null if it reads them from the snapshot.
+     */
+    default @Nullable String sourceLock(List<TableName> tables) {
+        return null;
+    }
 
     /** The clause that locks a row for a change that leaves its keys alone. */
     default String rowLock() {
@@ -231,6 +240,11 @@ public interface WriteRules {
 
     /** Frees the space of a scratch table's dead rows; null if a rollback does. */
     default @Nullable String reclaimScratch(String name) {
+        return null;
+    }
+
+    /** Empties a scratch table of many rows, and commits; null if a rollback is as quick. */
+    default @Nullable String emptyScratch(String name) {
         return null;
     }
 

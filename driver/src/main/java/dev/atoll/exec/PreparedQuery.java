@@ -15,6 +15,7 @@ import dev.atoll.planner.QueryPlanner;
 import dev.atoll.planner.Tuning;
 import dev.atoll.planner.analysis.Facts;
 import dev.atoll.planner.rewrite.Rule;
+import dev.atoll.planner.rewrite.TakeLocks;
 import dev.atoll.site.Setting;
 import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
@@ -54,6 +55,7 @@ public final class PreparedQuery {
 
     private final Query query;
     private final @Nullable Template text;
+    private final String leastLock;
     private final @Nullable ClaimedKey claimedKey;
     private final Map<Key, Plan> plans = new ConcurrentHashMap<>();
     private volatile @Nullable QueryPlanner planner;
@@ -61,9 +63,22 @@ public final class PreparedQuery {
 
     /** {@code text} is the user's; null if Atoll made the query. */
     public PreparedQuery(Query query, @Nullable Template text) {
+        this(query, text, "");
+    }
+
+    private PreparedQuery(Query query, @Nullable Template text, String leastLock) {
         this.query = query;
         this.text = text;
-        claimedKey = ClaimedKey.of(query);
+        this.leastLock = leastLock;
+        claimedKey = leastLock.isEmpty() ? ClaimedKey.of(query) : null;
+    }
+
+    /**
+     * The query as one that locks all that it reads, with this clause where it has none of its own. Rows that do not
+     * reach the result are locked too, so neither claims nor a first look narrow it down.
+     */
+    public PreparedQuery lockingAll(String clause) {
+        return TakeLocks.coversAll(query) ? this : new PreparedQuery(query, text, clause);
     }
 
     /** The fetch size is as the application set it; negative to stream even inside a transaction. */
@@ -84,7 +99,8 @@ public final class PreparedQuery {
             throws SQLException {
         Search search = new Search(context, arguments, pruner);
         Plan plan = search.plan();
-        Optional<ExactLocks> exact = plan.locksSpareRows() ? ExactLocks.of(query, context) : Optional.empty();
+        Optional<ExactLocks> exact =
+                plan.locksSpareRows() && leastLock.isEmpty() ? ExactLocks.of(query, context) : Optional.empty();
         Optional<ExactLocks.Narrowed> locked =
                 exact.isPresent() ? exact.get().lock(context, arguments) : Optional.empty();
         if (locked.isPresent()) {
@@ -211,7 +227,7 @@ public final class PreparedQuery {
         Tuning tuning = Tuning.current();
         QueryPlanner known = planner;
         if (known == null || !known.tuning().equals(tuning)) {
-            known = new QueryPlanner(query, catalog, tuning);
+            known = new QueryPlanner(query, leastLock, catalog, tuning);
             plans.clear();
             planner = known;
         }

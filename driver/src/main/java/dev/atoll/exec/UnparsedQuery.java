@@ -45,7 +45,7 @@ public final class UnparsedQuery {
         }
         Tuning tuning = Tuning.current();
         QueryPlanner planner =
-                new QueryPlanner(Blocks.select(wholeTables, List.of(), List.of()), context.catalog(), tuning);
+                new QueryPlanner(Blocks.select(wholeTables, List.of(), List.of()), "", context.catalog(), tuning);
         Plan plan = planner.plan(
                         planner.choose(Environments.pruner(context), arguments),
                         Environments.of(context, arguments, tuning))

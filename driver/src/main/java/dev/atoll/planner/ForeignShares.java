@@ -63,7 +63,15 @@ final class ForeignShares {
                 && facts.scans().stream()
                         .allMatch(scan -> spread.aligned().contains(scan.alias())
                                 || drafts.scans().isWholeAt(scan, site))
+                && !locksGroups()
                 && new Portable(drafts.environment(), facts).accepts(query, role == Draft.Role.PARTIAL);
+    }
+
+    /** Only MySQL locks the rows that a block groups. */
+    private boolean locksGroups() {
+        return drafts.scans().locksAny()
+                && query instanceof Query.Select block
+                && (block.distinct() || Blocks.isAggregated(block));
     }
 
     private Draft.Work relayed(Spread.Share share) {

@@ -49,7 +49,8 @@ public final class QueryPlanner {
     private final Map<From.Scan, Restriction> restrictions = new LinkedHashMap<>();
     private final List<Expr.Parameter> limits;
 
-    public QueryPlanner(Query original, Catalog catalog, Tuning tuning) {
+    /** {@code leastLock} is the clause for the scans that the query itself does not lock, or empty. */
+    public QueryPlanner(Query original, String leastLock, Catalog catalog, Tuning tuning) {
         this.dialect = Dialect.of(catalog.dialect());
         this.tuning = tuning;
         this.mixed = catalog.sites().values().stream().anyMatch(site -> site.dbms() != catalog.dialect());
@@ -57,6 +58,9 @@ public final class QueryPlanner {
         this.limits = Limits.parameters(query);
         Facts facts = new Facts(query);
         for (From.Scan scan : facts.scans()) {
+            if (!leastLock.isEmpty()) {
+                locks.putIfAbsent(scan.alias(), leastLock);
+            }
             Set<String> locating = new HashSet<>(Placement.placingColumns(scan.table()));
             scan.table().keys().forEach(key -> locating.addAll(key.columns()));
             restrictions.put(scan, Restriction.of(scan, facts, dialect, locating));

@@ -145,7 +145,13 @@ final class StepWriter {
                 return block;
             }
             Query.Tail tail = block.tail();
-            String clause = dialect.queries().lockClause(scans.lock(locked.get(0)));
+            // A block has one clause, so that of a row which will be changed goes before a shared one.
+            List<String> clauses = locked.stream().map(scans::lock).toList();
+            String clause = dialect.queries()
+                    .lockClause(clauses.stream()
+                            .filter(each -> each.contains("UPDATE"))
+                            .findFirst()
+                            .orElse(clauses.get(0)));
             List<String> of = dialect.queries().locksByTable()
                             && Trees.sources(block.from()).size() > 1
                     ? locked

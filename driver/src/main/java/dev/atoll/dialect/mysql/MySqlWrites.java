@@ -3,6 +3,7 @@ package dev.atoll.dialect.mysql;
 import dev.atoll.catalog.Column;
 import dev.atoll.catalog.ColumnType;
 import dev.atoll.catalog.Table;
+import dev.atoll.catalog.TableName;
 import dev.atoll.dialect.Dictionary;
 import dev.atoll.dialect.WriteRules;
 import dev.atoll.error.Errors;
@@ -93,6 +94,14 @@ final class MySqlWrites implements WriteRules {
     @Override
     public String keyLock() {
         return "FOR SHARE";
+    }
+
+    /** MySQL refuses the clause in a query of its dictionary. */
+    @Override
+    public @Nullable String sourceLock(List<TableName> tables) {
+        return tables.stream().anyMatch(table -> "information_schema".equalsIgnoreCase(table.schema()))
+                ? null
+                : "FOR SHARE";
     }
 
     @Override
@@ -187,6 +196,12 @@ final class MySqlWrites implements WriteRules {
     @Override
     public String dropScratch(String name) {
         return "DROP TEMPORARY TABLE " + name;
+    }
+
+    /** InnoDB rolls back row by row, which takes longer than writing the rows did. */
+    @Override
+    public String emptyScratch(String name) {
+        return "TRUNCATE " + name;
     }
 
     @Override

@@ -17,6 +17,7 @@ import dev.atoll.sql.Expr;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Trees;
 import dev.atoll.sql.Write;
+import java.sql.Connection;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -35,6 +36,10 @@ final class Source {
     private static final int LONG_TEXT = 255;
 
     private final PreparedQuery query;
+
+    /** The query under {@code REPEATABLE READ}, where a dialect's writes may lock their sources. */
+    private final PreparedQuery repeatable;
+
     private final List<String> names;
 
     /** Where an item is a stored column, its type, which says more than a result's metadata. */
@@ -63,7 +68,17 @@ final class Source {
         } else {
             body.names().forEach(name -> declared.add(null));
         }
-        query = new PreparedQuery(with.around(exact), null);
+        Query whole = with.around(exact);
+        query = new PreparedQuery(whole, null);
+        String lock = dialect.writes()
+                .sourceLock(Trees.scans(whole).stream()
+                        .map(scan -> scan.table().name())
+                        .toList());
+        repeatable = lock == null ? query : query.lockingAll(lock);
+    }
+
+    private PreparedQuery query(Context context) throws SQLException {
+        return context.coordinator().isolation() >= Connection.TRANSACTION_REPEATABLE_READ ? repeatable : query;
     }
 
     static List<Query.Item> items(List<Expr> exprs) {
@@ -95,7 +110,7 @@ final class Source {
     /** Hands over every row, and gives the columns' types. */
     List<ColumnType> read(Context context, Arguments arguments, SiteTable.RowSink sink) throws SQLException {
         ValueCodec codec = context.dialect().values();
-        try (Cursor cursor = query.open(context, arguments, STREAM)) {
+        try (Cursor cursor = query(context).open(context, arguments, STREAM)) {
             ResultSetMetaData metadata = cursor.current().getMetaData();
             List<ColumnType> types = new ArrayList<>();
             for (int i = 0; i < declared.size(); i++) {
@@ -114,7 +129,7 @@ final class Source {
     }
 
     List<String> explain(Context context, Arguments arguments) throws SQLException {
-        return query.explain(context, arguments, false, "TEXT").values().stream()
+        return query(context).explain(context, arguments, false, "TEXT").values().stream()
                 .map(line -> "  " + line[0])
                 .toList();
     }

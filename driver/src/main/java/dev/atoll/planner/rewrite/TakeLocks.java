@@ -6,6 +6,7 @@ import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Rewriter;
 import dev.atoll.sql.Trees;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -33,6 +34,13 @@ public final class TakeLocks {
                 return super.query(nested instanceof Query.Select block ? Blocks.withTail(block, plain) : nested);
             }
         }.query(query);
+    }
+
+    /** Whether the query locks each of its scans. */
+    public static boolean coversAll(Query query) {
+        Map<String, String> locks = new HashMap<>();
+        apply(query, locks);
+        return Trees.scans(query).stream().map(From.Scan::alias).allMatch(locks::containsKey);
     }
 
     private static void lock(Query query, String clause, List<String> only, Map<String, String> locks) {

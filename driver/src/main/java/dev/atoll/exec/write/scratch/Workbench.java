@@ -28,6 +28,9 @@ final class Workbench {
     /** The dead rows after which a table's space is reclaimed. */
     private static final int MAX_WEAR = 2000;
 
+    /** So few rows are rolled back sooner than their table is made anew. */
+    private static final int FEW_ROWS = 200;
+
     private record Shape(Table table, Scratch.Rules rules, List<ColumnType> extras) {}
 
     private final Site site;
@@ -47,6 +50,7 @@ final class Workbench {
     private @Nullable Savepoint empty;
 
     private @Nullable ScratchTable filled;
+    private long filledRows;
 
     Workbench(Site site, Lease lease) throws SQLException {
         this.site = site;
@@ -103,6 +107,7 @@ final class Workbench {
 
     void wear(ScratchTable definition, long rows) {
         wear.merge(definition, rows, Long::sum);
+        filledRows += rows;
     }
 
     /** For a statement that needs no table. */
@@ -134,7 +139,11 @@ final class Workbench {
     }
 
     private void clear() throws SQLException {
-        if (used && empty != null && dialect.writes().rollbackMovesClock()) {
+        String emptying =
+                filled != null && filledRows > FEW_ROWS ? dialect.writes().emptyScratch(filled.name()) : null;
+        if (emptying != null) {
+            keep(emptying);
+        } else if (used && empty != null && dialect.writes().rollbackMovesClock()) {
             execute(filled == null ? null : "DELETE FROM " + filled.name());
         } else if (used && empty != null) {
             connection.rollback(empty);
@@ -142,6 +151,7 @@ final class Workbench {
             connection.rollback();
         }
         filled = null;
+        filledRows = 0;
         used = false;
     }
 
