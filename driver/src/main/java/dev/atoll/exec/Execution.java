@@ -46,20 +46,9 @@ final class Execution implements GatherCursor.Resources {
         Plan replan(Plan present, Map<Integer, Long> finished);
     }
 
-    private record Job(Step step, SiteQuery query) {
-        @Override
-        public int hashCode() {
-            return query.hashCode();
-        }
-    }
-
     private final Context context;
     private final Arguments arguments;
-    private final Set<Site> sites;
-    private final Map<Site, Agent> lockers = new HashMap<>();
-    private final Map<Job, Agent> onLatestRows = new ConcurrentHashMap<>();
-    private final Map<Job, Long> checksums = new ConcurrentHashMap<>();
-    private @Nullable ReadScope scope;
+    private final ConsistentReads reads;
     private final Map<Integer, StepResult> results = new LinkedHashMap<>();
     private final List<SiteQuery> queries = new ArrayList<>();
     private final IdentityHashMap<ResultSet, Meter> answers = new IdentityHashMap<>();
@@ -70,12 +59,7 @@ final class Execution implements GatherCursor.Resources {
         this.context = context;
         this.arguments = arguments;
         this.plan = plan;
-        long reads = plan.steps().stream()
-                .flatMap(step -> step.tasks().stream())
-                .filter(task -> !task.fragments().isEmpty())
-                .count();
-        // A single statement is consistent by itself, so it is not worth the round trips of a snapshot.
-        this.sites = reads > 1 || context.coordinator().inTransaction() ? plan.sitesRead() : Set.of();
+        this.reads = new ConsistentReads(context, plan, this::checksum);
     }
 
     /** Runs the plan, again and again if need be, until all its steps have seen the same transactions. */
@@ -89,27 +73,27 @@ final class Execution implements GatherCursor.Resources {
             context.cancellation().check();
             Execution execution = new Execution(context, arguments, plan);
             try {
-                execution.begin();
+                execution.reads.begin(plan);
                 execution.runInputs(replanner);
                 List<ResultSet> answers = execution.openLast(fetchSize);
                 // A cancelled query that streams may fail only when its rows are read.
                 context.cancellation().checkNotCancelled();
                 plan = execution.plan;
-                execution.requireSnapshotRows();
-                if (!execution.inputsStillHold()) {
+                execution.reads.requireSnapshotRows();
+                if (!execution.reads.inputsStillHold(execution.queries)) {
                     if (++disturbed == MAX_DISTURBED_ATTEMPTS) {
                         throw Errors.of(
                                 "40001",
                                 "Other transactions kept changing rows between the steps of this query; run the"
                                         + " transaction again, or use REPEATABLE READ");
                     }
-                } else if (execution.scope().validate()) {
+                } else if (execution.reads.scope().validate()) {
                     return new Opened(
                             execution, new GatherCursor(labels, answers, execution.gather(), context, execution));
                 }
             } catch (SQLException | RuntimeException | Error e) {
                 Duration patience = context.settings().get(Setting.MOVE_TIMEOUT);
-                if (!execution.gaveWay(e) || System.nanoTime() - start > patience.toNanos()) {
+                if (!execution.reads.gaveWay(e) || System.nanoTime() - start > patience.toNanos()) {
                     try (execution) {
                         throw e;
                     }
@@ -148,106 +132,12 @@ final class Execution implements GatherCursor.Resources {
         return Objects.requireNonNull(answers.get(answer));
     }
 
-    /** Locks belong to the transaction's own connections, which the scope then watches in place of snapshots. */
-    private void begin() throws SQLException {
-        Set<Site> plain = new HashSet<>();
-        for (Step step : plan.steps()) {
-            for (Step.Task task : step.tasks()) {
-                if (task.locks() && !lockers.containsKey(task.site())) {
-                    lockers.put(task.site(), context.coordinator().acquire(task.site(), Access.LOCK));
-                }
-                if (!task.fragments().isEmpty() && !Reads.locksAll(task) && sites.contains(task.site())) {
-                    plain.add(task.site());
-                }
-            }
-        }
-        Set<Site> locking = new HashSet<>(lockers.keySet());
-        locking.retainAll(sites);
-        // Rows cannot stream from the one connection that has the session's state, since other statements need it.
-        boolean streaming = !(plan.usesSession() && context.coordinator().hasPins());
-        scope = context.coordinator()
-                .read(new ReadScope.Needs(plain, locking, streaming, Reads.areSingleStatements(plan)));
-    }
-
-    private Connection connectionFor(Job job, Connection reader) throws SQLException {
-        Step.Task task = job.query().task();
-        Agent agent = lockers.get(task.site());
-        if (agent != null && (task.locks() || context.coordinator().changedRows(task.site()) == null)) {
-            return agent.connection();
-        }
-        Optional<OwnRows> own = OwnRows.of(context, task);
-        if (own.isPresent()) {
-            job.query().include(own.get());
-            return reader;
-        }
-        Agent writer = context.coordinator().acquire(task.site(), Access.READ);
-        onLatestRows.put(job, writer);
-        return writer.connection();
-    }
-
-    /** Where {@link OwnRows} could not serve, the latest rows will do only if others have not changed the answer. */
-    private void requireSnapshotRows() throws SQLException {
-        for (Job job : onLatestRows.keySet()) {
-            Site site = job.query().task().site();
-            try (Connection latest = context.pools().borrow(site)) {
-                latest.setAutoCommit(false);
-                if (job.query().task().repeatable()
-                        && checksum(job, scope().agent(site).connection()) != checksum(job, latest)) {
-                    throw TransactionErrors.rowsChangedUnseen(site.name());
-                }
-            }
-        }
-    }
-
     /** Runs a job's task once more. */
     private long checksum(Job job, Connection connection) throws SQLException {
         try (StepResult again = new StepResult(job.step());
                 SiteQuery query = new SiteQuery(context, job.query().task())) {
             return fill(again, query, connection);
         }
-    }
-
-    private boolean gaveWay(Throwable failure) {
-        return failure instanceof SQLException error
-                && scope != null
-                && (scope.isTorn() || (lockers.isEmpty() && scope.gaveWay(error)));
-    }
-
-    private ReadScope scope() {
-        return Objects.requireNonNull(scope);
-    }
-
-    /**
-     * Where the transaction has written under {@code READ COMMITTED}, each site query sees the latest state, so two
-     * could see parts of one transaction. They did not if the earlier ones still give the same after the last has run.
-     */
-    private boolean inputsStillHold() throws SQLException {
-        Map<Job, Long> expected = doubtfulInputs();
-        Map<Job, Long> found = new ConcurrentHashMap<>();
-        atEachSite(
-                List.copyOf(expected.keySet()),
-                Set.of(),
-                (job, connection) -> found.put(job, checksum(job, connection)));
-        return found.equals(expected);
-    }
-
-    private Map<Job, Long> doubtfulInputs() {
-        Map<Site, Long> reads = queries.stream()
-                .map(SiteQuery::task)
-                .filter(task -> !task.fragments().isEmpty())
-                .collect(Collectors.groupingBy(Step.Task::site, Collectors.counting()));
-        Map<Job, Long> expected = new HashMap<>();
-        checksums.forEach((job, checksum) -> {
-            Step.Task task = job.query().task();
-            if (!task.fragments().isEmpty()
-                    && task.repeatable()
-                    && !task.locks()
-                    && reads.getOrDefault(task.site(), 0L) > 1
-                    && !scope().holdsSnapshot(task.site())) {
-                expected.put(job, checksum);
-            }
-        });
-        return expected;
     }
 
     private long fill(StepResult result, SiteQuery query, Connection connection) throws SQLException {
@@ -274,21 +164,21 @@ final class Execution implements GatherCursor.Resources {
             List<Job> jobs = jobs(wave);
             wave.forEach(step -> results.put(step.id(), new StepResult(step)));
             Set<Site> done = doneAfter(jobs);
-            atEachSite(
+            reads.atEachSite(
                     jobs,
                     done,
-                    (job, connection) -> checksums.put(
+                    (job, connection) -> reads.gave(
                             job,
                             fill(Objects.requireNonNull(results.get(job.step().id())), job.query(), connection)));
-            if (lockers.isEmpty()
+            if (!reads.locks()
                     && done.isEmpty()
-                    && scope().mayReadAgain()
+                    && reads.scope().mayReadAgain()
                     && wave.stream().anyMatch(this::isSurprise)) {
                 Map<Integer, Long> sizes = new HashMap<>();
                 results.forEach((id, result) -> sizes.put(id, result.spool().rows()));
                 Plan better = replanner.replan(plan, sizes);
                 // The scope vouches only for the sites that it was opened on.
-                plan = sites.containsAll(better.sitesRead()) ? better : plan;
+                plan = reads.sites().containsAll(better.sitesRead()) ? better : plan;
             }
         }
     }
@@ -301,7 +191,7 @@ final class Execution implements GatherCursor.Resources {
                 || rest.stream().anyMatch(task -> !task.fragments().isEmpty())) {
             return Set.of();
         }
-        Set<Site> done = new HashSet<>(sites);
+        Set<Site> done = new HashSet<>(reads.sites());
         rest.forEach(task -> done.remove(task.site()));
         return done;
     }
@@ -318,17 +208,14 @@ final class Execution implements GatherCursor.Resources {
         List<Job> jobs = jobs(List.of(plan.last()));
         boolean sharesConnection =
                 jobs.stream().map(job -> job.query().task().site()).distinct().count() < jobs.size();
-        Set<Site> askedAgain = doubtfulInputs().keySet().stream()
-                .map(job -> job.query().task().site())
-                .collect(Collectors.toSet());
-
+        Set<Site> askedAgain = reads.sitesAskedAgain(queries);
         Map<Job, ResultSet> opened = new ConcurrentHashMap<>();
         // Large objects may be fetched later, within the transaction, where cursors need one.
         Set<Site> done =
                 Reads.givesFewRows(plan) && !context.dialect().transactions().cursorsNeedTransaction()
-                        ? sites
+                        ? reads.sites()
                         : Set.of();
-        atEachSite(jobs, done, (job, connection) -> {
+        reads.atEachSite(jobs, done, (job, connection) -> {
             Site site = job.query().task().site();
             int size = Reads.givesFewRows(plan)
                     ? 0
@@ -345,7 +232,7 @@ final class Execution implements GatherCursor.Resources {
      */
     private int answerFetchSize(Site site, int requested, boolean sharesConnection) {
         Queries dialect = context.dialect().queries();
-        boolean exclusive = !scope().isShared(site);
+        boolean exclusive = !reads.scope().isShared(site);
         if (dialect.streamsSideBySide()) {
             return requested > 0 ? requested : exclusive || requested < 0 ? dialect.streamingFetchSize() : 0;
         }
@@ -382,24 +269,6 @@ final class Execution implements GatherCursor.Resources {
         return step.outputs().stream().anyMatch(output -> output.type() == null);
     }
 
-    private interface Work {
-        void run(Job job, Connection connection) throws SQLException;
-    }
-
-    /** A site has one connection, so its jobs take turns. */
-    private void atEachSite(List<Job> jobs, Set<Site> done, Work work) throws SQLException {
-        Map<Site, List<Job>> bySite = new LinkedHashMap<>();
-        jobs.forEach(job -> bySite.computeIfAbsent(job.query().task().site(), site -> new ArrayList<>())
-                .add(job));
-        scope().atEach(List.copyOf(bySite.keySet()), done, (site, reader) -> {
-            for (Job job : Objects.requireNonNull(bySite.get(site))) {
-                long start = System.nanoTime();
-                work.run(job, connectionFor(job, reader));
-                job.query().meter().took(System.nanoTime() - start);
-            }
-        });
-    }
-
     @Override
     public void close() throws SQLException {
         if (closed) {
@@ -409,11 +278,7 @@ final class Execution implements GatherCursor.Resources {
         List<GatherCursor.Resources> resources = new ArrayList<>();
         queries.forEach(query -> resources.add(query::finish));
         queries.forEach(query -> resources.add(query::close));
-        lockers.values().forEach(agent -> resources.add(agent::close));
-        onLatestRows.values().forEach(agent -> resources.add(agent::close));
-        if (scope != null) {
-            resources.add(scope::close);
-        }
+        resources.addAll(reads.resources());
         results.values().forEach(result -> resources.add(result::close));
         SQLException failure = null;
         for (GatherCursor.Resources resource : resources) {
