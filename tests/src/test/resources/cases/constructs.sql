@@ -249,3 +249,18 @@ DISTRIBUTE TABLE tag BY HASH (id) (AT home, AT home);
 INSERT INTO tag VALUES (1, 'a'), (2, 'ab'), (3, 'abcd'), (4, 'a');
 SELECT code FROM tag;
 SELECT code FROM shift UNION SELECT code FROM shift WHERE id = 2;
+
+-- case: aggregates-over-inner-and-outer-columns
+SELECT s.id, (SELECT SUM(h.hours + s.id) FROM shift h WHERE h.id >= s.id) AS total FROM staff s;
+SELECT s.id, (SELECT COUNT(CASE WHEN h.hours > s.id THEN 1 END) FROM shift h) AS longer FROM staff s;
+SELECT s.id FROM staff s WHERE s.id IN (SELECT MIN(h.hours * s.id) FROM shift h WHERE h.hours > 1 GROUP BY h.code);
+
+-- case: locks-in-subqueries [mysql postgresql]
+BEGIN;
+SELECT DISTINCT hours FROM (SELECT hours FROM shift FOR UPDATE) h;
+WITH h AS (SELECT hours FROM shift FOR UPDATE) SELECT hours, COUNT(*) AS n FROM h GROUP BY hours;
+SELECT hours, COUNT(*) OVER (PARTITION BY hours) AS n FROM (SELECT hours FROM shift FOR UPDATE) h;
+SELECT a.id, b.id FROM shift a LEFT JOIN (SELECT id, hours FROM shift FOR UPDATE) b ON b.hours = a.hours;
+SELECT id FROM shift WHERE hours = 8 AND id < ALL (SELECT hours FROM shift WHERE hours = 8 FOR UPDATE);
+SELECT DISTINCT name, pay FROM (SELECT name, pay FROM staff FOR UPDATE) s;
+COMMIT;

@@ -54,7 +54,7 @@ public final class QueryPlanner {
         this.dialect = Dialect.of(catalog.dialect());
         this.tuning = tuning;
         this.mixed = catalog.sites().values().stream().anyMatch(site -> site.dbms() != catalog.dialect());
-        this.query = Normalizer.normalize(TakeLocks.apply(original, locks), dialect, tuning.rules());
+        this.query = Normalizer.normalize(TakeLocks.apply(original, locks), dialect, tuning.rules(), locks.keySet());
         this.limits = Limits.parameters(query);
         Facts facts = new Facts(query);
         for (From.Scan scan : facts.scans()) {
@@ -110,7 +110,7 @@ public final class QueryPlanner {
             }
         });
         if (!flat.equals(limited)) {
-            flat = Normalizer.simplifyJoins(flat, dialect, tuning.rules());
+            flat = Normalizer.simplifyJoins(flat, dialect, tuning.rules(), partLocks.keySet());
         }
         Scans scans = new Scans(environment, flat, fragments, partLocks);
         return new Planning(flat, new Drafts(environment, scans, Names.ofSources(flat)));

@@ -40,8 +40,10 @@ final class CompleteGrouping {
         Query.Select wrapped = Blocks.mapOutputs(
                 block,
                 output -> Trees.replace(output, part -> {
-                    boolean ownAggregate = Trees.isAggregate(part) && own.containsAll(Trees.sourcesUsed(part));
-                    if (keys.contains(part) || ownAggregate || isCall(part, "ANY_VALUE") || isCall(part, "GROUPING")) {
+                    if (keys.contains(part)
+                            || (Trees.isAggregate(part) && !belongsToSubquery(part, output))
+                            || isCall(part, "ANY_VALUE")
+                            || isCall(part, "GROUPING")) {
                         return part;
                     }
                     if (!(part instanceof Expr.ColumnRef column) || !own.contains(column.source())) {
@@ -55,6 +57,11 @@ final class CompleteGrouping {
                 }));
         List<Expr> all = Stream.concat(grouping.keys().stream(), added.stream()).toList();
         return Blocks.withGrouping(wrapped, new Query.Grouping(all, grouping.sets(), grouping.suffix()));
+    }
+
+    /** An aggregate belongs to the innermost query whose columns it reads, whatever outer columns it reads too. */
+    private static boolean belongsToSubquery(Expr aggregate, Expr output) {
+        return !Trees.sourcesUsed(output).containsAll(Trees.sourcesUsed(aggregate));
     }
 
     /** What gives a dependent column's value in a group: the column itself if it can become one more key. */

@@ -1,5 +1,6 @@
 package dev.atoll.planner.rewrite;
 
+import java.util.Set;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.planner.analysis.Blocks;
 import dev.atoll.planner.analysis.Names;
@@ -15,7 +16,7 @@ import java.util.Map;
 
 /**
  * Writes out a CTE at each of its uses if it only joins and filters, so that each use can add its own filters before
- * rows move. One that groups, limits or is volatile is better, or must be, evaluated once.
+ * rows move. One that groups, limits, locks or is volatile is better, or must be, evaluated once.
  */
 final class InlineCtes extends Rewriter {
     /** Chains of CTEs that each use the last one twice would otherwise grow exponentially. */
@@ -23,14 +24,16 @@ final class InlineCtes extends Rewriter {
 
     private final Dialect dialect;
     private final Names names;
+    private final Set<String> locked;
 
-    private InlineCtes(Dialect dialect, Names names) {
+    private InlineCtes(Dialect dialect, Names names, Set<String> locked) {
         this.dialect = dialect;
         this.names = names;
+        this.locked = locked;
     }
 
-    static Query apply(Query query, Dialect dialect) {
-        return new InlineCtes(dialect, Names.ofSources(query)).query(query);
+    static Query apply(Query query, Dialect dialect, Set<String> locked) {
+        return new InlineCtes(dialect, Names.ofSources(query), locked).query(query);
     }
 
     @Override
@@ -69,6 +72,7 @@ final class InlineCtes extends Rewriter {
                         .allMatch(nested -> nested instanceof Query.Select select
                                 && !select.tail().isLimited())
                 && contents.sources().stream().noneMatch(From.TableFunction.class::isInstance)
+                && contents.scans().stream().noneMatch(scan -> locked.contains(scan.alias()))
                 && !contents.isVolatile(dialect);
     }
 

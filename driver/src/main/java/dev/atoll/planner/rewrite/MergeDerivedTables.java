@@ -1,5 +1,6 @@
 package dev.atoll.planner.rewrite;
 
+import java.util.Collections;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.planner.analysis.Blocks;
 import dev.atoll.planner.analysis.Region;
@@ -21,7 +22,7 @@ final class MergeDerivedTables {
 
     private MergeDerivedTables() {}
 
-    static Query.Select apply(Query.Select block, Dialect dialect) {
+    static Query.Select apply(Query.Select block, Dialect dialect, Set<String> locked) {
         Region top = Region.of(block);
         Map<Expr, Expr> definitions = new HashMap<>();
         List<Query.Order> order = new ArrayList<>();
@@ -36,6 +37,7 @@ final class MergeDerivedTables {
                         && !derived.lateral()
                         && derived.query() instanceof Query.Select inner
                         && (inheritsOrder || inner.tail().orderBy().isEmpty())
+                        && staysLockable(inner, top.hasMember(derived.alias()), block, locked)
                         && canMerge(inner, top.hasMember(derived.alias()), block, dialect)) {
                     Region inside = Region.of(inner);
                     result.members().addAll(inside.members());
@@ -63,6 +65,13 @@ final class MergeDerivedTables {
         }
         return (Query.Select)
                 Trees.replace(result, part -> part instanceof Expr.ColumnRef ? definitions.get(part) : null);
+    }
+
+    /** PostgreSQL locks no rows in a block that groups them, or on the optional side of an outer join. */
+    private static boolean staysLockable(Query.Select inner, boolean required, Query.Select outer, Set<String> locked) {
+        return locked.isEmpty()
+                || Collections.disjoint(locked, Region.of(inner).aliases())
+                || (required && Blocks.isRowByRow(Blocks.withTail(outer, Query.Tail.NONE)));
     }
 
     private static boolean canMerge(Query.Select inner, boolean required, Query.Select outer, Dialect dialect) {

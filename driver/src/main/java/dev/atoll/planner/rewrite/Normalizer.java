@@ -10,11 +10,12 @@ import java.util.Set;
 public final class Normalizer {
     private Normalizer() {}
 
-    public static Query normalize(Query query, Dialect dialect, Set<Rule> rules) {
+    /** {@code locked} has the aliases of the scans whose rows are to be locked. */
+    public static Query normalize(Query query, Dialect dialect, Set<Rule> rules, Set<String> locked) {
         Query result =
                 Blocks.map(query, block -> CompleteGrouping.apply(FilterBeforeHaving.apply(block, dialect), dialect));
         if (rules.contains(Rule.INLINE_CTES)) {
-            result = InlineCtes.apply(result, dialect);
+            result = InlineCtes.apply(result, dialect, locked);
         }
         if (rules.contains(Rule.DROP_UNUSED_COLUMNS)) {
             result = DropUnusedColumns.apply(result, dialect);
@@ -22,18 +23,19 @@ public final class Normalizer {
         if (rules.contains(Rule.LIMIT_UNION_BRANCHES)) {
             result = LimitUnionBranches.apply(result);
         }
-        if (rules.contains(Rule.KEEP_EXTREMES)) {
+        // Rows cannot be locked in a block that groups them.
+        if (rules.contains(Rule.KEEP_EXTREMES) && locked.isEmpty()) {
             result = KeepExtremes.apply(result, dialect);
         }
-        return simplifyJoins(result, dialect, rules);
+        return simplifyJoins(result, dialect, rules, locked);
     }
 
     /** Also worth running after tables have been replaced by their vertical parts. */
-    public static Query simplifyJoins(Query query, Dialect dialect, Set<Rule> rules) {
+    public static Query simplifyJoins(Query query, Dialect dialect, Set<Rule> rules, Set<String> locked) {
         Query result = Blocks.map(query, original -> {
             Query.Select block = original;
             if (rules.contains(Rule.MERGE_DERIVED_TABLES)) {
-                block = MergeDerivedTables.apply(block, dialect);
+                block = MergeDerivedTables.apply(block, dialect, locked);
             }
             Region region = Region.of(block);
             if (rules.contains(Rule.FACTOR_DISJUNCTIONS)) {

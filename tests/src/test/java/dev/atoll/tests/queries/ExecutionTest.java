@@ -233,6 +233,20 @@ class ExecutionTest {
     }
 
     @Test
+    void aCteThatIsUsedTwiceKeepsItsLock() throws SQLException {
+        try (Connection first = transaction();
+                Connection second = transaction()) {
+            assertThat(ids(
+                            first,
+                            "WITH j AS (SELECT id FROM job WHERE id = 5 FOR UPDATE) SELECT a.id FROM j a, j b, worker w"
+                                    + " WHERE w.id IN (1, 2, 3, 4) AND w.team = 1"))
+                    .containsExactly(5);
+            assertThat(ids(second, "SELECT id FROM job WHERE id = 5 FOR UPDATE SKIP LOCKED"))
+                    .isEmpty();
+        }
+    }
+
+    @Test
     void resultsClosedEarlyGiveTheirConnectionsBack() throws SQLException {
         for (int i = 0; i < 60; i++) {
             try (Statement statement = both.atoll().createStatement();
