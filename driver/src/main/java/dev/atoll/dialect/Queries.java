@@ -6,6 +6,7 @@ import dev.atoll.plan.Sql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -127,7 +128,12 @@ public interface Queries {
         return true;
     }
 
-    /** What another connection must run to stop this one's streaming result; empty if cancelling the statement does. */
+    /** Stops the fetching of further rows, where {@link #stopStreaming} is empty. */
+    default void cancelFetch(Statement statement) throws SQLException {
+        statement.cancel();
+    }
+
+    /** What another connection must run to stop this one's streaming result; empty if {@link #cancelFetch} does. */
     default Optional<String> stopStreaming(Connection connection) throws SQLException {
         return Optional.empty();
     }

@@ -1,27 +1,17 @@
 package dev.atoll.exec;
 
 import dev.atoll.catalog.Site;
-import dev.atoll.dialect.Dialect;
-import dev.atoll.dialect.Queries;
-import dev.atoll.error.Errors;
 import dev.atoll.error.TransactionErrors;
-import dev.atoll.plan.Arguments;
-import dev.atoll.plan.Gather;
-import dev.atoll.plan.Measurement;
 import dev.atoll.plan.Plan;
 import dev.atoll.plan.Step;
-import dev.atoll.site.Setting;
 import dev.atoll.transaction.Access;
 import dev.atoll.transaction.Agent;
 import dev.atoll.transaction.ReadScope;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

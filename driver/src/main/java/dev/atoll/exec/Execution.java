@@ -4,16 +4,12 @@ import dev.atoll.catalog.Site;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Queries;
 import dev.atoll.error.Errors;
-import dev.atoll.error.TransactionErrors;
 import dev.atoll.plan.Arguments;
 import dev.atoll.plan.Gather;
 import dev.atoll.plan.Measurement;
 import dev.atoll.plan.Plan;
 import dev.atoll.plan.Step;
 import dev.atoll.site.Setting;
-import dev.atoll.transaction.Access;
-import dev.atoll.transaction.Agent;
-import dev.atoll.transaction.ReadScope;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -26,11 +22,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** One attempt to run a plan. It holds the sites' connections until it is closed. */
 final class Execution implements GatherCursor.Resources {
@@ -49,6 +42,7 @@ final class Execution implements GatherCursor.Resources {
     private final Context context;
     private final Arguments arguments;
     private final ConsistentReads reads;
+    private final Alarm alarm;
     private final Map<Integer, StepResult> results = new LinkedHashMap<>();
     private final List<SiteQuery> queries = new ArrayList<>();
     private final IdentityHashMap<ResultSet, Meter> answers = new IdentityHashMap<>();
@@ -60,6 +54,7 @@ final class Execution implements GatherCursor.Resources {
         this.arguments = arguments;
         this.plan = plan;
         this.reads = new ConsistentReads(context, plan, this::checksum);
+        this.alarm = new Alarm(context);
     }
 
     /** Runs the plan, again and again if need be, until all its steps have seen the same transactions. */
@@ -88,13 +83,18 @@ final class Execution implements GatherCursor.Resources {
                                         + " transaction again, or use REPEATABLE READ");
                     }
                 } else if (execution.reads.scope().validate()) {
+                    execution.alarm.pause();
                     return new Opened(
-                            execution, new GatherCursor(labels, answers, execution.gather(), context, execution));
+                            execution,
+                            new GatherCursor(labels, answers, execution.gather(), context, execution.alarm, execution));
                 }
             } catch (SQLException | RuntimeException | Error e) {
                 Duration patience = context.settings().get(Setting.MOVE_TIMEOUT);
                 if (!execution.reads.gaveWay(e) || System.nanoTime() - start > patience.toNanos()) {
                     try (execution) {
+                        if (e instanceof SQLException failure) {
+                            throw context.cancellation().explain(failure);
+                        }
                         throw e;
                     }
                 }
@@ -147,6 +147,7 @@ final class Execution implements GatherCursor.Resources {
                 results,
                 arguments,
                 Dialect.of(site.dbms()).queries().streamingFetchSize());
+        query.watchRows();
         long checksum = result.add(rows, site, context, query.meter());
         query.finish();
         return checksum;
@@ -221,6 +222,10 @@ final class Execution implements GatherCursor.Resources {
                     ? 0
                     : answerFetchSize(site, fetchSize, sharesConnection || askedAgain.contains(site));
             opened.put(job, job.query().open(connection, results, arguments, size));
+            // Stopping a connection that the application may be using meanwhile could hit another of its statements.
+            if (size < 0 || (size > 0 && !reads.scope().isShared(site))) {
+                job.query().watchRows();
+            }
         });
         opened.forEach((job, rows) -> answers.put(rows, job.query().meter()));
         return jobs.stream().map(opened::get).toList();
@@ -275,6 +280,7 @@ final class Execution implements GatherCursor.Resources {
             return;
         }
         closed = true;
+        alarm.close();
         List<GatherCursor.Resources> resources = new ArrayList<>();
         queries.forEach(query -> resources.add(query::finish));
         queries.forEach(query -> resources.add(query::close));

@@ -38,6 +38,7 @@ final class GatherCursor implements Cursor {
     private final Gather gather;
     private final ValueCodec codec;
     private final Cancellation cancellation;
+    private final Alarm alarm;
     private final Resources resources;
     private final Deque<Source> unstarted = new ArrayDeque<>();
     private final PriorityQueue<Source> waiting = new PriorityQueue<>(this::compare);
@@ -46,12 +47,19 @@ final class GatherCursor implements Cursor {
     private long position;
 
     /** @param labels empty to take those of the sites */
-    GatherCursor(List<String> labels, List<ResultSet> results, Gather gather, Context context, Resources resources)
+    GatherCursor(
+            List<String> labels,
+            List<ResultSet> results,
+            Gather gather,
+            Context context,
+            Alarm alarm,
+            Resources resources)
             throws SQLException {
         this.labels = labels.isEmpty() ? labelsOf(results.get(0).getMetaData()) : labels;
         this.gather = gather;
         this.codec = context.dialect().values();
         this.cancellation = context.cancellation();
+        this.alarm = alarm;
         this.resources = resources;
         for (ResultSet rows : results) {
             Source source = new Source(rows, gather.order().size());
@@ -79,6 +87,17 @@ final class GatherCursor implements Cursor {
 
     @Override
     public boolean next() throws SQLException {
+        alarm.resume();
+        try {
+            return nextOfPage();
+        } catch (SQLException e) {
+            throw cancellation.explain(e);
+        } finally {
+            alarm.pause();
+        }
+    }
+
+    private boolean nextOfPage() throws SQLException {
         do {
             cancellation.checkNotCancelled();
             if (position - gather.offset() >= gather.limit() || !(gather.order().isEmpty() ? following() : least())) {

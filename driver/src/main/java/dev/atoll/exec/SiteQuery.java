@@ -10,6 +10,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -24,15 +25,18 @@ final class SiteQuery implements AutoCloseable {
     /** Reading this many unwanted rows is quicker than the new connection that cancelling takes. */
     private static final int ROWS_WORTH_DRAINING = 2_000;
 
+    private static final Duration TIME_WORTH_DRAINING = Duration.ofMillis(200);
+
     private final Context context;
     private final Step.Task task;
     private final Dialect dialect;
     private final Meter meter = new Meter();
     private @Nullable Staging staging;
-    private @Nullable Connection connection;
     private @Nullable PreparedStatement statement;
     private @Nullable ResultSet rows;
+    private Cancellation.Stopper stopper = () -> {};
     private boolean blocksConnection;
+    private boolean draining;
     private OwnRows ownRows = OwnRows.NONE;
 
     SiteQuery(Context context, Step.Task task) {
@@ -73,7 +77,6 @@ final class SiteQuery implements AutoCloseable {
     /** @param fetchSize 0 to let the site's driver read all rows at once */
     ResultSet open(Connection agent, Map<Integer, StepResult> results, Arguments arguments, int fetchSize)
             throws SQLException {
-        connection = agent;
         staging = new Staging(context, task.site(), agent);
         Sql sql = resolve(staging, results, arguments);
         // The rows must be as new as the markers that vouch for them.
@@ -84,9 +87,15 @@ final class SiteQuery implements AutoCloseable {
         dialect.values().bind(statement, sql, arguments);
         statement.setFetchSize(fetchSize);
         context.cancellation().watch(statement);
+        stopper = stopperOf(statement, agent);
         rows = statement.executeQuery();
         blocksConnection = fetchSize != 0 && !dialect.queries().streamsSideBySide();
         return rows;
+    }
+
+    /** Lets a cancellation stop the site while it looks for further rows. */
+    void watchRows() throws SQLException {
+        context.cancellation().watchRows(Objects.requireNonNull(statement), stopper);
     }
 
     private Sql resolve(Staging staging, Map<Integer, StepResult> results, Arguments arguments) throws SQLException {
@@ -128,35 +137,60 @@ final class SiteQuery implements AutoCloseable {
         try (PreparedStatement ended = statement) {
             statement = null;
             if (blocksConnection && rows != null) {
-                stop(ended, rows);
+                stop(rows);
             }
             context.cancellation().forget(ended);
         }
     }
 
-    /** Closing such a result would read it to its end. */
-    private void stop(Statement statement, ResultSet rows) {
+    /** Closing such a result would read it to its end, however long the site takes to find the rows. */
+    private void stop(ResultSet rows) {
+        Runnable end = () -> {};
         try {
+            if (rows.isAfterLast()) {
+                return;
+            }
+            setDraining(true);
+            end = context.pools().isClosed() ? end : context.pools().every(TIME_WORTH_DRAINING, this::stopDraining);
             for (int drained = 0; rows.next(); drained++) {
                 if (drained == ROWS_WORTH_DRAINING) {
-                    cancel(statement);
+                    stopDraining();
                 }
             }
         } catch (SQLException stopped) {
             // This is how a cancelled result ends; any other failure concerns only rows that nobody wants.
+        } finally {
+            end.run();
+            setDraining(false);
         }
     }
 
-    private void cancel(Statement statement) throws SQLException {
-        Optional<String> kill = dialect.queries().stopStreaming(Objects.requireNonNull(connection));
+    /** Waits for {@link #stopDraining}, so that it cannot hit the connection's next statement. */
+    private synchronized void setDraining(boolean is) {
+        draining = is;
+    }
+
+    private synchronized void stopDraining() {
+        try {
+            if (draining) {
+                stopper.stop();
+            }
+        } catch (SQLException unreachable) {
+            // Then the rows end with the connection.
+        }
+    }
+
+    private Cancellation.Stopper stopperOf(Statement streaming, Connection agent) throws SQLException {
+        Optional<String> kill = dialect.queries().stopStreaming(agent);
         if (kill.isEmpty()) {
-            statement.cancel();
-            return;
+            return () -> dialect.queries().cancelFetch(streaming);
         }
-        try (Connection side = context.pools().borrow(task.site());
-                Statement killer = side.createStatement()) {
-            killer.execute(kill.get());
-        }
+        return () -> {
+            try (Connection side = context.pools().borrow(task.site());
+                    Statement killer = side.createStatement()) {
+                killer.execute(kill.get());
+            }
+        };
     }
 
     @Override

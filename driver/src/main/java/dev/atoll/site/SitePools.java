@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -247,8 +248,12 @@ public final class SitePools implements AutoCloseable {
         return true;
     }
 
-    /** Runs a chore in the background until the instance closes. A run that is still going delays only the next. */
-    public void every(Duration period, Runnable chore) {
+    /**
+     * Runs a chore in the background until the instance closes. A run that is still going delays only the next.
+     *
+     * @return what ends the repetition sooner
+     */
+    public Runnable every(Duration period, Runnable chore) {
         AtomicBoolean running = new AtomicBoolean();
         Runnable once = () -> {
             try {
@@ -259,7 +264,7 @@ public final class SitePools implements AutoCloseable {
                 running.set(false);
             }
         };
-        var unused = timer.scheduleWithFixedDelay(
+        Future<?> repetition = timer.scheduleWithFixedDelay(
                 () -> {
                     if (running.compareAndSet(false, true)) {
                         Parallel.start(once);
@@ -268,6 +273,7 @@ public final class SitePools implements AutoCloseable {
                 period.toMillis(),
                 period.toMillis(),
                 TimeUnit.MILLISECONDS);
+        return () -> repetition.cancel(false);
     }
 
     private SitePool pool(Site site) throws SQLException {

@@ -9,11 +9,13 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.UUID;
+import org.postgresql.PGConnection;
 import org.postgresql.PGStatement;
 
 final class PostgreSqlQueries implements Queries {
@@ -74,6 +76,12 @@ final class PostgreSqlQueries implements Queries {
     @Override
     public int streamingFetchSize() {
         return 2_000;
+    }
+
+    /** The driver ignores {@code cancel()} once {@code executeQuery} has returned. */
+    @Override
+    public void cancelFetch(Statement statement) throws SQLException {
+        statement.getConnection().unwrap(PGConnection.class).cancelQuery();
     }
 
     /** A named statement gets a generic plan after five runs, which takes every array for ten elements. */

@@ -1,6 +1,5 @@
 package dev.atoll.planner.rewrite;
 
-import java.util.Set;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.planner.analysis.Blocks;
 import dev.atoll.planner.analysis.Names;
@@ -13,6 +12,7 @@ import dev.atoll.sql.Trees;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Writes out a CTE at each of its uses if it only joins and filters, so that each use can add its own filters before

@@ -1,6 +1,5 @@
 package dev.atoll.planner.rewrite;
 
-import java.util.Collections;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.planner.analysis.Blocks;
 import dev.atoll.planner.analysis.Region;
@@ -10,6 +9,7 @@ import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Trees;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -14,6 +14,7 @@ import dev.atoll.tests.Topology;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Set;
@@ -24,6 +25,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
@@ -239,7 +241,7 @@ class ExecutionTest {
             assertThat(ids(
                             first,
                             "WITH j AS (SELECT id FROM job WHERE id = 5 FOR UPDATE) SELECT a.id FROM j a, j b, worker w"
-                                    + " WHERE w.id IN (1, 2, 3, 4) AND w.team = 1"))
+                                    + " WHERE w.id IN (1, 2, 3, 4) AND w.name = 'worker number 1'"))
                     .containsExactly(5);
             assertThat(ids(second, "SELECT id FROM job WHERE id = 5 FOR UPDATE SKIP LOCKED"))
                     .isEmpty();
@@ -266,19 +268,59 @@ class ExecutionTest {
             statement.setQueryTimeout(1);
             assertThatThrownBy(() -> statement.executeQuery(endless)).isInstanceOf(SQLException.class);
             statement.setQueryTimeout(0);
-            CompletableFuture<Void> cancelled = CompletableFuture.runAsync(
-                    () -> {
-                        try {
-                            statement.cancel();
-                        } catch (SQLException e) {
-                            throw new AssertionError(e);
-                        }
-                    },
-                    CompletableFuture.delayedExecutor(700, TimeUnit.MILLISECONDS));
+            CompletableFuture<Void> cancelled = cancelSoon(statement);
             assertThatThrownBy(() -> statement.executeQuery(endless)).isInstanceOf(SQLException.class);
             cancelled.join();
         }
         both.run("SELECT COUNT(*) AS n FROM job");
+    }
+
+    /** The sites' own drivers stop nothing once the first rows have come. */
+    @Test
+    @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aSiteThatStallsAfterItsFirstRowsIsStopped() throws Exception {
+        assumeTrue(topology == Topology.MYSQL || topology == Topology.POSTGRESQL);
+        String stalling = topology == Topology.MYSQL
+                ? "SELECT CONCAT(REPEAT(note, 20), SLEEP(CASE WHEN id = 2999 THEN 600 ELSE 0 END)) AS x FROM job"
+                : "SELECT CONCAT(note, pg_sleep(CASE WHEN id = 2999 AND n = 3 THEN 600 ELSE 0 END)) AS x"
+                        + " FROM job, (VALUES (1), (2), (3)) k (n)";
+        try (Connection connection = both.cluster().connect();
+                Statement statement = connection.createStatement()) {
+            statement.executeQuery(stalling).close();
+
+            ResultSet rows = statement.executeQuery(stalling);
+            CompletableFuture<Void> cancelled = cancelSoon(statement);
+            assertThatThrownBy(() -> readAll(rows)).isInstanceOf(SQLException.class);
+            cancelled.join();
+
+            statement.setQueryTimeout(1);
+            for (String query : List.of(stalling, stalling + " ORDER BY x")) {
+                assertThatThrownBy(() -> readAll(statement.executeQuery(query)))
+                        .isInstanceOfSatisfying(
+                                SQLException.class,
+                                e -> assertThat(e instanceof SQLTimeoutException || "57014".equals(e.getSQLState()))
+                                        .isTrue());
+            }
+            assertThat(ids(connection, "SELECT COUNT(*) FROM job")).containsExactly(JOBS);
+        }
+    }
+
+    private static void readAll(ResultSet rows) throws SQLException {
+        while (rows.next()) {
+            rows.getString(1);
+        }
+    }
+
+    private static CompletableFuture<Void> cancelSoon(Statement statement) {
+        return CompletableFuture.runAsync(
+                () -> {
+                    try {
+                        statement.cancel();
+                    } catch (SQLException e) {
+                        throw new AssertionError(e);
+                    }
+                },
+                CompletableFuture.delayedExecutor(700, TimeUnit.MILLISECONDS));
     }
 
     private static String rows(int count, IntFunction<String> row) {
