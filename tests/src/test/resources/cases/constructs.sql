@@ -255,6 +255,24 @@ SELECT s.id, (SELECT SUM(h.hours + s.id) FROM shift h WHERE h.id >= s.id) AS tot
 SELECT s.id, (SELECT COUNT(CASE WHEN h.hours > s.id THEN 1 END) FROM shift h) AS longer FROM staff s;
 SELECT s.id FROM staff s WHERE s.id IN (SELECT MIN(h.hours * s.id) FROM shift h WHERE h.hours > 1 GROUP BY h.code);
 
+-- case: an-outer-aggregate-makes-no-group [mysql postgresql]
+SELECT dept_id, (SELECT h.hours + MAX(s.id) FROM shift h WHERE h.hours > 0 ORDER BY h.hours DESC LIMIT 1 OFFSET 1) AS x
+  FROM staff s GROUP BY dept_id;
+
+-- case: rows-as-items [postgresql]
+SELECT DISTINCT ROW(id, code) FROM shift;
+SELECT ROW(id, name) AS r FROM staff ORDER BY name;
+SELECT ROW(id, 1) FROM shift UNION SELECT ROW(id, dept_id) FROM staff;
+WITH r AS (SELECT DISTINCT ROW(id, code) AS x FROM shift) SELECT a.x FROM r a, r b, staff s WHERE a.x = b.x AND s.id = 1;
+
+-- case: moved-bytes-compare-as-bytes [mysql]
+CREATE TABLE badge (id INT PRIMARY KEY, code VARBINARY(10));
+DISTRIBUTE TABLE badge BY HASH (id) (AT b, AT c);
+INSERT INTO badge VALUES (1, 'ANN'), (2, 'bo'), (3, 'Cy'), (4, NULL);
+SELECT s.id, b.code FROM staff s JOIN badge b ON b.code = s.name;
+SELECT id FROM staff WHERE name IN (SELECT BINARY UPPER(name) FROM staff);
+SELECT COUNT(*) FROM (SELECT name FROM staff UNION SELECT code FROM badge) u;
+
 -- case: locks-in-subqueries [mysql postgresql]
 BEGIN;
 SELECT DISTINCT hours FROM (SELECT hours FROM shift FOR UPDATE) h;

@@ -9,11 +9,13 @@ import dev.atoll.planner.analysis.Facts;
 import dev.atoll.planner.analysis.Failures;
 import dev.atoll.planner.analysis.Kinds;
 import dev.atoll.planner.analysis.Names;
+import dev.atoll.planner.analysis.Region;
 import dev.atoll.sql.Expr;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Trees;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -69,6 +71,7 @@ final class AggregateEarly {
         if (!Blocks.isAggregated(block)
                 || Blocks.havingOnlyFilters(block)
                 || aggregatesInSubquery
+                || hasOuterAggregate(section)
                 || perRow(block).anyMatch(expr -> Trees.isVolatile(expr, dialect))
                 || Trees.isVolatile(Blocks.select(List.of(), block.from(), block.where()), dialect)) {
             return Optional.empty();
@@ -86,6 +89,13 @@ final class AggregateEarly {
             }
         }
         return new AggregateEarly(section, facts, dialect).cut(false);
+    }
+
+    private static boolean hasOuterAggregate(Cut.Section section) {
+        Set<String> own = new HashSet<>(section.aliases());
+        own.addAll(Region.of(section.remainder()).aliases());
+        return Blocks.find(section.remainder(), Trees::isAggregate).stream()
+                .anyMatch(aggregate -> Blocks.isOuterAggregate(aggregate, own));
     }
 
     private Optional<Cut> cut(boolean addDistinct) {

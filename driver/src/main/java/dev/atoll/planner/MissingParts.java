@@ -95,6 +95,7 @@ final class MissingParts {
                 && IntStream.range(0, subquery.names().size()).anyMatch(i -> facts.outputType(subquery, i) == null);
         return environment.allows(Rule.RUN_SUBQUERIES_FIRST)
                 && !converts
+                && !Kinds.selectsRow(contents)
                 && scans.stream().anyMatch(missing::contains)
                 && !Collating.isExplicit(subquery)
                 && scans.stream().noneMatch(scan -> target.aligned().contains(scan.alias()))

@@ -5,6 +5,7 @@ import dev.atoll.plan.Gather;
 import dev.atoll.plan.Input;
 import dev.atoll.planner.analysis.Blocks;
 import dev.atoll.planner.analysis.Facts;
+import dev.atoll.planner.analysis.Kinds;
 import dev.atoll.planner.analysis.Volatility;
 import dev.atoll.planner.rewrite.HoistClock;
 import dev.atoll.planner.rewrite.Rule;
@@ -86,7 +87,10 @@ final class Planner {
                 ? SelectFromSetOperation.apply(set, drafts.alias("operands", set))
                 : query;
         Map<Spread, Query> routes = new LinkedHashMap<>();
-        anchored(block, drafts.facts(block)).forEach(spread -> routes.put(spread, block));
+        boolean inShares = !Kinds.selectsRow(facts.contents());
+        if (inShares) {
+            anchored(block, drafts.facts(block)).forEach(spread -> routes.put(spread, block));
+        }
         routes.put(assembly, query);
         Map<Spread, Double> costs = new LinkedHashMap<>();
         List<Candidate> candidates = new ArrayList<>();
@@ -105,6 +109,7 @@ final class Planner {
             }
         }
         Repartition.of(query, budget, this, drafts)
+                .filter(repartition -> inShares)
                 .ifPresent(repartition -> candidates.add(candidate(repartition.spread(), repartition.query(), answer)));
         candidates.forEach(candidate -> costs.put(candidate.spread(), candidate.cost()));
         Candidate best = Collections.min(candidates, Comparator.comparingDouble(Candidate::cost));

@@ -1,6 +1,7 @@
 package dev.atoll.planner;
 
 import dev.atoll.planner.analysis.Blocks;
+import dev.atoll.planner.analysis.Kinds;
 import dev.atoll.planner.analysis.Names;
 import dev.atoll.sql.Contents;
 import dev.atoll.sql.From;
@@ -20,7 +21,8 @@ final class RunCtesFirst {
         Query.Cte first = with.ctes().get(0);
         // A recursive CTE is run as a query of its own; but once it is that, one site must have all that it reads.
         Query alone = with.recursive() ? new Query.With(true, List.of(first), everything(first)) : first.query();
-        if (alone.equals(query) || !MissingParts.isClosed(Contents.of(alone))) {
+        Contents contents = Contents.of(alone);
+        if (alone.equals(query) || !MissingParts.isClosed(contents) || Kinds.selectsRow(contents)) {
             return query;
         }
         Draft last = planner.plan(alone);

@@ -168,7 +168,8 @@ final class MySqlValues extends StandardValues {
         if (type.kind() == Kind.BINARY) {
             boolean bounded = type.precision() > 0 && type.precision() <= MAX_KEY_BYTES;
             String digits = bounded ? "varchar(" + 2 * type.precision() + ")" : "longtext";
-            return new Carrier(digits + " CHARACTER SET ascii", bytes);
+            // Without the cast, the bytes would take on the collation of any text that they are compared with.
+            return new Carrier(digits + " CHARACTER SET ascii", "CAST(" + bytes + " AS BINARY)");
         }
         if (type.kind() != Kind.OTHER
                 || Set.of("enum", "set", "longtext", "year").contains(name)) {

@@ -128,6 +128,12 @@ public final class Blocks {
                 || outputs(block).stream().anyMatch(Trees::hasAggregate);
     }
 
+    /** Whether an aggregate belongs to a query around the block with these sources, because all its columns do. */
+    public static boolean isOuterAggregate(Expr aggregate, Set<String> own) {
+        Set<String> used = Trees.sourcesUsed(aggregate);
+        return !used.isEmpty() && Collections.disjoint(own, used);
+    }
+
     /**
      * Whether it has {@code HAVING} but neither keys nor aggregates, and reads its own columns. Only MySQL allows that,
      * and it then filters the rows without making a group of them.

@@ -72,6 +72,13 @@ public final class Kinds {
                 && block.items().stream().anyMatch(item -> hasQuotient(item.expr()));
     }
 
+    /** Whether some block has a {@link #isRow row} as an item, so that only a last step may evaluate it. */
+    public static boolean selectsRow(Contents contents) {
+        return contents.queries().stream()
+                .anyMatch(query -> query instanceof Query.Select block
+                        && block.items().stream().anyMatch(item -> isRow(item.expr())));
+    }
+
     /** A row value such as {@code (a, b)}, which no DBMS can send as one column. */
     public static boolean isRow(Expr expr) {
         return Trees.unwrap(expr) instanceof Expr.Node node && node.name().equals("ROW");

@@ -6,6 +6,7 @@ import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Queries;
 import dev.atoll.planner.analysis.Blocks;
 import dev.atoll.planner.analysis.Region;
+import dev.atoll.sql.Contents;
 import dev.atoll.sql.Expr;
 import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
@@ -32,6 +33,9 @@ final class CompleteGrouping {
             return block;
         }
         Set<String> own = Region.of(block).aliases();
+        if (hasOnlyOuterAggregates(block, own)) {
+            return block;
+        }
         Set<Expr> keys = new HashSet<>(grouping.keys());
         if (grouping.sets()) {
             grouping.keys().forEach(key -> keys.addAll(Trees.parts(key)));
@@ -57,6 +61,16 @@ final class CompleteGrouping {
                 }));
         List<Expr> all = Stream.concat(grouping.keys().stream(), added.stream()).toList();
         return Blocks.withGrouping(wrapped, new Query.Grouping(all, grouping.sets(), grouping.suffix()));
+    }
+
+    /** To the block they are constants, and so it makes no group of its rows. */
+    private static boolean hasOnlyOuterAggregates(Query.Select block, Set<String> own) {
+        return block.grouping().equals(Query.Grouping.NONE)
+                && block.having().isEmpty()
+                && Blocks.outputs(block).stream()
+                        .flatMap(output -> Contents.of(output).exprs().stream())
+                        .filter(Trees::isAggregate)
+                        .allMatch(aggregate -> Blocks.isOuterAggregate(aggregate, own));
     }
 
     /** An aggregate belongs to the innermost query whose columns it reads, whatever outer columns it reads too. */
