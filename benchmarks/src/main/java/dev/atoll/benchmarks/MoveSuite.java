@@ -17,6 +17,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -211,27 +212,26 @@ final class MoveSuite implements Callable<Integer> {
         load(cluster, rows);
         AtomicBoolean done = new AtomicBoolean();
         AtomicLong longest = new AtomicLong();
-        AtomicLong statements = new AtomicLong();
-        ExecutorService threads = Executors.newCachedThreadPool();
-        List<CompletableFuture<Void>> users = Stream.of(
+        Map<String, AtomicLong> counts = Stream.of(
                         "UPDATE entry SET amount = amount + 1 WHERE id = ?",
                         "UPDATE entry SET owner = owner + 1 WHERE id = ?",
                         "SELECT note FROM entry WHERE id = ?")
-                .map(sql -> CompletableFuture.runAsync(() -> use(cluster, sql, done, longest, statements), threads))
+                .collect(Collectors.toMap(sql -> sql, sql -> new AtomicLong()));
+        ExecutorService threads = Executors.newCachedThreadPool();
+        List<CompletableFuture<Void>> users = counts.entrySet().stream()
+                .map(user -> CompletableFuture.runAsync(() -> use(cluster, user.getKey(), done, longest, user.getValue()), threads))
                 .toList();
         try {
-            while (statements.get() < 1000 && users.stream().noneMatch(Future::isDone)) {
-                LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
-            }
+            awaitEach(counts.values(), 300, users);
             for (Map.Entry<String, String> move : MOVES.entrySet()) {
                 longest.set(0);
-                long before = statements.get();
+                long before = counts.values().stream().mapToLong(AtomicLong::get).sum();
                 long start = System.nanoTime();
                 cluster.execute("DISTRIBUTE TABLE entry " + move.getValue());
                 double seconds = (System.nanoTime() - start) / 1e9;
-                long during = statements.get() - before;
+                long during = counts.values().stream().mapToLong(AtomicLong::get).sum() - before;
                 // The statements that waited for the switch have yet to end.
-                LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
+                awaitEach(counts.values(), 50, users);
                 Markdown.row(cluster.dialect().label() + ": " + move.getKey(), seconds, longest.get() / 1e6, (double)
                         during);
             }
@@ -241,6 +241,15 @@ final class MoveSuite implements Callable<Integer> {
         }
         users.forEach(CompletableFuture::join);
         drop(cluster, rows);
+    }
+
+    /** Waits until each user has run this many more statements, or one has failed. */
+    private static void awaitEach(Collection<AtomicLong> counts, int more, List<CompletableFuture<Void>> users) {
+        for (AtomicLong count : counts) {
+            for (long goal = count.get() + more; count.get() < goal && users.stream().noneMatch(Future::isDone); ) {
+                LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+            }
+        }
     }
 
     /** Runs a statement about 200 times a second. */

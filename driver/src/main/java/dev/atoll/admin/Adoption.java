@@ -129,7 +129,7 @@ final class Adoption {
             renames.add(Step.of(Site.HOME, Action.RENAME, table.shell(), shell));
             change.put(table.withShell(shell));
         }
-        if (change.transaction() == null) {
+        if (change.transaction() == null && !change.isExclusive()) {
             change.onUndo(shells.keySet().stream()
                     .map(shell -> Step.of(Site.HOME, Action.DROP_ALIAS, shell))
                     .toList());

@@ -80,6 +80,7 @@ public final class Change {
     private PhysicalNames names;
     private Workplace sites;
     private boolean stored;
+    private boolean decided;
 
     /** @param enlisted whether it is to be part of the transaction of the context */
     Change(Admin admin, ChangeLock lock, Catalog base, Context context, boolean enlisted) {
@@ -212,6 +213,11 @@ public final class Change {
     /** Adds steps for when the tables are in use again. */
     public void afterwards(List<Step> steps) {
         sweep.addAll(steps);
+    }
+
+    /** Whether readers wait for its end too, and so need not be told any name before that. */
+    boolean isExclusive() {
+        return exclusive;
     }
 
     /** Tells this change from all others, in the names of what it creates for its own use. */
@@ -401,6 +407,7 @@ public final class Change {
             requireNoneLost(latest);
             return Settlement.commit(latest, id, intent);
         });
+        decided = true;
     }
 
     /** A copy that was marked stale meanwhile has missed writes, and so has all that was made from it. */
@@ -422,8 +429,14 @@ public final class Change {
      * {@link Admin#recover}; that alters nothing about the outcome.
      */
     public void end() {
-        try (lock) {
-            sites.close();
+        try (lock;
+                Workplace used = sites) {
+            if (decided && exclusive) {
+                // Everybody is waiting, and these connections are open and in good order.
+                new Settlement(admin, lock, id).settle(used);
+                return;
+            }
+            used.close();
             if (stored) {
                 try (Workplace fresh = new Workplace(admin, admin.store().refresh(), null)) {
                     new Settlement(admin, lock, id).settle(fresh);

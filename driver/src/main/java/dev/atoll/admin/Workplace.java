@@ -180,5 +180,7 @@ public final class Workplace implements AutoCloseable {
         for (Agent agent : agents) {
             agent.close();
         }
+        leases.clear();
+        agents.clear();
     }
 }

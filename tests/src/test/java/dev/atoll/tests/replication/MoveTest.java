@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.atoll.tests.Cluster;
+import dev.atoll.tests.Database;
 import dev.atoll.tests.Jdbc;
 import dev.atoll.tests.Relay;
+import dev.atoll.tests.Servers;
 import dev.atoll.tests.Topology;
 import dev.atoll.tests.Vantage;
 import java.sql.Connection;
@@ -180,6 +182,36 @@ class MoveTest {
             assertThat(cluster.rows("SELECT v FROM t WHERE id = 2")).containsExactly("late");
             assertThat(cluster.rows("SHOW FRAGMENTS")).hasSize(3);
             assertThat(cluster.rows("SHOW MOVES")).isEmpty();
+        }
+    }
+
+    @Test
+    void anAccountThatMayNotMakeTriggersStillMovesTables() throws Exception {
+        try (Cluster cluster = Cluster.start(Topology.MYSQL)) {
+            create(cluster, 300, 5);
+            String account = Servers.uniqueName();
+            Database home = cluster.site("home");
+            home.execute("CREATE USER " + account, "GRANT XA_RECOVER_ADMIN ON *.* TO " + account);
+            Properties properties = cluster.properties();
+            properties.setProperty("user", account);
+            try {
+                for (String site : cluster.siteNames()) {
+                    properties.setProperty("atoll.site." + site + ".user", account);
+                    home.execute("GRANT SELECT, INSERT, UPDATE, DELETE, CREATE, DROP, ALTER, INDEX, CREATE VIEW, SHOW VIEW,"
+                            + " CREATE TEMPORARY TABLES ON " + cluster.site(site).name() + ".* TO " + account);
+                }
+                try (Connection mover = DriverManager.getConnection(cluster.url(), properties)) {
+                    Jdbc.execute(
+                            mover,
+                            "DISTRIBUTE TABLE t BY HASH (id) (AT home, AT b)",
+                            "DISTRIBUTE TABLE t BY HASH (id) (AT home, AT b COPIES (c))");
+                    assertThat(Jdbc.rows(mover, "VERIFY TABLE t")).isEmpty();
+                    assertThat(Jdbc.rows(mover, "SELECT COUNT(*) FROM t")).containsExactly("300");
+                }
+                assertThat(Leftovers.of(cluster)).hasSize(7);
+            } finally {
+                home.execute("DROP USER " + account);
+            }
         }
     }
 
