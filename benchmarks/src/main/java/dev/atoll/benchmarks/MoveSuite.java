@@ -219,17 +219,20 @@ final class MoveSuite implements Callable<Integer> {
                 .collect(Collectors.toMap(sql -> sql, sql -> new AtomicLong()));
         ExecutorService threads = Executors.newCachedThreadPool();
         List<CompletableFuture<Void>> users = counts.entrySet().stream()
-                .map(user -> CompletableFuture.runAsync(() -> use(cluster, user.getKey(), done, longest, user.getValue()), threads))
+                .map(user -> CompletableFuture.runAsync(
+                        () -> use(cluster, user.getKey(), done, longest, user.getValue()), threads))
                 .toList();
         try {
             awaitEach(counts.values(), 300, users);
             for (Map.Entry<String, String> move : MOVES.entrySet()) {
                 longest.set(0);
-                long before = counts.values().stream().mapToLong(AtomicLong::get).sum();
+                long before =
+                        counts.values().stream().mapToLong(AtomicLong::get).sum();
                 long start = System.nanoTime();
                 cluster.execute("DISTRIBUTE TABLE entry " + move.getValue());
                 double seconds = (System.nanoTime() - start) / 1e9;
-                long during = counts.values().stream().mapToLong(AtomicLong::get).sum() - before;
+                long during =
+                        counts.values().stream().mapToLong(AtomicLong::get).sum() - before;
                 // The statements that waited for the switch have yet to end.
                 awaitEach(counts.values(), 50, users);
                 Markdown.row(cluster.dialect().label() + ": " + move.getKey(), seconds, longest.get() / 1e6, (double)
@@ -246,7 +249,8 @@ final class MoveSuite implements Callable<Integer> {
     /** Waits until each user has run this many more statements, or one has failed. */
     private static void awaitEach(Collection<AtomicLong> counts, int more, List<CompletableFuture<Void>> users) {
         for (AtomicLong count : counts) {
-            for (long goal = count.get() + more; count.get() < goal && users.stream().noneMatch(Future::isDone); ) {
+            for (long goal = count.get() + more;
+                    count.get() < goal && users.stream().noneMatch(Future::isDone); ) {
                 LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
             }
         }

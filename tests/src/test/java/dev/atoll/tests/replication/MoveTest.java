@@ -197,8 +197,10 @@ class MoveTest {
             try {
                 for (String site : cluster.siteNames()) {
                     properties.setProperty("atoll.site." + site + ".user", account);
-                    home.execute("GRANT SELECT, INSERT, UPDATE, DELETE, CREATE, DROP, ALTER, INDEX, CREATE VIEW, SHOW VIEW,"
-                            + " CREATE TEMPORARY TABLES ON " + cluster.site(site).name() + ".* TO " + account);
+                    home.execute(
+                            "GRANT SELECT, INSERT, UPDATE, DELETE, CREATE, DROP, ALTER, INDEX, CREATE VIEW, SHOW VIEW,"
+                                    + " CREATE TEMPORARY TABLES ON "
+                                    + cluster.site(site).name() + ".* TO " + account);
                 }
                 try (Connection mover = DriverManager.getConnection(cluster.url(), properties)) {
                     Jdbc.execute(
