@@ -5,6 +5,7 @@ import dev.atoll.dialect.Dialect;
 import dev.atoll.error.Errors;
 import dev.atoll.sql.TokenCursor;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,10 +20,12 @@ final class AlterActions {
     private static final Set<String> REWRITING = Set.of("PARTITION", "TABLESPACE", "IGNORE");
 
     private static final Set<String> NOT_COLUMNS =
-            Set.of("CONSTRAINT", "INDEX", "KEY", "PRIMARY", "FOREIGN", "CHECK", "PARTITION");
+            Set.of("CONSTRAINT", "INDEX", "KEY", "PRIMARY", "FOREIGN", "CHECK", "PARTITION", "UNIQUE", "EXCLUDE");
 
     private final Dialect dialect;
     private final Map<String, String> renamed = new HashMap<>();
+    private final Set<String> added = new HashSet<>();
+    private final Set<String> altered = new HashSet<>();
     private final Set<String> dropped = new HashSet<>();
     private final Map<String, String> using = new HashMap<>();
     private boolean rewrites;
@@ -38,6 +41,8 @@ final class AlterActions {
             }
             read(action);
         }
+        // The old rows get a new column's first default, of which the definition then has no trace.
+        rewrites |= !Collections.disjoint(added, altered);
     }
 
     private void read(TokenCursor in) throws SQLException {
@@ -45,17 +50,24 @@ final class AlterActions {
         String verb = in.next().value();
         boolean column = in.accept("COLUMN") || !in.peek().isAny(NOT_COLUMNS);
         in.accept("IF", "EXISTS");
+        in.accept("IF", "NOT", "EXISTS");
         if (!column || !in.peek().isName()) {
             return;
         }
         String name = in.name();
-        if (verb.equals("DROP")) {
+        if (verb.equals("ADD")) {
+            added.add(name);
+            // H2 takes an expression for the old rows.
+            in.until(Set.of("USING"));
+            rewrites |= in.at("USING");
+        } else if (verb.equals("DROP")) {
             dropped.add(name);
         } else if ((verb.equals("RENAME") && in.accept("TO"))
                 || (verb.equals("ALTER") && in.accept("RENAME", "TO"))
                 || verb.equals("CHANGE")) {
             renamed.put(name, in.name());
         } else if (verb.equals("ALTER")) {
+            altered.add(name);
             in.until(Set.of("USING"));
             if (in.accept("USING")) {
                 using.put(name, in.text());

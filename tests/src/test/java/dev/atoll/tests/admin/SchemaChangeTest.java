@@ -173,4 +173,17 @@ class SchemaChangeTest {
                 ALL);
         db.run("DROP TABLE item");
     }
+
+    @ParameterizedTest
+    @EnumSource(names = {"H2", "POSTGRESQL"})
+    void oldRowsGetWhatANewColumnWasAddedWith(Topology topology) throws SQLException {
+        Differential db = items(topology, HASH);
+        db.run(
+                topology == Topology.H2
+                        ? "ALTER TABLE item ADD COLUMN IF NOT EXISTS stock INT DEFAULT 7 USING size * 2"
+                        : "ALTER TABLE item ADD COLUMN stock INT DEFAULT 4, ALTER COLUMN stock SET DEFAULT 7",
+                "INSERT INTO item (id) VALUES (5)",
+                ALL,
+                "DROP TABLE item");
+    }
 }
