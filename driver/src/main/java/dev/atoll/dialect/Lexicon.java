@@ -60,6 +60,8 @@ public interface Lexicon {
         TABLES_HIDE_CTES,
         /** A join's condition sees the tables before a comma. */
         COMMAS_JOIN,
+        /** No write can go through a view. */
+        READ_ONLY_VIEWS,
         /** {@code FROM DUAL} is no table. */
         DUAL,
         /** {@code * EXCEPT (columns)} leaves columns out. */

@@ -1,5 +1,6 @@
 package dev.atoll.sql;
 
+import dev.atoll.dialect.Lexicon.Trait;
 import dev.atoll.dialect.Lexicon;
 import dev.atoll.error.UnparsedException;
 import dev.atoll.sql.Namespace.Field;
@@ -21,6 +22,9 @@ final class Assignments {
     record Target(From.Scan scan, Namespace names, List<Expr> filter) {
         static Target bind(SourceSyntax source, boolean aliasable, Scope scope) throws SQLException {
             FromBinder.Bound bound = scope.binder().named(source, aliasable);
+            if (scope.has(Trait.READ_ONLY_VIEWS) && !(bound.from() instanceof From.Scan)) {
+                throw source.name().error("A view cannot be changed in this dialect; change its table");
+            }
             ViewMerger views = new ViewMerger(scope.binder(), source.name());
             FromBinder.Clause merged = views.merge(new FromBinder.Clause(List.of(bound.from()), bound.names()));
             if (!(merged.from().get(0) instanceof From.Scan scan)) {

@@ -5,6 +5,8 @@ import dev.atoll.catalog.ColumnType;
 import dev.atoll.catalog.Table;
 import dev.atoll.dialect.Lexicon.Trait;
 import dev.atoll.error.UnparsedException;
+import dev.atoll.publication.Conflict;
+import dev.atoll.publication.Resolution;
 import dev.atoll.sql.Assignments.Target;
 import dev.atoll.sql.Namespace.Field;
 import dev.atoll.sql.Namespace.Relation;
@@ -57,6 +59,9 @@ final class InsertBinder {
         String overriding = Assignments.overriding(in);
         in.accept("DIRECT");
         in.accept("SORTED");
+        if (implied == Write.Resolution.REPLACE && !target.filter().isEmpty()) {
+            throw in.error("REPLACE could delete rows that the view does not show; use the view's table");
+        }
         Query source = source();
         Write.Conflict conflict = implied == null
                 ? conflict(source)

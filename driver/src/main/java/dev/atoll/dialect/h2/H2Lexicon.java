@@ -26,6 +26,7 @@ final class H2Lexicon implements Lexicon {
             Trait.BARE_POSITIONS,
             Trait.TABLES_HIDE_CTES,
             Trait.COMMAS_JOIN,
+            Trait.READ_ONLY_VIEWS,
             Trait.DUAL,
             Trait.STAR_EXCEPT,
             Trait.INTERVAL_SUFFIXES,

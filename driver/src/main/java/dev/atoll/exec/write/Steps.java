@@ -62,6 +62,9 @@ record Steps(
             run.trackRows();
         }
         if (check != null) {
+            if (check.readsTarget() && !run.postpones()) {
+                run.postpone();
+            }
             run.inspectNewRows(rows -> check.run(run.context(), arguments, rows));
         }
         List<Step.Staged> staged = new ArrayList<>();

@@ -8,6 +8,7 @@ import dev.atoll.exec.write.rows.Row;
 import dev.atoll.plan.Arguments;
 import dev.atoll.plan.Rows;
 import dev.atoll.planner.analysis.Blocks;
+import dev.atoll.sql.Contents;
 import dev.atoll.sql.Expr;
 import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
@@ -37,6 +38,11 @@ record ViewCheck(From.Scan target, Expr condition) {
             return new ViewCheck(target, Trees.and(conditions));
         }
         return null;
+    }
+
+    /** Whether the condition has a subquery on the table itself, which must see it as it was before the statement. */
+    boolean readsTarget() {
+        return Contents.of(condition).scans().stream().anyMatch(scan -> scan.table().equals(target.table()));
     }
 
     void run(Context context, Arguments arguments, List<Row> rows) throws SQLException {

@@ -402,4 +402,23 @@ final class WriteStatementsTest {
                 "UPDATE bill SET amount = 100 - amount, note = id",
                 "SELECT * FROM bill FOR UPDATE");
     }
+
+    @Test
+    void aWriteThroughAViewStaysWithinIt() throws SQLException {
+        both.run(
+                "CREATE TABLE bid (id INT PRIMARY KEY, price INT)",
+                "DISTRIBUTE TABLE bid BY HASH (id) " + HASHED,
+                "INSERT INTO bid VALUES (1, 10), (2, 90)");
+        if (dialect == Dbms.POSTGRESQL) {
+            both.run("CREATE VIEW low AS SELECT * FROM bid WHERE price <= (SELECT MAX(price) FROM bid) WITH CHECK OPTION");
+            both.fails("INSERT INTO low VALUES (3, 99)");
+            both.run("INSERT INTO low VALUES (4, 50)", "UPDATE low SET price = price - 1");
+        } else {
+            both.run("CREATE VIEW low AS SELECT * FROM bid WHERE price < 50");
+            String sql = dialect == Dbms.H2 ? "DELETE FROM low" : "REPLACE INTO low VALUES (2, 20)";
+            assertThatThrownBy(() -> Jdbc.execute(both.oracle(), sql)).isInstanceOf(SQLException.class);
+            assertThatThrownBy(() -> Jdbc.execute(both.atoll(), sql)).hasMessageContaining("view");
+        }
+        both.run("SELECT * FROM bid");
+    }
 }
