@@ -178,4 +178,12 @@ public final class TransactionErrors {
                         .formatted(branch, branch),
                 cause);
     }
+
+    public static SQLException rowTorn(String table) {
+        return Errors.of(
+                "40001",
+                ("The transaction was rolled back: it has changed a row of %s that another has moved, or changed in"
+                                + " another fragment, since its snapshot; run it again, or use READ COMMITTED")
+                        .formatted(table));
+    }
 }

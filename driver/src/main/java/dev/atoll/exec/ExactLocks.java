@@ -140,10 +140,10 @@ final class ExactLocks {
         Narrowed top =
                 new Narrowed(keysOf(Blocks.tail(block.tail().orderBy(), Trees.number(window), null, false)), arguments);
         if (!looksAside) {
-            return read(top, context);
+            return read(top, types, context);
         }
         try (Coordinator other = context.coordinator().another()) {
-            return read(top, context.withCoordinator(other));
+            return read(top, types, context.withCoordinator(other));
         }
     }
 
@@ -152,7 +152,7 @@ final class ExactLocks {
             throws SQLException {
         Query.Tail locking = new Query.Tail(
                 List.of(), null, null, false, block.tail().lock(), block.tail().locked());
-        return rows.isEmpty() ? rows : read(narrow(keysOf(locking), rows, context, arguments), context);
+        return rows.isEmpty() ? rows : read(narrow(keysOf(locking), rows, context, arguments), types, context);
     }
 
     /** A query and the arguments that it now has. */
@@ -182,7 +182,18 @@ final class ExactLocks {
         return Blocks.withTail(Blocks.withItems(block, items), tail);
     }
 
-    private List<@Nullable Object[]> read(Narrowed query, Context context) throws SQLException {
+    /** Runs a query of one table for the rows with these primary keys. Its columns have the given types. */
+    static List<@Nullable Object[]> readByKeys(
+            Query.Select query, From.Scan scan, List<@Nullable Object[]> keys, List<ColumnType> types, Context context)
+            throws SQLException {
+        return read(
+                new ExactLocks(query, List.of(scan), false).narrow(query, keys, context, Arguments.NONE),
+                types,
+                context);
+    }
+
+    private static List<@Nullable Object[]> read(Narrowed query, List<ColumnType> types, Context context)
+            throws SQLException {
         List<@Nullable Object[]> rows = new ArrayList<>();
         try (Cursor cursor =
                 new PreparedQuery(query.query(), null).openAsPlanned(context, query.arguments(), List.of(), 0)) {

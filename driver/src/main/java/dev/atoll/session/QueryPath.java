@@ -5,6 +5,7 @@ import dev.atoll.dialect.Dialect;
 import dev.atoll.error.SiteDownException;
 import dev.atoll.exec.Context;
 import dev.atoll.exec.Cursor;
+import dev.atoll.exec.OverwrittenRows;
 import dev.atoll.exec.PreparedQuery;
 import dev.atoll.plan.Arguments;
 import dev.atoll.planner.Route;
@@ -13,6 +14,7 @@ import dev.atoll.sql.Command;
 import dev.atoll.sql.Parsed;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Shape;
+import dev.atoll.transaction.Access;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Map;
@@ -68,6 +70,9 @@ final class QueryPath extends BoundPath {
     @Override
     Outcome planned(Execution execution) throws SQLException {
         Context context = execution.context();
+        if (traits.access() == Access.READ) {
+            OverwrittenRows.requireWhole(context, parsed.tables());
+        }
         Cursor cursor =
                 plans.open(context, execution.parameters(), execution.options().fetchSize());
         if (needsLease(execution)) {

@@ -68,6 +68,7 @@ final class WritePath extends BoundPath {
     Outcome direct(Execution execution, Arguments arguments, @Nullable Shape shape) throws SQLException {
         List<Route> routes = execution.request().keys().wanted()
                         || !execution.session().state().checksForeignKeys()
+                        || write.notesRows(execution.session().coordinator())
                 ? null
                 : write.direct(execution.snapshot().placement(), arguments);
         if (routes == null || (routes.size() > 1 && returns)) {

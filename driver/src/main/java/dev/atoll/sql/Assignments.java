@@ -1,7 +1,7 @@
 package dev.atoll.sql;
 
-import dev.atoll.dialect.Lexicon.Trait;
 import dev.atoll.dialect.Lexicon;
+import dev.atoll.dialect.Lexicon.Trait;
 import dev.atoll.error.UnparsedException;
 import dev.atoll.sql.Namespace.Field;
 import java.sql.SQLException;

@@ -5,8 +5,6 @@ import dev.atoll.catalog.ColumnType;
 import dev.atoll.catalog.Table;
 import dev.atoll.dialect.Lexicon.Trait;
 import dev.atoll.error.UnparsedException;
-import dev.atoll.publication.Conflict;
-import dev.atoll.publication.Resolution;
 import dev.atoll.sql.Assignments.Target;
 import dev.atoll.sql.Namespace.Field;
 import dev.atoll.sql.Namespace.Relation;

@@ -120,6 +120,12 @@ public final class Coordinator implements AutoCloseable {
         return current != null && current.readsApart(instance.state(site)) ? current.changedRows(site) : null;
     }
 
+    /** Null unless the open transaction has a snapshot, and writes rows that may be newer. By their global tables. */
+    public @Nullable ChangedRows changedPastSnapshot() {
+        Transaction current = transaction;
+        return current == null ? null : current.changedPastSnapshot();
+    }
+
     /**
      * Runs one statement that consists of several at the sites, so that it fails whole: as a transaction of its own
      * under auto-commit, and otherwise from a savepoint. Calls may nest.

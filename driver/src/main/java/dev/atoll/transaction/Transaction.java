@@ -35,6 +35,7 @@ final class Transaction {
     private final List<Branch> branches = new CopyOnWriteArrayList<>();
     private final Savepoints savepoints = new Savepoints();
     private @Nullable Map<String, ChangedRows> changedRows;
+    private @Nullable ChangedRows changedPastSnapshot;
     private @Nullable Branch anchor;
     private Slots.@Nullable Slot slot;
     private boolean aborted;
@@ -87,6 +88,17 @@ final class Transaction {
     synchronized ChangedRows changedRows(Site site) {
         changedRows = changedRows == null ? new HashMap<>() : changedRows;
         return changedRows.computeIfAbsent(site.name(), name -> new ChangedRows(savepoints));
+    }
+
+    /** Null unless it has a snapshot, and writes rows that may be newer. */
+    synchronized @Nullable ChangedRows changedPastSnapshot() {
+        if (changedPastSnapshot == null
+                && !modes.implicit()
+                && writesLatestRows()
+                && branches.stream().anyMatch(Branch::readsSnapshot)) {
+            changedPastSnapshot = new ChangedRows(savepoints);
+        }
+        return changedPastSnapshot;
     }
 
     RepeatableRead reads() {
@@ -225,6 +237,9 @@ final class Transaction {
         }
         if (changedRows != null) {
             changedRows.values().forEach(rows -> rows.rollbackTo(point.id()));
+        }
+        if (changedPastSnapshot != null) {
+            changedPastSnapshot.rollbackTo(point.id());
         }
         savepoints.removeFrom(point.id() + 1);
         aborted = false;

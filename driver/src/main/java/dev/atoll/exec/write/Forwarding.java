@@ -8,6 +8,7 @@ import dev.atoll.catalog.Table;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.error.WriteErrors;
 import dev.atoll.exec.Context;
+import dev.atoll.exec.OverwrittenRows;
 import dev.atoll.exec.write.apply.ForeignErrors;
 import dev.atoll.exec.write.apply.Patience;
 import dev.atoll.exec.write.apply.Primaries;
@@ -19,6 +20,7 @@ import dev.atoll.plan.Arguments;
 import dev.atoll.site.Parallel;
 import dev.atoll.sql.Write;
 import dev.atoll.transaction.Access;
+import dev.atoll.transaction.Coordinator;
 import dev.atoll.transaction.ReadScope;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -38,6 +40,7 @@ final class Forwarding {
     private final boolean inserts;
     private final boolean returns;
     private final boolean reportsWholeRows;
+    private final boolean canTear;
 
     /** Whether a statement at a site takes less time than waking a thread. */
     private final boolean inMemory;
@@ -52,25 +55,42 @@ final class Forwarding {
                 .allMatch(site -> Dialect.of(site.dbms()).connector().isInMemory(site.url()));
         Ties ties = Ties.of(catalog, table);
         reportsWholeRows = !ties.vertical() && ties.allOfDialect();
+        canTear = OverwrittenRows.canTear(ties);
     }
 
     Routing routing() {
         return routing;
     }
 
-    private boolean suits(Run run) {
-        return !returns && (reportsWholeRows || !run.reports(inserts));
+    /** Whether {@link OverwrittenRows} must learn which rows the statement changes. */
+    boolean notesRows(Coordinator coordinator) {
+        return canTear && coordinator.changedPastSnapshot() != null;
+    }
+
+    private boolean hidesRows(Run run, Arguments arguments) {
+        return notesRows(run.context().coordinator()) && routing.namedKey(arguments) == null;
+    }
+
+    private void noteRows(Run run, Arguments arguments, long count) {
+        if (count != 0 && notesRows(run.context().coordinator())) {
+            OverwrittenRows.note(
+                    run.context(), table, Objects.requireNonNullElse(routing.namedKey(arguments), List.of()));
+        }
+    }
+
+    private boolean suits(Run run, Arguments arguments) {
+        return !returns && (reportsWholeRows || !run.reports(inserts)) && !hidesRows(run, arguments);
     }
 
     /** The statement at the one fragment that its arguments alone show; null if they show none. */
     @Nullable
     Send foresee(Run run, Arguments arguments) throws SQLException {
-        return suits(run) ? routing.single(run.context(), arguments, false) : null;
+        return suits(run, arguments) ? routing.single(run.context(), arguments, false) : null;
     }
 
     /** Runs the statement if it can be sent on. If not, or if it found nothing and cannot be sure, it changed nothing. */
     boolean run(Run run, Arguments arguments) throws SQLException {
-        if (!suits(run)) {
+        if (!suits(run, arguments)) {
             return false;
         }
         Send send = routing.single(run.context(), arguments, true);
@@ -109,6 +129,7 @@ final class Forwarding {
             }
         }
         run.count(count);
+        noteRows(run, send.arguments(), count);
         run.report(Change.inserting(stored), inserts);
         return count > 0 || send.conclusive();
     }
@@ -156,12 +177,16 @@ final class Forwarding {
         List<Send> sends = new ArrayList<>(entries.size());
         for (Arguments arguments : entries) {
             Send send = routing.single(run.context(), arguments, false);
-            if (send == null) {
+            if (send == null || hidesRows(run, arguments)) {
                 return null;
             }
             sends.add(send);
         }
-        return new SentBatch(run, table, sends).send();
+        long[] counts = new SentBatch(run, table, sends).send();
+        for (int i = 0; counts != null && i < counts.length; i++) {
+            noteRows(run, entries.get(i), counts[i]);
+        }
+        return counts;
     }
 
     /** What is sent where; none if the statement cannot be sent on. */

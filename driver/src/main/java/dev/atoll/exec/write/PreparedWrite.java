@@ -90,6 +90,11 @@ public final class PreparedWrite {
         return forwarding == null ? null : forwarding.routing().direct(placement, arguments);
     }
 
+    /** Whether the open transaction must learn which rows change, which a {@link #direct} route would not tell it. */
+    public boolean notesRows(Coordinator coordinator) {
+        return forwarding != null && forwarding.notesRows(coordinator);
+    }
+
     /** Whether the dialect commits the open transaction before this statement, and the statement after it. */
     public boolean commitsFirst() {
         return write instanceof Write.Truncate

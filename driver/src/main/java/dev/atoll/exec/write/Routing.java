@@ -9,7 +9,9 @@ import dev.atoll.catalog.Table;
 import dev.atoll.dialect.Dialect;
 import dev.atoll.exec.Context;
 import dev.atoll.exec.write.apply.Claims;
+import dev.atoll.exec.write.apply.FixedKeys;
 import dev.atoll.exec.write.apply.Ties;
+import dev.atoll.exec.write.rows.Row;
 import dev.atoll.plan.Arguments;
 import dev.atoll.plan.Sql;
 import dev.atoll.planner.Route;
@@ -110,6 +112,12 @@ final class Routing {
         return write instanceof Write.Update update
                 ? update.tail()
                 : write instanceof Write.Delete delete ? delete.tail() : Query.Tail.NONE;
+    }
+
+    /** The primary keys that the statement is confined to; null unless it names just one. */
+    @Nullable
+    List<Row> namedKey(Arguments arguments) {
+        return FixedKeys.of(reach.condition(arguments), table, table.primaryKey(), dialect, 1);
     }
 
     /** Whether it reads more than the rows that it changes. */

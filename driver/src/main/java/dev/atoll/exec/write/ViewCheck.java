@@ -42,7 +42,8 @@ record ViewCheck(From.Scan target, Expr condition) {
 
     /** Whether the condition has a subquery on the table itself, which must see it as it was before the statement. */
     boolean readsTarget() {
-        return Contents.of(condition).scans().stream().anyMatch(scan -> scan.table().equals(target.table()));
+        return Contents.of(condition).scans().stream()
+                .anyMatch(scan -> scan.table().equals(target.table()));
     }
 
     void run(Context context, Arguments arguments, List<Row> rows) throws SQLException {

@@ -18,6 +18,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** MySQL's {@code REPEATABLE READ} at sites of other DBMSs: writes meet the latest rows, and queries a snapshot. */
 class LatestRowsTest {
@@ -145,6 +147,47 @@ class LatestRowsTest {
                     .hasFieldOrPropertyWithValue("SQLState", "40001");
             assertThat(Jdbc.rows(atoll, "SELECT SUM(amount) FROM visit")).containsExactly("5");
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"AT b", "AT home"})
+    void aRowThatChangedElsewhereSinceTheSnapshotIsNotShownTwiceOrInHalves(String place) throws SQLException {
+        cluster.execute(
+                "CREATE TABLE mover (id INT PRIMARY KEY, place INT, n INT)",
+                "CREATE TABLE halves (id INT PRIMARY KEY, a INT, b FLOAT)",
+                "INSERT INTO mover VALUES (1, 0, 0), (2, 0, 0), (3, 0, 0), (4, 0, 0), (5, 0, 0)",
+                "INSERT INTO halves VALUES (1, 0, 0.1), (2, 0, 0.1)",
+                "DISTRIBUTE TABLE mover BY ROWS (WHERE (place = 0) AT c, OTHERWISE " + place + ")",
+                "DISTRIBUTE TABLE halves BY COLUMNS ((b) AT c, OTHERWISE " + place + ")");
+        String query = "SELECT COUNT(*), SUM(n), (SELECT SUM(a) FROM halves WHERE b > 0) FROM mover";
+        String[][] races = {
+            {"UPDATE mover SET place = 1 WHERE id = 1", "UPDATE mover SET n = 1 WHERE id = 1 AND place = 1"},
+            {"UPDATE mover SET place = 1 WHERE id = 2", "DELETE FROM mover WHERE id = 2"},
+            {"UPDATE mover SET place = 1 WHERE id = 3", "UPDATE mover SET n = 1 WHERE place = 1"},
+            {"DELETE FROM mover WHERE id = 4", "INSERT INTO mover VALUES (4, 1, 0)"},
+            {"UPDATE halves SET a = 5, b = 5 WHERE id = 1", "UPDATE halves SET a = a + 1 WHERE id = 1"},
+            {"INSERT INTO halves VALUES (3, 0, 1)", "UPDATE halves SET a = 1 WHERE id > 2"}
+        };
+        try (Connection atoll = cluster.connect()) {
+            for (String[] race : races) {
+                Jdbc.execute(atoll, "BEGIN", query);
+                cluster.execute(race[0]);
+                Jdbc.execute(atoll, race[1]);
+                assertThatThrownBy(() -> Jdbc.rows(atoll, query), race[1])
+                        .hasFieldOrPropertyWithValue("SQLState", "40001")
+                        .hasMessageContaining("since its snapshot");
+            }
+            Jdbc.execute(atoll, "BEGIN", query);
+            cluster.execute("UPDATE mover SET n = 10 WHERE id = 5", "UPDATE halves SET a = 100 WHERE id = 3");
+            Jdbc.execute(
+                    atoll,
+                    "UPDATE mover SET n = n + 1 WHERE id = 5",
+                    "UPDATE mover SET place = 0 WHERE id = 1",
+                    "DELETE FROM mover WHERE id = 2",
+                    "UPDATE halves SET a = 2 WHERE id = 2");
+            assertThat(Jdbc.rows(atoll, query)).containsExactly("3|11|7");
+        }
+        cluster.execute("DROP TABLE mover, halves");
     }
 
     private static void both(Connection atoll, Connection plain, String... statements) throws SQLException {

@@ -410,7 +410,8 @@ final class WriteStatementsTest {
                 "DISTRIBUTE TABLE bid BY HASH (id) " + HASHED,
                 "INSERT INTO bid VALUES (1, 10), (2, 90)");
         if (dialect == Dbms.POSTGRESQL) {
-            both.run("CREATE VIEW low AS SELECT * FROM bid WHERE price <= (SELECT MAX(price) FROM bid) WITH CHECK OPTION");
+            both.run(
+                    "CREATE VIEW low AS SELECT * FROM bid WHERE price <= (SELECT MAX(price) FROM bid) WITH CHECK OPTION");
             both.fails("INSERT INTO low VALUES (3, 99)");
             both.run("INSERT INTO low VALUES (4, 50)", "UPDATE low SET price = price - 1");
         } else {

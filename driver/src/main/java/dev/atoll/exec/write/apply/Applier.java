@@ -5,6 +5,7 @@ import dev.atoll.catalog.UniqueKey;
 import dev.atoll.dialect.WriteRules;
 import dev.atoll.error.StaleCatalogException;
 import dev.atoll.exec.Context;
+import dev.atoll.exec.OverwrittenRows;
 import dev.atoll.exec.write.apply.FragmentWrites.Phase;
 import dev.atoll.exec.write.rows.Backlog;
 import dev.atoll.exec.write.rows.Change;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,6 +100,13 @@ public final class Applier implements AutoCloseable {
             throw homeless;
         }
         references.beforeWriting(ties, locator, placed);
+        if (context.coordinator().changedPastSnapshot() != null && OverwrittenRows.canTear(ties)) {
+            int[] key = Columns.of(ties.table(), ties.table().primaryKey());
+            List<Row> keys = Stream.concat(Change.before(placed).stream(), Change.after(placed).stream())
+                    .map(row -> Row.of(row.pick(key)))
+                    .toList();
+            OverwrittenRows.note(context, ties.table(), keys);
+        }
         return placed;
     }
 
