@@ -58,6 +58,15 @@ final class Agreement {
         return known();
     }
 
+    /**
+     * As {@link #read}, but gives every voter a moment to answer. Sites that return after the operator has overruled them
+     * may be a majority of the version that they know, and only the others can tell.
+     */
+    History readWidely() throws SQLException {
+        readFromMajority(true);
+        return known();
+    }
+
     void requireMajority() throws SQLException {
         SQLException failure = readFromMajority();
         if (failure != null) {
@@ -68,6 +77,10 @@ final class Agreement {
     /** As {@link #read}. Gives the reason if no majority answered. */
     @Nullable
     SQLException readFromMajority() throws SQLException {
+        return readFromMajority(false);
+    }
+
+    private @Nullable SQLException readFromMajority(boolean linger) throws SQLException {
         while (true) {
             History base = known();
             List<Site> voters = voters(base);
@@ -75,7 +88,7 @@ final class Agreement {
                     voters,
                     ledger -> ledger.since(base.version()),
                     so -> isMajority(so.answers().size(), voters),
-                    false);
+                    linger);
             History newest = base;
             for (Ledger.News news : replies.answers().values()) {
                 newest = newest.after(news.documents());

@@ -43,7 +43,7 @@ final class Entrance {
             pools.identifyEntry(address.apply(site));
         }
         Agreement agreement = new Agreement(new SiteNetwork(pools, address), stored);
-        Catalog latest = agreement.read().catalog();
+        Catalog latest = agreement.readWidely().catalog();
         if (!moved.isEmpty()) {
             latest = agreement.update(
                     catalog -> moved.values().stream().reduce(catalog, Catalog::withSite, (a, b) -> b),

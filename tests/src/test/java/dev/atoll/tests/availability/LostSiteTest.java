@@ -2,7 +2,6 @@ package dev.atoll.tests.availability;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.atoll.catalog.Dbms;
 import dev.atoll.tests.Effort;
@@ -16,10 +15,8 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 
 /** An application goes on when one of three sites is lost, whether it refuses or hangs. */
 class LostSiteTest {
@@ -44,21 +41,30 @@ class LostSiteTest {
             "INSERT INTO visit VALUES (99, 99)",
             "SELECT nope FROM member");
 
-    static Stream<Arguments> losses() {
-        if (!Effort.LONG) {
-            return Stream.of(
-                    arguments(Dbms.POSTGRESQL, "home", false),
-                    arguments(Dbms.MYSQL, "home", false),
-                    arguments(Dbms.H2, "b", true));
+    @TestFactory
+    List<DynamicTest> scenarios() {
+        Scenarios scenarios = new Scenarios();
+        for (Dbms dbms : Dbms.values()) {
+            for (String lost : SITES) {
+                for (boolean hangs : List.of(false, true)) {
+                    boolean sample = dbms == Dbms.H2 ? lost.equals("b") && hangs : lost.equals("home") && !hangs;
+                    if (sample || Effort.LONG) {
+                        scenarios.add(
+                                dbms + " site " + lost + (hangs ? " hangs" : " refuses"),
+                                () -> everythingWithACopyElsewhereGoesOn(dbms, lost, hangs));
+                    }
+                }
+            }
         }
-        return Stream.of(Dbms.values())
-                .flatMap(dbms -> SITES.stream()
-                        .flatMap(site -> Stream.of(arguments(dbms, site, false), arguments(dbms, site, true))));
+        return scenarios
+                .add("aTransactionLosesOnlyWhatItDidAtTheLostSite", this::aTransactionLosesOnlyWhatItDidAtTheLostSite)
+                .add(
+                        "aLaterEntryOfAnotherDbmsIsEnteredWithItsSitesLogin",
+                        this::aLaterEntryOfAnotherDbmsIsEnteredWithItsSitesLogin)
+                .tests();
     }
 
-    @ParameterizedTest
-    @MethodSource("losses")
-    void everythingWithACopyElsewhereGoesOn(Dbms dbms, String lost, boolean hangs) throws Exception {
+    private void everythingWithACopyElsewhereGoesOn(Dbms dbms, String lost, boolean hangs) throws Exception {
         try (Sites sites = Sites.of(dbms, 3);
                 Connection oracle = sites.spare(dbms).connect()) {
             Vantage app = sites.app;
@@ -128,8 +134,7 @@ class LostSiteTest {
         }
     }
 
-    @Test
-    void aTransactionLosesOnlyWhatItDidAtTheLostSite() throws Exception {
+    private void aTransactionLosesOnlyWhatItDidAtTheLostSite() throws Exception {
         try (Sites sites = Sites.of(Dbms.MYSQL, 3);
                 Connection reader = sites.app.connect();
                 Connection writer = sites.app.connect();
@@ -181,8 +186,7 @@ class LostSiteTest {
         }
     }
 
-    @Test
-    void aLaterEntryOfAnotherDbmsIsEnteredWithItsSitesLogin() throws Exception {
+    private void aLaterEntryOfAnotherDbmsIsEnteredWithItsSitesLogin() throws Exception {
         try (Sites sites = new Sites(Dbms.MYSQL, Dbms.POSTGRESQL)) {
             Vantage app = sites.app;
             app.execute("CREATE TABLE t (id INT PRIMARY KEY)", "DISTRIBUTE TABLE t AT b", "INSERT INTO t VALUES (1)");

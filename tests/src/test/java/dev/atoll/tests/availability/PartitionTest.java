@@ -8,15 +8,32 @@ import dev.atoll.tests.Jdbc;
 import dev.atoll.tests.Vantage;
 import java.sql.Connection;
 import java.util.List;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 
 /** Instances that reach different sites never have two primaries, and never read a copy that others have left. */
 class PartitionTest {
     private static final String READ = "SELECT n FROM t WHERE id = 1";
     private static final String WRITE = "UPDATE t SET n = n + 1 WHERE id = 1";
 
-    @Test
-    void theMinorityKeepsOnlyWhatLivesWithIt() throws Exception {
+    @TestFactory
+    List<DynamicTest> scenarios() {
+        return new Scenarios()
+                .add("theMinorityKeepsOnlyWhatLivesWithIt", this::theMinorityKeepsOnlyWhatLivesWithIt)
+                .add(
+                        "anInstanceThatReachesEverySiteObeysAnotherOnesFailover",
+                        this::anInstanceThatReachesEverySiteObeysAnotherOnesFailover)
+                .add("ofTwoSitesOnlyTheOperatorPromotes", this::ofTwoSitesOnlyTheOperatorPromotes)
+                .add(
+                        "theOperatorsWordOverridesWhatALostMajorityHadAgreed",
+                        this::theOperatorsWordOverridesWhatALostMajorityHadAgreed)
+                .add(
+                        "aSiteWithoutAVoteNeitherMakesNorBreaksAMajority",
+                        this::aSiteWithoutAVoteNeitherMakesNorBreaksAMajority)
+                .tests();
+    }
+
+    private void theMinorityKeepsOnlyWhatLivesWithIt() throws Exception {
         try (Sites sites = Sites.of(Dbms.POSTGRESQL, 3)) {
             Vantage majority = sites.app;
             Vantage minority = sites.vantage("atoll.localSite", "home");
@@ -57,8 +74,7 @@ class PartitionTest {
         }
     }
 
-    @Test
-    void anInstanceThatReachesEverySiteObeysAnotherOnesFailover() throws Exception {
+    private void anInstanceThatReachesEverySiteObeysAnotherOnesFailover() throws Exception {
         try (Sites sites = Sites.of(Dbms.H2, 3)) {
             Vantage near = sites.vantage("atoll.localSite", "b");
             sites.app.execute(
@@ -76,8 +92,7 @@ class PartitionTest {
         }
     }
 
-    @Test
-    void ofTwoSitesOnlyTheOperatorPromotes() throws Exception {
+    private void ofTwoSitesOnlyTheOperatorPromotes() throws Exception {
         try (Sites sites = Sites.of(Dbms.MYSQL, 2)) {
             Vantage left = sites.vantage();
             Vantage right = sites.app;
@@ -109,8 +124,7 @@ class PartitionTest {
         }
     }
 
-    @Test
-    void theOperatorsWordOverridesWhatALostMajorityHadAgreed() throws Exception {
+    private void theOperatorsWordOverridesWhatALostMajorityHadAgreed() throws Exception {
         try (Sites sites = Sites.of(Dbms.H2, 3)) {
             Vantage survivor = sites.vantage();
             sites.app.execute(
@@ -127,14 +141,16 @@ class PartitionTest {
             assertThatThrownBy(() -> survivor.execute(WRITE)).hasMessageContaining("f1 of T");
             survivor.execute("ALTER SITE b FAILOVER", WRITE);
 
-            sites.app.link("c").restore();
-            assertThat(sites.app.rows(READ)).containsExactly("1");
+            survivor.link("home").restore();
+            survivor.link("b").restore();
+            sites.awaitWhole(survivor);
+            // This instance hears only from the two that were overruled.
             assertThat(sites.app.copies("t")).contains("f1 c primary current");
+            assertThat(sites.app.rows(READ)).containsExactly("1");
         }
     }
 
-    @Test
-    void aSiteWithoutAVoteNeitherMakesNorBreaksAMajority() throws Exception {
+    private void aSiteWithoutAVoteNeitherMakesNorBreaksAMajority() throws Exception {
         try (Sites sites = Sites.of(Dbms.H2, 2)) {
             Vantage app = sites.app;
             app.execute(

@@ -17,11 +17,9 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Properties;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** A site gets another address, or another database. */
 class ReplacementTest {
@@ -31,8 +29,26 @@ class ReplacementTest {
         "INSERT INTO t VALUES (1, 1), (2, 2), (3, 3), (4, 4)"
     };
 
-    @Test
-    void aSiteMovesToAnotherAddressThoughItIsNeededForTheMajority() throws Exception {
+    @TestFactory
+    List<DynamicTest> scenarios(@TempDir Path directory) {
+        Scenarios scenarios = new Scenarios();
+        for (Dbms dbms : Effort.LONG ? List.of(Dbms.values()) : List.of(Dbms.POSTGRESQL)) {
+            scenarios.add("anEmptiedHomeIsRebuilt " + dbms, () -> anEmptiedHomeIsRebuilt(dbms));
+        }
+        return scenarios
+                .add(
+                        "aSiteMovesToAnotherAddressThoughItIsNeededForTheMajority",
+                        this::aSiteMovesToAnotherAddressThoughItIsNeededForTheMajority)
+                .add(
+                        "aRestoredDumpIsRefusedAsAnEntryAndIsBroughtUpToDateAsASite",
+                        () -> aRestoredDumpIsRefusedAsAnEntryAndIsBroughtUpToDateAsASite(directory))
+                .add(
+                        "aStagingCopyOfOneSiteNeverReachesTheOriginal",
+                        () -> aStagingCopyOfOneSiteNeverReachesTheOriginal(directory))
+                .tests();
+    }
+
+    private void aSiteMovesToAnotherAddressThoughItIsNeededForTheMajority() throws Exception {
         try (Cluster cluster = new Cluster(List.of(Servers.create(Dbms.POSTGRESQL), Servers.create(Dbms.POSTGRESQL)));
                 Database stranger = Servers.create(Dbms.POSTGRESQL);
                 Relay old = new Relay(cluster.site("b").address())) {
@@ -62,8 +78,7 @@ class ReplacementTest {
         }
     }
 
-    @Test
-    void aRestoredDumpIsRefusedAsAnEntryAndIsBroughtUpToDateAsASite(@TempDir Path directory) throws Exception {
+    private void aRestoredDumpIsRefusedAsAnEntryAndIsBroughtUpToDateAsASite(Path directory) throws Exception {
         try (Sites sites = Sites.of(Dbms.H2, 3);
                 Connection atoll = sites.cluster.connect()) {
             Jdbc.execute(atoll, TABLE);
@@ -87,8 +102,7 @@ class ReplacementTest {
         }
     }
 
-    @Test
-    void aStagingCopyOfOneSiteNeverReachesTheOriginal(@TempDir Path directory) throws Exception {
+    private void aStagingCopyOfOneSiteNeverReachesTheOriginal(Path directory) throws Exception {
         try (Sites sites = Sites.of(Dbms.H2, 2);
                 Connection production = sites.cluster.connect()) {
             Jdbc.execute(
@@ -120,13 +134,7 @@ class ReplacementTest {
         }
     }
 
-    static Stream<Dbms> dialects() {
-        return Effort.LONG ? Stream.of(Dbms.values()) : Stream.of(Dbms.POSTGRESQL);
-    }
-
-    @ParameterizedTest
-    @MethodSource("dialects")
-    void anEmptiedHomeIsRebuilt(Dbms dbms) throws Exception {
+    private void anEmptiedHomeIsRebuilt(Dbms dbms) throws Exception {
         try (Sites sites = Sites.of(dbms, 3)) {
             Vantage app = sites.app;
             String counted = dbms == Dbms.POSTGRESQL ? "SERIAL" : "INT AUTO_INCREMENT";

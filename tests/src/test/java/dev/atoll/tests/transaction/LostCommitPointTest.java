@@ -6,16 +6,24 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.atoll.catalog.Dbms;
 import dev.atoll.tests.Jdbc;
 import dev.atoll.tests.Vantage;
+import dev.atoll.tests.availability.Scenarios;
 import dev.atoll.tests.availability.Sites;
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 
 /** The primary is lost while it decides a transaction, whose other branch is at the copy that is then promoted. */
 class LostCommitPointTest {
-    @ParameterizedTest
-    @CsvSource({"POSTGRESQL, true", "MYSQL, false"})
-    void theFailoverNeitherWaitsForTheOutcomeNorGuessesIt(Dbms dbms, boolean decided) throws Exception {
+    @TestFactory
+    List<DynamicTest> scenarios() {
+        Scenarios scenarios = new Scenarios();
+        scenarios.add(
+                "it had committed", () -> theFailoverNeitherWaitsForTheOutcomeNorGuessesIt(Dbms.POSTGRESQL, true));
+        scenarios.add("it had not", () -> theFailoverNeitherWaitsForTheOutcomeNorGuessesIt(Dbms.MYSQL, false));
+        return scenarios.tests();
+    }
+
+    private void theFailoverNeitherWaitsForTheOutcomeNorGuessesIt(Dbms dbms, boolean decided) throws Exception {
         try (Sites sites = Sites.of(dbms, 3)) {
             Vantage app = sites.app;
             Faults faults = new Faults();
