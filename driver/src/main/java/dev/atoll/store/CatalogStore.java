@@ -32,14 +32,17 @@ public final class CatalogStore {
     /** Most polls ask only the entry. One in this many asks all sites, and brings those that lag up to date. */
     private static final int POLLS_PER_ROUND = 10;
 
+    /** For this long a site that has left may still be used: to clear it, or by a statement that is under way. */
+    private static final long FAREWELL_NANOS = Duration.ofSeconds(30).toNanos();
+
     private record Leased(long version, boolean needed) {}
 
     private final SitePools pools;
     private final CatalogLease lease = new CatalogLease();
     private final Object renewing = new Object();
 
-    /** The sites of the versions seen so far, so that the pools of those that have left or moved can be closed. */
-    private final Set<Site> seen = ConcurrentHashMap.newKeySet();
+    /** When each site was last in the catalog, so that the pools of those that have left or moved can be closed. */
+    private final Map<Site, Long> seen = new ConcurrentHashMap<>();
 
     private volatile Leased leased = new Leased(0, false);
     private final Agreement agreement;
@@ -325,12 +328,20 @@ public final class CatalogStore {
         } catch (SQLException e) {
             LOG.debug("The catalog could not be refreshed", e);
         }
+        closeFormerSites();
+    }
+
+    private void closeFormerSites() {
         Map<String, Site> sites = current().sites();
-        seen.addAll(sites.values());
-        seen.removeIf(old -> !old.equals(sites.get(old.name()))
-                && ((sites.containsKey(old.name())
-                                && sites.get(old.name()).url().equals(old.url()))
-                        || pools.forgetIfIdle(old)));
+        long now = System.nanoTime();
+        sites.values().forEach(site -> seen.put(site, now));
+        seen.forEach((old, last) -> {
+            Site successor = sites.get(old.name());
+            boolean samePool = successor != null && successor.url().equals(old.url());
+            if (now - last > FAREWELL_NANOS && (samePool || pools.forgetIfIdle(old))) {
+                seen.remove(old);
+            }
+        });
     }
 
     private boolean mayHaveNews(long version) throws SQLException {
