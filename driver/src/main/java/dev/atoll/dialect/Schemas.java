@@ -40,6 +40,11 @@ public interface Schemas {
         return false;
     }
 
+    /** Whether {@code SELECT ... INTO} creates a table. */
+    default boolean selectsIntoTables() {
+        return false;
+    }
+
     /** Whether the update count of {@code CREATE TABLE ... AS} is the number of its rows. */
     default boolean countsCreatedRows() {
         return true;

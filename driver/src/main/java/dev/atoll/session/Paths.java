@@ -107,7 +107,8 @@ final class Paths {
         try {
             parsed = Parser.parse(text, execution.dialect(), execution.session().schema(execution));
         } catch (UnparsedException reason) {
-            return new Unparsed(text, traits, reason);
+            Path creation = SelectInto.of(text, traits.summary(), execution.dialect());
+            return creation != null ? creation : new Unparsed(text, traits, reason);
         }
         if (parsed.tables().stream().allMatch(table -> table.state() == Table.State.PLAIN)) {
             return new PassThrough(traits);

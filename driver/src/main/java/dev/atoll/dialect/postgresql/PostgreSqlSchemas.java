@@ -32,6 +32,11 @@ final class PostgreSqlSchemas implements Schemas {
     }
 
     @Override
+    public boolean selectsIntoTables() {
+        return true;
+    }
+
+    @Override
     public boolean isTransactional() {
         return true;
     }

@@ -72,6 +72,40 @@ final class WriteStatementsTest {
     }
 
     @Test
+    void selectIntoCreatesATable() throws SQLException {
+        assumeTrue(dialect == Dbms.POSTGRESQL);
+        both.run(
+                "CREATE TABLE harvest (id INT PRIMARY KEY, kilos NUMERIC(6, 2))",
+                "INSERT INTO harvest VALUES (1, 1.5), (2, 2.25), (3, NULL), (4, 9)",
+                "DISTRIBUTE TABLE harvest BY HASH (id) " + HASHED,
+                "SELECT id, kilos * 2 AS into INTO doubled FROM harvest WHERE id > 1",
+                "SELECT * FROM doubled",
+                "WITH h AS (SELECT SUM(kilos) s FROM harvest) SELECT s INTO TEMP TABLE \"Sum\" FROM h",
+                "SELECT * FROM \"Sum\"",
+                "BEGIN",
+                "SELECT id INTO temp FROM harvest UNION SELECT 7",
+                "SELECT * FROM temp",
+                "ROLLBACK");
+        both.fails("SELECT * FROM temp");
+        both.fails("SELECT id INTO doubled FROM harvest");
+    }
+
+    /** The rows of the first update must not be in the scratch table of the second. */
+    @Test
+    void manyRowsLeaveTheScratchTable() throws SQLException {
+        both.run(
+                "CREATE TABLE bead (id INT PRIMARY KEY)",
+                "DISTRIBUTE TABLE bead BY HASH (id) " + HASHED,
+                IntStream.range(0, 300)
+                        .mapToObj(id -> "(" + id + ")")
+                        .collect(Collectors.joining(", ", "INSERT INTO bead VALUES ", "")),
+                "UPDATE bead SET id = id + 1000",
+                "UPDATE bead SET id = id + 1000",
+                "UPDATE bead SET id = 7 WHERE id < 2001",
+                "SELECT * FROM bead");
+    }
+
+    @Test
     void generatedKeysComeBackInOrder() throws SQLException {
         both.run(
                 "CREATE TABLE ticket (id " + identity() + " PRIMARY KEY, seat INT)",
