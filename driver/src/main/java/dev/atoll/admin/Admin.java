@@ -125,7 +125,7 @@ public final class Admin {
     private void settleAll(ChangeLock lock) throws SQLException {
         Catalog catalog = store.refresh();
         for (String id : catalog.intents().keySet()) {
-            try (Workplace sites = new Workplace(this, catalog, null)) {
+            try (Workplace sites = new Workplace(this, catalog, null, lock::verifyAfterPause)) {
                 new Settlement(this, lock, id).settle(sites);
             }
         }
@@ -150,6 +150,13 @@ public final class Admin {
     /** How long a change waits for one open transaction. */
     public Duration patience() {
         return pools.settings().get(Setting.LOCK_TIMEOUT);
+    }
+
+    /** After this long without a word from the owner of a change, the sites give it up for dead. */
+    public Duration longestSilence() {
+        // One site that hangs keeps the owner from the others for a site time-out.
+        return Duration.ofSeconds(
+                5 * Math.max(1, pools.settings().get(Setting.SITE_TIMEOUT).plusMillis(999).toSeconds()));
     }
 
     public SiteNames names(Site site) throws SQLException {

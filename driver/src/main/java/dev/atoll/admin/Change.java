@@ -93,7 +93,7 @@ public final class Change {
         number = base.version() + 1;
         id = String.valueOf(number);
         names = new PhysicalNames(dialect(), number);
-        sites = new Workplace(admin, catalog, transaction);
+        sites = new Workplace(admin, catalog, transaction, lock::verifyAfterPause);
     }
 
     public Admin admin() {
@@ -361,7 +361,7 @@ public final class Change {
         }
         number = Math.max(number + 2, admin.store().current().version() + 1);
         names = new PhysicalNames(dialect(), number);
-        sites = new Workplace(admin, catalog, transaction);
+        sites = new Workplace(admin, catalog, transaction, lock::verifyAfterPause);
         inHand.clear();
     }
 
@@ -371,7 +371,7 @@ public final class Change {
      * @return false if a later one has been at work where the rollback does not reach
      */
     boolean rewind() throws SQLException {
-        try (Workplace own = new Workplace(admin, catalog, transaction)) {
+        try (Workplace own = new Workplace(admin, catalog, transaction, lock::verifyAfterPause)) {
             while (!checkpoints.isEmpty()
                     && !lock.isMarked(
                             own.home().connection(), checkpoints.element().mark())) {
@@ -438,7 +438,7 @@ public final class Change {
             }
             used.close();
             if (stored) {
-                try (Workplace fresh = new Workplace(admin, admin.store().refresh(), null)) {
+                try (Workplace fresh = new Workplace(admin, admin.store().refresh(), null, lock::verifyAfterPause)) {
                     new Settlement(admin, lock, id).settle(fresh);
                 }
             }

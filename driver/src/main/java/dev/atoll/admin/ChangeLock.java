@@ -16,20 +16,30 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Lets one change run at a time, and tells whether its owner lives. The lock is on a row at every voting site that
  * answers, held by open transactions that end when the owner does, and is good while a majority holds it. At {@code
  * home}, the table's other rows record whether the application's transactions that made changes have committed.
+ *
+ * <p>An owner that hangs or loses its network closes no connection. So the sites end these sessions after a time of
+ * {@linkplain Admin#longestSilence silence}, which a living owner keeps breaking.
  */
 final class ChangeLock implements AutoCloseable {
     static final String TABLE = PhysicalNames.PREFIX + "changes";
+    private static final int BEATS_PER_SILENCE = 10;
 
     private final Admin admin;
     private final List<Site> voters;
     private final Map<String, Lease> held = new ConcurrentHashMap<>();
     private final Map<String, SQLException> failures = new ConcurrentSkipListMap<>();
+    private final CountDownLatch closed = new CountDownLatch(1);
+
+    /** No later than when a majority last heard from the owner. */
+    private volatile long heard = System.nanoTime();
 
     private ChangeLock(Admin admin, List<Site> voters) {
         this.admin = admin;
@@ -55,6 +65,8 @@ final class ChangeLock implements AutoCloseable {
                     && 1 + lock.where(free.subList(1, free.size()), lock::take).size() >= needed;
             if (!acquired) {
                 lock.requireMajority(lock.voters.size() - lock.failures.size());
+            } else {
+                Parallel.start(lock::keepAlive);
             }
             return acquired ? lock : null;
         } finally {
@@ -96,6 +108,7 @@ final class ChangeLock implements AutoCloseable {
     private boolean take(Site site) throws SQLException {
         Lease lease = admin.pools().dedicate(site);
         try {
+            admin.pools().dialect(site).transactions().setIdleTimeout(lease.connection(), admin.longestSilence());
             lease.connection().setAutoCommit(false);
             if (lock(lease.connection(), table(site))) {
                 held.put(site.name(), lease);
@@ -164,7 +177,8 @@ final class ChangeLock implements AutoCloseable {
     }
 
     /** Fails if the lock was lost with its connections, so that an owner who was given up for dead stops. */
-    void verify() throws SQLException {
+    synchronized void verify() throws SQLException {
+        long asked = System.nanoTime();
         List<Site> sites =
                 voters.stream().filter(site -> held.containsKey(site.name())).toList();
         requireMajority(where(sites, site -> {
@@ -173,6 +187,26 @@ final class ChangeLock implements AutoCloseable {
                     return true;
                 })
                 .size());
+        heard = asked;
+    }
+
+    /** As {@link #verify}, but asks the sites only after a pause in which they may have given the owner up. */
+    void verifyAfterPause() throws SQLException {
+        if (System.nanoTime() - heard > admin.longestSilence().toNanos() / 2) {
+            verify();
+        }
+    }
+
+    private void keepAlive() {
+        try {
+            while (!closed.await(admin.longestSilence().toMillis() / BEATS_PER_SILENCE, TimeUnit.MILLISECONDS)) {
+                verify();
+            }
+        } catch (SQLException lost) {
+            // The owner finds out before its next step.
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** Writes, inside the application's transaction, the row that will show that it committed. */
@@ -202,7 +236,8 @@ final class ChangeLock implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
+        closed.countDown();
         Parallel.each(List.copyOf(held.values()), lease -> {
             try {
                 lease.connection().rollback();

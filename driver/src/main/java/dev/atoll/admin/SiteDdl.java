@@ -40,6 +40,7 @@ public final class SiteDdl {
     private final Connection connection;
     private final SiteNames names;
     private final CommitLock commits;
+    private final Schemas.Work entitled;
     private final Schemas schemas;
     private final SchemaReader reader;
     private final @Nullable Supplier<Duration> patience;
@@ -50,8 +51,10 @@ public final class SiteDdl {
             Connection connection,
             SiteNames names,
             CommitLock commits,
+            Schemas.Work entitled,
             @Nullable Supplier<Duration> patience) {
         this.commits = commits;
+        this.entitled = entitled;
         this.site = site;
         this.connection = connection;
         this.names = names;
@@ -275,6 +278,7 @@ public final class SiteDdl {
      */
     public void patiently(String what, Schemas.Work work) throws SQLException {
         for (long start = System.nanoTime(); ; ) {
+            entitled.run();
             try {
                 commits.inTurn(work::run);
                 return;

@@ -3,6 +3,7 @@ package dev.atoll.admin;
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Site;
 import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Schemas;
 import dev.atoll.error.SiteDownException;
 import dev.atoll.site.Lease;
 import dev.atoll.site.Parallel;
@@ -31,13 +32,16 @@ public final class Workplace implements AutoCloseable {
     private final Admin admin;
     private final Map<String, Site> sites;
     private final @Nullable Coordinator transaction;
+    private final Schemas.Work entitled;
     private final Map<String, SiteDdl> ddl = new HashMap<>();
     private final Map<String, Connection> readers = new HashMap<>();
     private final List<Lease> leases = new ArrayList<>();
     private final List<Agent> agents = new ArrayList<>();
     private volatile @Nullable Duration hurry;
 
-    public Workplace(Admin admin, Catalog catalog, @Nullable Coordinator transaction) {
+    /** @param entitled runs before each DDL statement, and fails if another instance may have taken the change over */
+    public Workplace(Admin admin, Catalog catalog, @Nullable Coordinator transaction, Schemas.Work entitled) {
+        this.entitled = entitled;
         this.admin = admin;
         this.sites = catalog.sites();
         this.transaction = transaction;
@@ -62,12 +66,14 @@ public final class Workplace implements AutoCloseable {
                             ofTransaction(name),
                             admin.names(site),
                             admin.pools().commitLock(site),
+ entitled,
                             null)
                     : new SiteDdl(
                             name,
                             open(site),
                             admin.names(site),
                             admin.pools().commitLock(site),
+ entitled,
                             () -> Objects.requireNonNullElse(hurry, admin.patience()));
             ddl.put(name, found);
         }

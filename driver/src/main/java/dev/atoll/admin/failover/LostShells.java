@@ -54,7 +54,7 @@ final class LostShells {
 
     static void rebuild(Admin admin, Site home) throws SQLException {
         Catalog catalog = admin.store().current().withSite(home);
-        try (Workplace sites = new Workplace(admin, catalog, null)) {
+        try (Workplace sites = new Workplace(admin, catalog, null, () -> {})) {
             new LostShells(admin, catalog, sites).run();
         }
     }

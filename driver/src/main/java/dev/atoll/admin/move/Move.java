@@ -211,6 +211,10 @@ public final class Move {
 
     private void lastRound(boolean filled, boolean captured) throws SQLException {
         inRound(change.catalog(), round -> {
+            if (captured || !filled) {
+                // Little is left to copy, but nothing speaks to one site while another is worked on.
+                round.snapshots().endAfterSilence(change.admin().longestSilence().multipliedBy(3));
+            }
             if (captured) {
                 transfers.requireIntact(change.catalog());
                 transfers.apply(round);

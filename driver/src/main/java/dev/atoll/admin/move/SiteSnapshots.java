@@ -8,11 +8,13 @@ import dev.atoll.transaction.Coordinator;
 import dev.atoll.transaction.ReadScope;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Snapshots of some sites, which all see the same transactions. */
 public final class SiteSnapshots implements SiteConnections, AutoCloseable {
@@ -20,6 +22,7 @@ public final class SiteSnapshots implements SiteConnections, AutoCloseable {
     private final Catalog catalog;
     private final ReadScope scope;
     private final Map<String, Connection> connections = new HashMap<>();
+    private boolean limited;
 
     /** The coordinator is in auto-commit mode, and serves nothing else meanwhile. */
     public SiteSnapshots(Admin admin, Coordinator coordinator, Catalog catalog, Set<String> sites) throws SQLException {
@@ -41,6 +44,18 @@ public final class SiteSnapshots implements SiteConnections, AutoCloseable {
         }
     }
 
+    /** Has the sites end the snapshots if this instance falls silent, since their locks would keep tables frozen. */
+    void endAfterSilence(Duration silence) throws SQLException {
+        limited = true;
+        for (String site : connections.keySet()) {
+            setIdleTimeout(site, silence);
+        }
+    }
+
+    private void setIdleTimeout(String site, @Nullable Duration timeout) throws SQLException {
+        admin.pools().dialect(catalog.site(site)).transactions().setIdleTimeout(at(site), timeout);
+    }
+
     @Override
     public Connection at(String site) {
         return Objects.requireNonNull(connections.get(site), site);
@@ -53,6 +68,13 @@ public final class SiteSnapshots implements SiteConnections, AutoCloseable {
 
     @Override
     public void close() throws SQLException {
+        for (String site : limited ? connections.keySet() : Set.<String>of()) {
+            try {
+                setIdleTimeout(site, null);
+            } catch (SQLException broken) {
+                // The limit ends with the session, or with its failed transaction.
+            }
+        }
         scope.close();
     }
 }
