@@ -155,8 +155,13 @@ public final class Admin {
     /** After this long without a word from the owner of a change, the sites give it up for dead. */
     public Duration longestSilence() {
         // One site that hangs keeps the owner from the others for a site time-out.
-        return Duration.ofSeconds(
-                5 * Math.max(1, pools.settings().get(Setting.SITE_TIMEOUT).plusMillis(999).toSeconds()));
+        return Duration.ofSeconds(5
+                * Math.max(
+                        1,
+                        pools.settings()
+                                .get(Setting.SITE_TIMEOUT)
+                                .plusMillis(999)
+                                .toSeconds()));
     }
 
     public SiteNames names(Site site) throws SQLException {

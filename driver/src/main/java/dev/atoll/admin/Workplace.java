@@ -66,14 +66,14 @@ public final class Workplace implements AutoCloseable {
                             ofTransaction(name),
                             admin.names(site),
                             admin.pools().commitLock(site),
- entitled,
+                            entitled,
                             null)
                     : new SiteDdl(
                             name,
                             open(site),
                             admin.names(site),
                             admin.pools().commitLock(site),
- entitled,
+                            entitled,
                             () -> Objects.requireNonNullElse(hurry, admin.patience()));
             ddl.put(name, found);
         }

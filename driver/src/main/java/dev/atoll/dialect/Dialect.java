@@ -42,6 +42,11 @@ public interface Dialect {
     /** Whether the error says that a table or view does not exist. */
     boolean isMissingTable(SQLException error);
 
+    /** Whether a statement needed a table or index that is newer than its transaction's snapshot. */
+    default boolean isSnapshotTooOld(SQLException error) {
+        return false;
+    }
+
     /** Types, and the reading and binding of values. */
     ValueCodec values();
 

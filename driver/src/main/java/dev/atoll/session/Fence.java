@@ -71,6 +71,9 @@ final class Fence {
                 return;
             }
         }
+        if (leftNothing && takesNewSnapshot(failed, error)) {
+            return;
+        }
         boolean frozen = error instanceof Frozen;
         if ((!frozen && !isStale(error)) || session.transactions().hasChangedSchema() || !isRepeatable(failed, error)) {
             throw session.failed(used.names().translate(error));
@@ -89,6 +92,25 @@ final class Fence {
                             : used.names().translate(error));
         }
         session.transactions().adopt(newer, error);
+    }
+
+    /** A move creates tables that the statement does not name, but which the site's foreign keys make it read. */
+    private boolean takesNewSnapshot(Execution failed, SQLException error) throws SQLException {
+        boolean tooOld = causes(error)
+                .anyMatch(cause -> cause instanceof SQLException site
+                        && Arrays.stream(Dbms.values())
+                                .anyMatch(dbms -> Dialect.of(dbms).isSnapshotTooOld(site)));
+        if (!tooOld || session.transactions().hasChangedSchema() || !isRepeatable(failed, error)) {
+            return false;
+        }
+        Snapshot newest = instance.refresh();
+        if (!concerns(failed, failed.snapshot(), newest)) {
+            return false;
+        }
+        session.transactions().standAside(error);
+        session.transactions().adopt(newest, error);
+        pause();
+        return true;
     }
 
     private static boolean isStale(SQLException error) {

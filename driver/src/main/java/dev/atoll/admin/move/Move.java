@@ -213,7 +213,8 @@ public final class Move {
         inRound(change.catalog(), round -> {
             if (captured || !filled) {
                 // Little is left to copy, but nothing speaks to one site while another is worked on.
-                round.snapshots().endAfterSilence(change.admin().longestSilence().multipliedBy(3));
+                round.snapshots()
+                        .endAfterSilence(change.admin().longestSilence().multipliedBy(3));
             }
             if (captured) {
                 transfers.requireIntact(change.catalog());

@@ -23,6 +23,7 @@ import java.sql.SQLException;
 public final class MySqlDialect implements Dialect {
     public static final MySqlDialect INSTANCE = new MySqlDialect();
 
+    private static final int TABLE_DEFINITION_CHANGED = 1412;
     private static final int NO_SUCH_TABLE = 1146;
 
     private MySqlDialect() {}
@@ -50,6 +51,11 @@ public final class MySqlDialect implements Dialect {
     @Override
     public boolean isMissingTable(SQLException error) {
         return error.getErrorCode() == NO_SUCH_TABLE;
+    }
+
+    @Override
+    public boolean isSnapshotTooOld(SQLException error) {
+        return error.getErrorCode() == TABLE_DEFINITION_CHANGED;
     }
 
     @Override

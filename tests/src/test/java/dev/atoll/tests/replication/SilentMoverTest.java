@@ -15,7 +15,8 @@ class SilentMoverTest {
     @Test
     void itsMoveIsUndoneByAnother() throws Exception {
         try (Cluster cluster = Cluster.start(Topology.POSTGRESQL);
-                Vantage mover = new Vantage(cluster, "atoll.siteTimeoutMillis", "1000", "atoll.lockTimeoutMillis", "180000");
+                Vantage mover =
+                        new Vantage(cluster, "atoll.siteTimeoutMillis", "1000", "atoll.lockTimeoutMillis", "180000");
                 Connection reader = cluster.connect()) {
             cluster.execute(
                     "CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1)", "DISTRIBUTE TABLE t AT b");
@@ -23,7 +24,9 @@ class SilentMoverTest {
             reader.setAutoCommit(false);
             Jdbc.rows(reader, "SELECT id FROM t");
             Future<Boolean> move = Await.begin(mover.atoll(), "DISTRIBUTE TABLE t AT c");
-            Await.until("the move has begun", () -> move.isDone() || !cluster.rows("SHOW MOVES").isEmpty());
+            Await.until(
+                    "the move has begun",
+                    () -> move.isDone() || !cluster.rows("SHOW MOVES").isEmpty());
             cluster.siteNames().forEach(site -> mover.link(site).stall());
             reader.commit();
 
