@@ -1,5 +1,7 @@
 package dev.atoll.benchmarks;
 
+import dev.atoll.dialect.Dialect;
+import dev.atoll.dialect.Queries;
 import dev.atoll.tests.Cluster;
 import dev.atoll.tests.Database;
 import dev.atoll.tests.Differential;
@@ -149,7 +151,7 @@ final class QuerySuite implements Callable<Integer> {
             }
         }
         List<Rounds.Contender> contenders = right.stream()
-                .<Rounds.Contender>map(i -> () -> query(connections.get(i), result.sql))
+                .<Rounds.Contender>map(i -> () -> i == 0 ? afresh(connections.get(i), result.sql) : query(connections.get(i), result.sql))
                 .toList();
         double[] micros = rounds.measure(contenders, 1, Duration.ofMillis(50), Duration.ZERO);
         for (int i = 0; i < micros.length; i++) {
@@ -190,7 +192,13 @@ final class QuerySuite implements Callable<Integer> {
         return () -> Jdbc.rows(connection, sql);
     }
 
-    private void print(List<Result> results) {
+    /** H2 would answer a repeated query from its result cache, which Atoll's site queries bypass. */
+private Rounds.Operation afresh(Connection connection, String sql) {
+Queries dialect = Dialect.of(topology.dialect()).queries();
+return () -> Jdbc.rows(connection, dialect.withoutKeptResult(sql));
+}
+
+private void print(List<Result> results) {
         Markdown.table(
                 "%s at scale %s on %s sites%s"
                         .formatted(
