@@ -151,7 +151,8 @@ final class QuerySuite implements Callable<Integer> {
             }
         }
         List<Rounds.Contender> contenders = right.stream()
-                .<Rounds.Contender>map(i -> () -> i == 0 ? afresh(connections.get(i), result.sql) : query(connections.get(i), result.sql))
+                .<Rounds.Contender>map(i ->
+                        () -> i == 0 ? afresh(connections.get(i), result.sql) : query(connections.get(i), result.sql))
                 .toList();
         double[] micros = rounds.measure(contenders, 1, Duration.ofMillis(50), Duration.ZERO);
         for (int i = 0; i < micros.length; i++) {
@@ -193,12 +194,12 @@ final class QuerySuite implements Callable<Integer> {
     }
 
     /** H2 would answer a repeated query from its result cache, which Atoll's site queries bypass. */
-private Rounds.Operation afresh(Connection connection, String sql) {
-Queries dialect = Dialect.of(topology.dialect()).queries();
-return () -> Jdbc.rows(connection, dialect.withoutKeptResult(sql));
-}
+    private Rounds.Operation afresh(Connection connection, String sql) {
+        Queries dialect = Dialect.of(topology.dialect()).queries();
+        return () -> Jdbc.rows(connection, dialect.withoutKeptResult(sql));
+    }
 
-private void print(List<Result> results) {
+    private void print(List<Result> results) {
         Markdown.table(
                 "%s at scale %s on %s sites%s"
                         .formatted(

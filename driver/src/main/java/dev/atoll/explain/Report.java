@@ -8,6 +8,7 @@ import dev.atoll.plan.Sql;
 import dev.atoll.plan.Step;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -86,7 +87,7 @@ record Report(
             }
         }
         List<InputReport> inputs = new ArrayList<>();
-        for (Input input : task.inputs()) {
+        for (Input input : new LinkedHashSet<>(task.inputs())) {
             List<String> routedBy =
                     input.slice() == null ? List.of() : input.slice().columns();
             inputs.add(new InputReport(
