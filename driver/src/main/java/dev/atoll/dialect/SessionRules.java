@@ -28,6 +28,13 @@ public interface SessionRules {
     /** Refuses a connection on which SQL does not mean what Atoll's lexer takes it to mean. */
     void checkSyntax(Connection connection) throws SQLException;
 
+    /** How a connection reads double quotes and {@code ||}, where a setting decides that. */
+    record Spelling(boolean quotesNames, boolean pipesConcatenate) {}
+
+    default Spelling spelling(Connection connection) throws SQLException {
+        return new Spelling(true, true);
+    }
+
     /** Refuses a {@link #state} that a site of another DBMS would have to heed, and cannot. */
     default void checkAtForeignSite(Map<String, String> state) throws SQLException {}
 

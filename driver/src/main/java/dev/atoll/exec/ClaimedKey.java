@@ -13,7 +13,6 @@ import dev.atoll.sql.Expr;
 import dev.atoll.sql.From;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Trees;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -195,43 +194,11 @@ final class ClaimedKey {
         boolean found = false;
         try {
             found = cursor.next();
-            return found ? new Peeked(cursor) : null;
+            return found ? new PeekedCursor(cursor) : null;
         } finally {
             if (!found) {
                 cursor.close();
             }
-        }
-    }
-
-    /** A cursor that is already on its first row. */
-    private static final class Peeked implements Cursor {
-        private final Cursor rows;
-        private boolean started;
-
-        Peeked(Cursor rows) {
-            this.rows = rows;
-        }
-
-        @Override
-        public List<String> labels() {
-            return rows.labels();
-        }
-
-        @Override
-        public boolean next() throws SQLException {
-            boolean first = !started;
-            started = true;
-            return first || rows.next();
-        }
-
-        @Override
-        public ResultSet current() {
-            return rows.current();
-        }
-
-        @Override
-        public void close() throws SQLException {
-            rows.close();
         }
     }
 }

@@ -20,13 +20,37 @@ public record Context(
         Statistics statistics,
         Settings settings,
         Cancellation cancellation,
-        boolean checksForeignKeys) {
+        boolean checksForeignKeys,
+        Warnings warnings) {
+
+    /** For Atoll's own work. */
+    public Context(
+            Catalog catalog,
+            Placement placement,
+            Coordinator coordinator,
+            SitePools pools,
+            Statistics statistics,
+            Settings settings,
+            Cancellation cancellation,
+            boolean checksForeignKeys) {
+        this(
+                catalog,
+                placement,
+                coordinator,
+                pools,
+                statistics,
+                settings,
+                cancellation,
+                checksForeignKeys,
+                Warnings.IGNORED);
+    }
 
     public Dialect dialect() {
         return Dialect.of(catalog.dialect());
     }
 
     Context withCoordinator(Coordinator other) {
-        return new Context(catalog, placement, other, pools, statistics, settings, cancellation, checksForeignKeys);
+        return new Context(
+                catalog, placement, other, pools, statistics, settings, cancellation, checksForeignKeys, warnings);
     }
 }

@@ -17,6 +17,14 @@ public interface Cursor extends AutoCloseable {
     /** The site's result set that is on the current row; before the first and after the last, any of them. */
     ResultSet current();
 
+    /** Whether {@link #isLast} can be asked on this row. */
+    default boolean looksAhead() throws SQLException {
+        return true;
+    }
+
+    /** Whether no row follows the current one. */
+    boolean isLast() throws SQLException;
+
     @Override
     void close() throws SQLException;
 }

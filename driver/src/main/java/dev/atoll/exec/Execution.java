@@ -64,7 +64,9 @@ final class Execution implements GatherCursor.Resources {
         Plan plan = first;
         int disturbed = 0;
         long start = System.nanoTime();
+        int mark = context.warnings().mark();
         while (true) {
+            context.warnings().undoTo(mark);
             context.cancellation().check();
             Execution execution = new Execution(context, arguments, plan);
             try {
@@ -263,6 +265,7 @@ final class Execution implements GatherCursor.Resources {
             jobs.addAll(needed);
         }
         jobs.forEach(job -> queries.add(job.query()));
+        jobs.forEach(job -> job.query().passWarnings());
         return jobs;
     }
 

@@ -36,6 +36,7 @@ final class GatherCursor implements Cursor {
 
     private final List<String> labels;
     private final Gather gather;
+    private final boolean streamsSideBySide;
     private final ValueCodec codec;
     private final Cancellation cancellation;
     private final Alarm alarm;
@@ -57,6 +58,7 @@ final class GatherCursor implements Cursor {
             throws SQLException {
         this.labels = labels.isEmpty() ? labelsOf(results.get(0).getMetaData()) : labels;
         this.gather = gather;
+        this.streamsSideBySide = context.dialect().queries().streamsSideBySide();
         this.codec = context.dialect().values();
         this.cancellation = context.cancellation();
         this.alarm = alarm;
@@ -157,6 +159,33 @@ final class GatherCursor implements Cursor {
             }
         }
         return 0;
+    }
+
+    @Override
+    public boolean looksAhead() throws SQLException {
+        for (Source source : unstarted) {
+            if (!looksAhead(source)) {
+                return false;
+            }
+        }
+        return looksAhead(current);
+    }
+
+    private boolean looksAhead(Source source) throws SQLException {
+        return streamsSideBySide || source.rows.getStatement().getFetchSize() == 0;
+    }
+
+    @Override
+    public boolean isLast() throws SQLException {
+        if (position - gather.offset() >= gather.limit()) {
+            return true;
+        }
+        for (Source source : unstarted) {
+            if (!source.equals(current) && source.rows.isBeforeFirst()) {
+                return false;
+            }
+        }
+        return waiting.isEmpty() && current.rows.isLast();
     }
 
     @Override

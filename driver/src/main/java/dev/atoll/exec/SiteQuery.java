@@ -38,6 +38,7 @@ final class SiteQuery implements AutoCloseable {
     private boolean blocksConnection;
     private boolean draining;
     private OwnRows ownRows = OwnRows.NONE;
+    private Warnings warnings = Warnings.IGNORED;
 
     SiteQuery(Context context, Step.Task task) {
         this.context = context;
@@ -51,6 +52,11 @@ final class SiteQuery implements AutoCloseable {
 
     void include(OwnRows changes) {
         ownRows = changes;
+    }
+
+    /** Makes the site's warnings the user's, unless another DBMS's would mean nothing to them. */
+    void passWarnings() {
+        warnings = dialect.dbms() == context.catalog().dialect() ? context.warnings() : Warnings.IGNORED;
     }
 
     Meter meter() {
@@ -90,6 +96,9 @@ final class SiteQuery implements AutoCloseable {
         stopper = stopperOf(statement, agent);
         rows = statement.executeQuery();
         blocksConnection = fetchSize != 0 && !dialect.queries().streamsSideBySide();
+        if (!blocksConnection && warnings.hasRoom()) {
+            warnings.addAll(statement.getWarnings());
+        }
         return rows;
     }
 
@@ -140,6 +149,10 @@ final class SiteQuery implements AutoCloseable {
                 stop(rows);
             }
             context.cancellation().forget(ended);
+            if (rows != null && warnings.hasRoom() && !rows.isClosed()) {
+                // A result that blocks its connection has its warnings at its end, unless it was cut short.
+                warnings.addAll(blocksConnection && rows.isAfterLast() ? ended.getWarnings() : rows.getWarnings());
+            }
         }
     }
 

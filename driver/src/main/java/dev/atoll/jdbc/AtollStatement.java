@@ -247,7 +247,11 @@ class AtollStatement extends StatementSettings {
     @Override
     public @Nullable SQLWarning getWarnings() throws SQLException {
         checkOpen();
-        return warningsCleared ? null : outcome.warnings();
+        if (warningsCleared) {
+            return null;
+        }
+        SQLWarning ofSite = outcome.warnings();
+        return ofSite != null ? ofSite : runner.stepWarnings();
     }
 
     @Override

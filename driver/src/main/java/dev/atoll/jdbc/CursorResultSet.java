@@ -1,6 +1,5 @@
 package dev.atoll.jdbc;
 
-import dev.atoll.error.Errors;
 import dev.atoll.error.JdbcErrors;
 import dev.atoll.exec.Cursor;
 import dev.atoll.session.Answer;
@@ -19,6 +18,7 @@ final class CursorResultSet extends ForwardingResultSet {
     private @Nullable SiteColumns description;
     private long row;
     private boolean finished;
+    private boolean ended;
 
     /** Whether the cursor has a first row, once it has been moved there ahead of the application. */
     private @Nullable Boolean peeked;
@@ -59,12 +59,20 @@ final class CursorResultSet extends ForwardingResultSet {
         if (!finished) {
             row++;
             current = cursor.current();
-        } else if (endsEarly && description == null) {
+        } else if (endsEarly && !ended) {
             // Else a result that is read but never closed would keep its snapshots, and their locks, at the sites.
-            description = new SiteColumns(answer);
+            keepDescription();
+            ended = true;
             cursor.close();
         }
         return !finished;
+    }
+
+    /** For when the sites' own results are about to be closed. */
+    private void keepDescription() throws SQLException {
+        if (endsEarly && description == null) {
+            description = new SiteColumns(answer);
+        }
     }
 
     private boolean hasFirstRow() throws SQLException {
@@ -116,6 +124,17 @@ final class CursorResultSet extends ForwardingResultSet {
 
     @Override
     public boolean isLast() throws SQLException {
-        throw Errors.unsupported("isLast on rows that stream from several sites", "ask for TYPE_SCROLL_INSENSITIVE");
+        checkOpen();
+        if (current == null || row == answer.maxRows()) {
+            return current != null;
+        }
+        keepDescription();
+        try {
+            boolean last = cursor.isLast();
+            current = cursor.current();
+            return last;
+        } catch (SQLException e) {
+            throw failed(answer.names().translate(e));
+        }
     }
 }

@@ -25,7 +25,8 @@ final class Batches {
     static Optional<BatchOutcome> atHome(Execution execution, List<String> batch) throws SQLException {
         Dialect dialect = execution.dialect();
         PassThrough path = null;
-        for (String sql : batch) {
+        for (String given : batch) {
+            String sql = execution.of(given).respelled().request().sql();
             Statements.Summary summary = Statements.classify(sql, dialect);
             path = new PassThrough(Traits.of(sql, summary, dialect));
             if (summary.several() || execution.snapshot().mayNameGlobal(summary) || !path.isPlainWrite()) {

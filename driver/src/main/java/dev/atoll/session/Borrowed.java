@@ -1,5 +1,6 @@
 package dev.atoll.session;
 
+import dev.atoll.exec.Warnings;
 import dev.atoll.plan.Arguments;
 import dev.atoll.plan.Sql;
 import dev.atoll.transaction.Agent;
@@ -147,7 +148,9 @@ final class Borrowed implements Outcome {
 
     @Override
     public @Nullable SQLWarning warnings() throws SQLException {
-        return statement == null ? warnings : statement.getWarnings();
+        Warnings renamed = new Warnings(execution.snapshot().names()::translate);
+        renamed.addAll(statement == null ? warnings : statement.getWarnings());
+        return renamed.chain();
     }
 
     @Override

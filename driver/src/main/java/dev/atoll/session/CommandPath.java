@@ -52,7 +52,7 @@ final class CommandPath implements Path {
             return onPublications(execution, publishing.statement());
         }
         if (command instanceof Command.Distribute || command instanceof Command.Attach) {
-            session.state().checkDefaultSyntax();
+            session.state().checkSyntaxAtSites(execution.snapshot().catalog());
         }
         try {
             Result result = session.schemaChanges().execute(execution.context(), command);

@@ -20,13 +20,19 @@ record Execution(Runner runner, Snapshot snapshot, Request request, Parameters p
     }
 
     Context context() {
-        return session().context(snapshot, runner.cancellation());
+        return session().context(snapshot, runner.cancellation(), runner.warnings(snapshot));
     }
 
     /** The same execution, of a text that stands in for the application's. */
     Execution of(String sql) {
         return new Execution(
                 runner, snapshot, new Request(sql, request.keys(), request.isPrepared()), parameters, expect);
+    }
+
+    /** The same execution, of its text as the session's SQL mode reads it. */
+    Execution respelled() throws SQLException {
+        Request read = Respelling.of(request, session(), snapshot);
+        return read.equals(request) ? this : new Execution(runner, snapshot, read, parameters, expect);
     }
 
     Execution with(Snapshot newer) {

@@ -114,7 +114,8 @@ final class History {
     void beforePassThrough(Traits traits, Connection home) throws SQLException {
         if (traits.readsLastCount() && lastWasDistributed) {
             throw Errors.unsupported(
-                    "ROW_COUNT and FOUND_ROWS after a statement on distributed tables", "use JDBC's update count");
+                    "ROW_COUNT, FOUND_ROWS and SHOW WARNINGS after a statement on distributed tables",
+                    "use JDBC's update count and getWarnings");
         }
         lastWasDistributed = false;
         overtaken |= traits.access() == Access.WRITE || traits.summary().names().contains("nextval");

@@ -54,6 +54,16 @@ record InlinedLabels(Cursor rows, List<String> labels) implements Cursor {
     }
 
     @Override
+    public boolean looksAhead() throws SQLException {
+        return rows.looksAhead();
+    }
+
+    @Override
+    public boolean isLast() throws SQLException {
+        return rows.isLast();
+    }
+
+    @Override
     public void close() throws SQLException {
         rows.close();
     }

@@ -53,6 +53,10 @@ final class Instance implements AutoCloseable {
     final Map<Class<?>, Set<String>> acceptedSetters = new ConcurrentHashMap<>();
 
     volatile boolean hasUsualSyntax;
+
+    /** That of a new connection, once it has been asked for. */
+    volatile SessionRules.@Nullable Spelling spelling;
+
     final Collations collations;
 
     /** Counts the sessions, each of which starts its reads at another copy. */

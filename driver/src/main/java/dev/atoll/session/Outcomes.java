@@ -70,12 +70,12 @@ final class Outcomes {
                     collect(execution, cursor, types, execution.options().maxRows()),
                     origins);
         }
+        Cursor rows = new LookaheadCursor(execution, cursor, types);
         return new Outcome() {
-
             @Override
             public Answer rows() {
                 return new Answer.Streamed(
-                        cursor,
+                        rows,
                         origins,
                         execution.snapshot().names(),
                         execution.options().maxRows());
@@ -83,7 +83,7 @@ final class Outcomes {
 
             @Override
             public void close() throws SQLException {
-                cursor.close();
+                rows.close();
             }
         };
     }

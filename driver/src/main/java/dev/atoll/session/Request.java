@@ -1,5 +1,6 @@
 package dev.atoll.session;
 
+import dev.atoll.dialect.Dialect;
 import dev.atoll.exec.write.KeyRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +15,25 @@ public final class Request {
 
     private @Nullable Snapshot snapshot;
     private String searchPath = "";
+    private final boolean hasQuotesOrPipes;
+    private @Nullable Respelling respelling;
 
     Request(String sql, KeyRequest keys, boolean prepared) {
         this.sql = sql;
         this.keys = keys;
         this.prepared = prepared;
+        hasQuotesOrPipes = sql.indexOf('"') >= 0 || sql.contains("||");
+    }
+
+    boolean hasQuotesOrPipes() {
+        return hasQuotesOrPipes;
+    }
+
+    Respelling respelling(Dialect dialect) {
+        if (respelling == null) {
+            respelling = new Respelling(this, dialect);
+        }
+        return respelling;
     }
 
     public String sql() {

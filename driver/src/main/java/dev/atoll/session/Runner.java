@@ -4,12 +4,14 @@ import dev.atoll.catalog.Collations;
 import dev.atoll.catalog.Site;
 import dev.atoll.exec.Cancellation;
 import dev.atoll.exec.StandIns;
+import dev.atoll.exec.Warnings;
 import dev.atoll.exec.write.KeyRequest;
 import dev.atoll.transaction.Access;
 import dev.atoll.transaction.Agent;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Objects;
@@ -30,6 +32,7 @@ public final class Runner implements AutoCloseable {
     private Options options;
     private volatile @Nullable Cancellation cancellation;
     private volatile boolean executing;
+    private @Nullable Warnings warnings;
     private @Nullable Statement running;
 
     /** The statement at {@code home} that passes through, with the text that it was prepared from and its options. */
@@ -83,7 +86,8 @@ public final class Runner implements AutoCloseable {
                 Execution execution = new Execution(this, snapshot, request, parameters, expect);
                 long effects = session.coordinator().effects();
                 try {
-                    T result = attempt.run(execution);
+                    warnings = null;
+                    T result = attempt.run(execution.respelled());
                     transactions.afterSuccess();
                     return result;
                 } catch (Collations.Unavailable e) {
@@ -185,6 +189,19 @@ public final class Runner implements AutoCloseable {
             executing = true;
         }
         return current;
+    }
+
+    /** Collects the warnings of the current execution's steps. */
+    Warnings warnings(Snapshot snapshot) {
+        if (warnings == null) {
+            warnings = new Warnings(snapshot.names()::translate);
+        }
+        return warnings;
+    }
+
+    /** What the steps of the last execution have warned of so far. */
+    public @Nullable SQLWarning stepWarnings() {
+        return warnings == null ? null : warnings.chain();
     }
 
     /** Names the site's statement that {@link #cancel} stops, which then is no longer any other. */

@@ -7,6 +7,7 @@ import dev.atoll.dialect.Dialect;
 import dev.atoll.error.JdbcErrors;
 import dev.atoll.exec.Cancellation;
 import dev.atoll.exec.Context;
+import dev.atoll.exec.Warnings;
 import dev.atoll.exec.write.KeyRequest;
 import dev.atoll.exec.write.WriteSession;
 import dev.atoll.plan.Sql;
@@ -132,6 +133,10 @@ public final class Session implements AutoCloseable {
     }
 
     Context context(Snapshot snapshot, Cancellation cancellation) {
+        return context(snapshot, cancellation, Warnings.IGNORED);
+    }
+
+    Context context(Snapshot snapshot, Cancellation cancellation, Warnings warnings) {
         SitePools pools = instance.pools;
         return new Context(
                 snapshot.catalog(),
@@ -141,7 +146,8 @@ public final class Session implements AutoCloseable {
                 instance.statistics,
                 pools.settings(),
                 cancellation,
-                state.checksForeignKeys());
+                state.checksForeignKeys(),
+                warnings);
     }
 
     PlainTables schema(Execution execution) throws SQLException {

@@ -2,11 +2,14 @@ package dev.atoll.session;
 
 import dev.atoll.catalog.Catalog;
 import dev.atoll.catalog.Site;
+import dev.atoll.dialect.Dialect;
 import dev.atoll.dialect.Dictionary;
 import dev.atoll.dialect.SessionRules;
 import dev.atoll.dialect.WriteRules;
 import dev.atoll.error.Errors;
+import dev.atoll.error.SiteDownException;
 import dev.atoll.exec.write.WriteSession;
+import dev.atoll.site.SitePools;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -50,6 +53,8 @@ final class SessionState {
     private @Nullable Boolean checksForeignKeys;
 
     private boolean pathStale;
+    private boolean changed;
+    private SessionRules.@Nullable Spelling spelling;
     private boolean changedInTransaction;
     private String searchPath = "";
     private @Nullable Map<String, String> defaults;
@@ -112,6 +117,8 @@ final class SessionState {
     void noteChange() {
         stale = true;
         pathStale = true;
+        changed = true;
+        spelling = null;
         changedInTransaction = rules.rollsBackState();
     }
 
@@ -141,6 +148,36 @@ final class SessionState {
             pathStale = false;
         }
         return searchPath;
+    }
+
+    SessionRules.Spelling spelling() throws SQLException {
+        SessionRules.Spelling known = changed ? spelling : session.instance().spelling;
+        if (known == null && changed) {
+            known = session.home().inspectSession(rules::spelling);
+            spelling = known;
+        } else if (known == null) {
+            known = session.home().ask(rules::spelling);
+            session.instance().spelling = known;
+        }
+        return known;
+    }
+
+    /** Refuses a layout while any site that is up reads SQL in a way that Atoll does not know. */
+    void checkSyntaxAtSites(Catalog catalog) throws SQLException {
+        session.home().inspectSession(own -> {
+            rules.checkSyntax(own);
+            return true;
+        });
+        SitePools pools = session.instance().pools;
+        for (Site site : catalog.sites().values()) {
+            if (pools.isUp(site)) {
+                try (Connection connection = pools.borrow(site)) {
+                    Dialect.of(site.dbms()).sessions().checkSyntax(connection);
+                } catch (SiteDownException down) {
+                    // A layout that needs this site fails by itself.
+                }
+            }
+        }
     }
 
     /** As of the last {@link #spread}. */
@@ -218,7 +255,7 @@ final class SessionState {
     }
 
     /** Until the session has been seen to differ, it has the syntax of every new connection. */
-    void checkDefaultSyntax() throws SQLException {
+    private void checkDefaultSyntax() throws SQLException {
         Instance instance = session.instance();
         if (defaults == null && !instance.hasUsualSyntax) {
             instance.hasUsualSyntax = session.home().ask(site -> {

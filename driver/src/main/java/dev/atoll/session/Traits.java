@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * @param sessionCall a function that it calls, and that leaves a setting or a lock with the session; or empty
  * @param endsTransaction whether it commits first, where DDL does
  * @param readsLastKey whether it asks for the key that the connection generated last
- * @param readsLastCount whether it asks about the rows of the statement before it
+ * @param readsLastCount whether it asks about the rows or the warnings of the statement before it
  */
 record Traits(
         Statements.Summary summary,
@@ -37,6 +37,8 @@ record Traits(
     private static final Set<String> RUNNING_CODE = Set.of("CALL", "DO", "EXECUTE", "RUNSCRIPT");
     private static final Pattern SESSION_CALL =
             Pattern.compile("SET_CONFIG|(GET|RELEASE)_LOCK|PG_(TRY_)?ADVISORY_\\w+");
+    private static final Pattern DIAGNOSTICS = Pattern.compile(
+            "(?i)^\\s*(SHOW\\s+(COUNT\\(\\*\\)\\s*)?WARNINGS|GET\\s+(CURRENT\\s+)?DIAGNOSTICS|SELECT\\s+@@(SESSION\\.)?WARNING_COUNT)\\b");
     private static final Pattern CUSTOM_SETTING = Pattern.compile("\\w+\\.[\\w.]+");
 
     static Traits of(String text, Statements.Summary summary, Dialect dialect) {
@@ -84,7 +86,9 @@ record Traits(
                 sessionCall,
                 (summary.kind() == Statements.Kind.DDL && !temporary) || COMMITTING.contains(summary.verb()),
                 words.contains("LAST_INSERT_ID") || words.contains("LASTVAL") || words.contains("CURRVAL"),
-                words.contains("ROW_COUNT") || words.contains("FOUND_ROWS"));
+                words.contains("ROW_COUNT")
+                        || words.contains("FOUND_ROWS")
+                        || DIAGNOSTICS.matcher(text).find());
     }
 
     /** The name in {@code SET app.tenant}, {@code set_config('app.tenant'} or {@code current_setting('app.tenant'}. */

@@ -82,7 +82,8 @@ final class H2Sessions implements SessionRules {
                    OR SETTING_NAME = 'CASE_INSENSITIVE_IDENTIFIERS' AND SETTING_VALUE = 'true'""");
         if (!found.isEmpty()) {
             throw Errors.unsupported(
-                    "distributed tables under H2's " + found.get(0), "leave that setting out of the URL");
+                    "distributed tables under H2's " + found.get(0),
+                    "leave that setting out of every site's URL; for another DBMS's SQL, make home a site of that DBMS");
         }
     }
 

@@ -6,6 +6,8 @@ import dev.atoll.catalog.TableName;
 import dev.atoll.dialect.Dictionary;
 import dev.atoll.dialect.TableDefinition.Index;
 import dev.atoll.dialect.TableDefinition.Role;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -44,6 +46,27 @@ final class CreateTableText {
                 checks.add(new Check(unquote(words.get(1)), inside(words.get(3))));
             }
         }
+    }
+
+    /** Asks for the text. {@code ANSI_QUOTES} would change its quotes, and {@code ANSI} leave parts of it out. */
+    static String read(Connection site, String table) throws SQLException {
+        String text = show(site, table);
+        int quote = text.indexOf('"');
+        if (quote < 0 || text.lastIndexOf('`', quote) >= 0) {
+            return text;
+        }
+        String mode = Dictionary.strings(site, "SELECT @@sql_mode").get(0);
+        Dictionary.execute(site, "SET sql_mode = ''");
+        try {
+            return show(site, table);
+        } finally {
+            Dictionary.execute(site, "SET sql_mode = '" + mode + "'");
+        }
+    }
+
+    private static String show(Connection site, String table) throws SQLException {
+        return Dictionary.query(site, "SHOW CREATE TABLE " + table, row -> row.getString(2))
+                .get(0);
     }
 
     /** The value or expression after a keyword in a column's definition. */

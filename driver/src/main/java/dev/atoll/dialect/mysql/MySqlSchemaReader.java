@@ -48,8 +48,7 @@ final class MySqlSchemaReader implements SchemaReader {
     @Nullable
     String createStatement(Connection site, TableName name) throws SQLException {
         try {
-            return Dictionary.query(site, "SHOW CREATE TABLE " + sql(name), row -> row.getString(2))
-                    .get(0);
+            return CreateTableText.read(site, sql(name));
         } catch (SQLException error) {
             if (MySqlDialect.INSTANCE.isMissingTable(error) || error.getErrorCode() == UNKNOWN_DATABASE) {
                 return null;

@@ -4,6 +4,7 @@ import dev.atoll.catalog.ColumnType;
 import dev.atoll.dialect.JdbcUrl;
 import dev.atoll.dialect.SessionRules;
 import dev.atoll.error.Errors;
+import dev.atoll.publication.flow.Spelling;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -31,7 +32,7 @@ final class MySqlSessions implements SessionRules {
                     + "|pseudo_.*|rand_seed.|statement_id|autocommit|transaction_(isolation|read_only)|gtid_.*"
                     + "|(character_set|collation)_database|(original|immediate)_.*");
 
-    private static final Pattern OTHER_SYNTAX = Pattern.compile("ANSI_QUOTES|NO_BACKSLASH_ESCAPES|HIGH_NOT_PRECEDENCE");
+    private static final Pattern OTHER_SYNTAX = Pattern.compile("NO_BACKSLASH_ESCAPES|HIGH_NOT_PRECEDENCE");
     private static final Pattern SHOW_TABLES = Pattern.compile("(?is)\\s*SHOW\\s+(FULL\\s+)?TABLES"
             + "(?:\\s+(?:FROM|IN)\\s+`?([\\w$-]+)`?)?(?:\\s+LIKE\\s+('(.*)')|\\s+(WHERE\\s.*?))?[\\s;]*");
 
@@ -93,6 +94,12 @@ final class MySqlSessions implements SessionRules {
             throw Errors.unsupported(
                     "distributed tables under the SQL mode " + mode.group(), "leave it out of sql_mode");
         }
+    }
+
+    @Override
+    public Spelling spelling(Connection connection) throws SQLException {
+        String mode = SessionRules.strings(connection, "SELECT @@sql_mode").get(0);
+        return new Spelling(mode.contains("ANSI_QUOTES"), mode.contains("PIPES_AS_CONCAT"));
     }
 
     @Override

@@ -177,8 +177,7 @@ final class MySqlWrites implements WriteRules {
     /** The dictionary's views cache the counter; the table's definition does not. */
     @Override
     public long[] draw(Connection home, Table table, Column column, long floor, int count) throws SQLException {
-        String definition = Dictionary.query(home, "SHOW CREATE TABLE " + table.shell(), row -> row.getString(2))
-                .get(0);
+        String definition = CreateTableText.read(home, table.shell());
         long first = Math.max(floor, MySqlSchemaReader.counter(definition));
         return LongStream.range(0, count).map(i -> first + i).toArray();
     }

@@ -296,7 +296,9 @@ public final class PreparedWrite {
             Context context, WriteSession session, Scratches scratches, @Nullable KeyColumns keys, Attempt<T> work)
             throws SQLException {
         long start = System.nanoTime();
+        int mark = context.warnings().mark();
         for (int attempt = 0; ; attempt++) {
+            context.warnings().undoTo(mark);
             KeySupply supply = session.supply(context);
             Run run =
                     new Run(context, scratches, supply, keys, !write.returning().isEmpty(), attempt);

@@ -131,6 +131,11 @@ final class Returning {
         }
 
         @Override
+        public boolean isLast() throws SQLException {
+            return current.isLast();
+        }
+
+        @Override
         public void close() throws SQLException {
             release.run();
         }

@@ -212,6 +212,7 @@ final class Run implements AutoCloseable {
 
     /** Applies those of the changes that break no key, as {@code IGNORE} asks, and gives them. */
     List<Change> applyIgnoring(Table table, List<Change> changes) throws SQLException {
+        int mark = context.warnings().mark();
         try {
             return context.coordinator().atomically(() -> {
                 try (Applier attempted = new Applier(context, scratches)) {
@@ -223,6 +224,10 @@ final class Run implements AutoCloseable {
         } catch (SQLException error) {
             if (context.dialect().writes().violation(error) == null) {
                 throw error;
+            }
+            context.warnings().undoTo(mark);
+            if (changes.size() == 1) {
+                context.warnings().add(error);
             }
         }
         List<Change> applied = new ArrayList<>();

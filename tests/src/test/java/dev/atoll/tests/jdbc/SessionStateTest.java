@@ -116,9 +116,9 @@ class SessionStateTest extends Twins {
             connection.rollback();
         });
         try (Connection connection = shop.cluster().connect()) {
-            Jdbc.execute(connection, "SET sql_mode = 'ANSI_QUOTES'");
-            assertThatThrownBy(() -> Jdbc.rows(connection, "SELECT * FROM item WHERE id = \"id\""))
-                    .hasMessageContaining("ANSI_QUOTES");
+            Jdbc.execute(connection, "SET sql_mode = 'NO_BACKSLASH_ESCAPES'");
+            assertThatThrownBy(() -> Jdbc.rows(connection, "SELECT * FROM item"))
+                    .hasMessageContaining("NO_BACKSLASH_ESCAPES");
             Jdbc.execute(connection, "SET sql_mode = DEFAULT, sql_select_limit = 3");
             assertThatThrownBy(() -> Jdbc.rows(connection, "SELECT COUNT(DISTINCT name) FROM item"))
                     .hasMessageContaining("sql_select_limit");

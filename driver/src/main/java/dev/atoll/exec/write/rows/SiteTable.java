@@ -24,6 +24,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,9 @@ public final class SiteTable {
     private final Connection connection;
     private final @Nullable Agent agent;
     private boolean reported;
+
+    /** Puts a warning into the user's terms; null while warnings here would only repeat those from elsewhere. */
+    private @Nullable UnaryOperator<SQLException> warns;
 
     /** Work on a table at a site. */
     public interface Work<T> {
@@ -70,6 +74,12 @@ public final class SiteTable {
         try (Agent agent = context.coordinator().acquire(site, access)) {
             SiteTable target = new SiteTable(
                     context, table, copy.fencedName(), Dialect.of(site.dbms()), agent.connection(), agent);
+            if (access == Access.WRITE
+                    && !target.isForeign()
+                    && table.layout().fragments().stream()
+                            .anyMatch(fragment -> fragment.primary().equals(copy))) {
+                target.passWarnings(UnaryOperator.identity());
+            }
             ChangedRows changed = access == Access.WRITE ? target.changedRows() : null;
             try {
                 return work.run(target);
@@ -82,6 +92,11 @@ public final class SiteTable {
                 }
             }
         }
+    }
+
+    /** From now on the statements' warnings are the user's, with the names that this gives them; none if it is null. */
+    public void passWarnings(@Nullable UnaryOperator<SQLException> rename) {
+        warns = rename;
     }
 
     /** Null unless the transaction needs to know which rows it has changed here. */
@@ -339,7 +354,11 @@ public final class SiteTable {
     private <T> T watched(PreparedStatement statement, Use<T> use) throws SQLException {
         context.cancellation().watch(statement);
         try {
-            return use.of(statement);
+            T result = use.of(statement);
+            if (warns != null && context.warnings().hasRoom()) {
+                context.warnings().addAll(statement.getWarnings(), warns);
+            }
+            return result;
         } finally {
             context.cancellation().forget(statement);
         }

@@ -56,6 +56,7 @@ public final class Scratch {
         columns.add(hidden(dialect.fold(NUMBER), NUMBER_TYPE));
         target = new SiteTable(
                 context, definition.table().withColumns(columns), definition.name(), dialect, workbench.connection());
+        passWarnings();
     }
 
     private static Column hidden(String name, ColumnType type) {
@@ -84,7 +85,14 @@ public final class Scratch {
             numbered.add(Row.of(values));
         }
         loaded = rows;
+        target.passWarnings(null);
         insert(Columns.where(target.table(), column -> column.fill() != Column.Fill.GENERATED), numbered);
+        passWarnings();
+    }
+
+    /** A draft's rows are proposed once more, and warn then. */
+    private void passWarnings() {
+        target.passWarnings(definition.rules() == Rules.DRAFT ? null : definition::inUsersTerms);
     }
 
     /** Inserts these columns of new rows. */
