@@ -2,6 +2,8 @@ package dev.atoll.session;
 
 import dev.atoll.catalog.Table;
 import dev.atoll.plan.Arguments;
+import dev.atoll.planner.analysis.Volatility;
+import dev.atoll.sql.Contents;
 import dev.atoll.sql.Parsed;
 import dev.atoll.sql.Shape;
 import java.sql.SQLException;
@@ -12,6 +14,7 @@ abstract class BoundPath implements Path {
     final Parsed parsed;
     final Traits traits;
     private final boolean hasPlainTables;
+    private volatile @Nullable Boolean usesSession;
     private volatile @Nullable Boolean needsLease;
 
     BoundPath(Parsed parsed, Traits traits) {
@@ -28,10 +31,23 @@ abstract class BoundPath implements Path {
 
     /** What must hold, and be done, before the statement runs in any way. */
     void begin(Execution execution) throws SQLException {
+        if (usesSession(execution)) {
+            execution.session().home().pin();
+        }
         execution.session().beforeDistributed(this, traits);
         if (needsLease(execution)) {
             execution.snapshot().lease().admit(execution.session().coordinator(), traits.access());
         }
+    }
+
+    /** A routine or a sequence may leave state on its connection, which no other session must then get. */
+    private boolean usesSession(Execution execution) {
+        Boolean known = usesSession;
+        if (known == null) {
+            known = Volatility.needsHome(Contents.of(parsed.statement()), execution.dialect(), true);
+            usesSession = known;
+        }
+        return known;
     }
 
     /** A path belongs to one snapshot, so the answer lasts. */

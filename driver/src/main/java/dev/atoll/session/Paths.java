@@ -71,6 +71,10 @@ final class Paths {
         }
 
         Traits traits = Traits.of(text, summary, dialect);
+        Path assignment = summary.kind() == Statements.Kind.SESSION ? AssignmentPath.of(execution, text, traits) : null;
+        if (assignment != null) {
+            return assignment;
+        }
         return switch (summary.kind()) {
             case COMMAND -> CommandPath.of(execution, text, traits);
             case TRANSACTION, SESSION -> announcingSwitch(Control.of(text, traits, dialect), text, dialect);

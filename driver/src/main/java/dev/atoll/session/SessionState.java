@@ -92,7 +92,10 @@ final class SessionState {
                 known.keySet().forEach(name -> found.putIfAbsent(name, rules.reset(name)));
                 found.entrySet().removeAll(Objects.requireNonNull(defaults).entrySet());
                 found.forEach((name, statement) -> {
-                    if (name.startsWith("@") && !statement.equals(known.put(name, statement))) {
+                    // A site that has not been given a variable yet has it unset, which is no assignment.
+                    if (name.startsWith("@")
+                            && !statement.equals(
+                                    Objects.requireNonNullElse(known.put(name, statement), rules.reset(name)))) {
                         assignments.add(statement);
                     }
                 });

@@ -52,7 +52,8 @@ final class SystemQuery implements Path {
 
     /** {@code SHOW COLUMNS FROM t} and its like, on the shell. */
     private Outcome show(Execution execution) throws SQLException {
-        String text = execution.request().sql();
+        String text =
+                new SystemTables(execution).withStatusFilter(execution.request().sql());
         Dialect dialect = execution.dialect();
         String rewritten = text;
         for (TokenCursor in = TokenCursor.of(text, dialect); !in.atEnd(); ) {

@@ -173,6 +173,29 @@ final class SystemTables {
         return "(SELECT " + items + " FROM " + table + visible + ")";
     }
 
+    /** {@code SHOW TABLE STATUS} with its filter on the global names; any other text as it is. */
+    String withStatusFilter(String text) {
+        TokenCursor in = TokenCursor.of(text, dialect);
+        if (!in.accept("SHOW", "TABLE", "STATUS")) {
+            return text;
+        }
+        in.until(Set.of("LIKE", "WHERE"));
+        StringBuilder rewritten = new StringBuilder(text);
+        if (in.at("LIKE")) {
+            return rewritten
+                    .insert(in.peek().start(), "WHERE " + globalName("Name") + " ")
+                    .toString();
+        }
+        List<Token> filter = in.remaining();
+        for (int i = filter.size() - 1; i >= 0; i--) {
+            Token token = filter.get(i);
+            if (token.isName() && token.name(dialect).equalsIgnoreCase("Name")) {
+                rewritten.replace(token.start(), token.end(), globalName("Name"));
+            }
+        }
+        return rewritten.toString();
+    }
+
     private String globalName(String column) {
         Map<TableName, String> shells = execution.snapshot().names().shells();
         if (shells.isEmpty()) {

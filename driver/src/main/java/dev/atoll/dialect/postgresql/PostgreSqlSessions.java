@@ -17,7 +17,17 @@ final class PostgreSqlSessions implements SessionRules {
     static final PostgreSqlSessions INSTANCE = new PostgreSqlSessions();
 
     private static final Set<String> SYSTEM_TABLES = Set.of(
-            "pg_class", "pg_tables", "pg_views", "pg_indexes", "pg_sequences", "pg_type", "pg_proc", "pg_trigger");
+            "pg_class",
+            "pg_tables",
+            "pg_views",
+            "pg_indexes",
+            "pg_sequences",
+            "pg_type",
+            "pg_proc",
+            "pg_trigger",
+            "pg_stat_user_tables",
+            "pg_stat_all_tables",
+            "pg_statio_user_tables");
 
     /** {@code SET} takes no snapshot, so a transaction can still choose its isolation after it. */
     @Override

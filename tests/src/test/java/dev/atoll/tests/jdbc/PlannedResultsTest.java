@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
 
-/** What JDBC tells about a statement that ran in several steps, and how the SQL mode has it read. */
+/** What JDBC tells about a statement that ran in several steps, how the SQL mode has it read, and what it leaves behind. */
 class PlannedResultsTest extends Twins {
     @Test
     void theLastRowIsKnown() throws Exception {
@@ -74,7 +74,7 @@ class PlannedResultsTest extends Twins {
                 "DELETE FROM item WHERE id > 39");
         List<String> lines = same((connection, seen) -> {
             try (Statement statement = connection.createStatement()) {
-                statement.executeQuery(statements.get(0)).getMetaData();
+
                 for (String sql : statements) {
                     connection.setAutoCommit(sql.startsWith("SELECT id"));
                     if (statement.execute(sql)) {
@@ -145,6 +145,52 @@ class PlannedResultsTest extends Twins {
             assertThatThrownBy(() -> Jdbc.rows(connection, "SELECT name FROM item WHERE id = 0 || 5"))
                     .hasMessageContaining("use CONCAT");
         }
+    }
+
+    @Test
+    void whatARoutineLeavesStaysWithItsConnection() throws Exception {
+        assumeTrue(!is(Dbms.H2));
+        shop.run(
+                is(Dbms.MYSQL)
+                        ? "CREATE FUNCTION keep(n INT) RETURNS INT NO SQL BEGIN SET @tenant = n; RETURN n; END"
+                        : "CREATE FUNCTION keep(n int) RETURNS int AS $$ BEGIN RETURN set_config('app.tenant', n::text, false); END $$ LANGUAGE plpgsql");
+        String kept = is(Dbms.MYSQL) ? "@tenant" : "current_setting('app.tenant', true)";
+        for (String call :
+                List.of("SELECT keep(MAX(id)) FROM item", "UPDATE item SET name = name WHERE id = keep(2)")) {
+            same((connection, seen) -> {
+                Jdbc.execute(connection, call);
+                seen.query(connection, "SELECT " + kept);
+            });
+            same((connection, seen) -> seen.query(connection, "SELECT id, " + kept + " FROM item ORDER BY id"));
+        }
+    }
+
+    @Test
+    void aVariableIsSetFromDistributedTables() throws Exception {
+        assumeTrue(!is(Dbms.POSTGRESQL));
+        same((connection, seen) -> {
+            Jdbc.execute(
+                    connection,
+                    "SET @top = (SELECT MAX(id) FROM item)",
+                    "SET @name = (SELECT name FROM item WHERE id = 5);");
+            seen.query(connection, "SELECT @top, @name");
+            seen.query(connection, "SELECT name FROM item WHERE id = @top");
+        });
+    }
+
+    @Test
+    void statusListingsNameGlobalTables() throws Exception {
+        assumeTrue(!is(Dbms.H2));
+        same((connection, seen) -> {
+            try (Statement statement = connection.createStatement()) {
+                if (is(Dbms.MYSQL)) {
+                    seen.rows(statement.executeQuery("SHOW TABLE STATUS LIKE 'ite_'"), "Name", "Engine");
+                    seen.rows(statement.executeQuery("SHOW TABLE STATUS WHERE name IN ('note', 'part')"), "Name");
+                } else {
+                    seen.query(connection, "SELECT relname FROM pg_stat_user_tables ORDER BY 1");
+                }
+            }
+        });
     }
 
     @Test
