@@ -1,11 +1,9 @@
 package dev.atoll.exec;
 
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
 
 /** A cursor that is already on the row that its first {@link #next} is to give. */
-public final class PeekedCursor implements Cursor {
+public final class PeekedCursor implements ForwardingCursor {
     private final Cursor rows;
     private boolean started;
 
@@ -14,8 +12,8 @@ public final class PeekedCursor implements Cursor {
     }
 
     @Override
-    public List<String> labels() {
-        return rows.labels();
+    public Cursor rows() {
+        return rows;
     }
 
     @Override
@@ -23,25 +21,5 @@ public final class PeekedCursor implements Cursor {
         boolean first = !started;
         started = true;
         return first || rows.next();
-    }
-
-    @Override
-    public ResultSet current() {
-        return rows.current();
-    }
-
-    @Override
-    public boolean looksAhead() throws SQLException {
-        return rows.looksAhead();
-    }
-
-    @Override
-    public boolean isLast() throws SQLException {
-        return rows.isLast();
-    }
-
-    @Override
-    public void close() throws SQLException {
-        rows.close();
     }
 }

@@ -2,17 +2,17 @@ package dev.atoll.session;
 
 import dev.atoll.catalog.Table;
 import dev.atoll.exec.Cursor;
+import dev.atoll.exec.ForwardingCursor;
 import dev.atoll.sql.Parsed;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A cursor with the labels that come of a driver's writing the parameters into the text, as in {@code id + 7}. */
-record InlinedLabels(Cursor rows, List<String> labels) implements Cursor {
+record InlinedLabels(Cursor rows, List<String> labels) implements ForwardingCursor {
     /** The cursor itself unless a label has a parameter. Otherwise the driver runs the text over the empty shells. */
     static Cursor of(Execution execution, Cursor rows, Parsed parsed) throws SQLException {
         if (parsed.parameters() == 0
@@ -41,30 +41,5 @@ record InlinedLabels(Cursor rows, List<String> labels) implements Cursor {
             }
             return labels;
         }
-    }
-
-    @Override
-    public boolean next() throws SQLException {
-        return rows.next();
-    }
-
-    @Override
-    public ResultSet current() {
-        return rows.current();
-    }
-
-    @Override
-    public boolean looksAhead() throws SQLException {
-        return rows.looksAhead();
-    }
-
-    @Override
-    public boolean isLast() throws SQLException {
-        return rows.isLast();
-    }
-
-    @Override
-    public void close() throws SQLException {
-        rows.close();
     }
 }

@@ -31,9 +31,10 @@ record EndpointDataSource(Endpoint endpoint) implements DataSource {
     @Override
     public void setLoginTimeout(int seconds) {}
 
+    /** How long a closing pool waits for a connection that it is opening. Without a wait it would log a warning. */
     @Override
     public int getLoginTimeout() {
-        return 0;
+        return 1;
     }
 
     @Override

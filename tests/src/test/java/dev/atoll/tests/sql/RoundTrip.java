@@ -4,6 +4,7 @@ import dev.atoll.dialect.Dialect;
 import dev.atoll.plan.Sql;
 import dev.atoll.sql.Expr;
 import dev.atoll.sql.From;
+import dev.atoll.sql.Parsed;
 import dev.atoll.sql.Parser;
 import dev.atoll.sql.Query;
 import dev.atoll.sql.Rewriter;
@@ -36,7 +37,9 @@ record RoundTrip(Connection original, Connection renamed, Dialect dialect, Schem
     /** How the printed tree differs from the query, also without the parentheses that the user wrote. */
     List<String> printingFaults(String sql, Outcome expected) throws SQLException {
         List<String> faults = new ArrayList<>();
-        if (Parser.parse(sql, dialect, schema).statement() instanceof Query query) {
+        Parsed parsed = Parser.parse(sql, dialect, schema);
+        // A query with writes inside has become several statements, so only its template is one text.
+        if (parsed.nested().isEmpty() && parsed.statement() instanceof Query query) {
             SqlPrinter printer = new SqlPrinter(
                     dialect, source -> Sql.of(((From.Scan) source).table().shell()));
             for (String text : new LinkedHashSet<>(List.of(

@@ -505,8 +505,8 @@ select id from crate, generate_series(1, 2) g(n) where g = id
 !SELECT COUNT(c.*) FROM crate c, farm
 !SELECT id FROM crate WHERE id < 2 ORDER BY id USING <
 !SELECT ctid FROM slip WHERE id IN (SELECT crate FROM heavy)
-!SELECT id FROM FINAL TABLE (INSERT INTO slip VALUES (9, 9))
-!WITH gone AS (DELETE FROM slip WHERE id = 1 RETURNING id) SELECT * FROM gone
+SELECT id FROM FINAL TABLE (INSERT INTO slip VALUES (9, 9))
+WITH gone AS (DELETE FROM slip WHERE id = 1 RETURNING id) SELECT * FROM gone
 !SELECT SQL_CALC_FOUND_ROWS id FROM crate JOIN farm ON name = farm
 !SELECT id FROM ONLY crate TABLESAMPLE SYSTEM (100)
 !UPDATE crate SET (kg, grade) = (SELECT id, crate_id FROM slip ORDER BY id LIMIT 1)
