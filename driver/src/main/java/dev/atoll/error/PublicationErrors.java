@@ -101,6 +101,18 @@ public final class PublicationErrors {
                 "it has expired: it was away for longer than the retention of " + retentionSeconds + " s");
     }
 
+    public static SQLException halted(String subscription) {
+        return needsSnapshot(subscription, "its filter fails on a row at the publisher, which must be corrected first");
+    }
+
+    public static SQLException tooRare(String publication, long retentionSeconds) {
+        return Errors.of(
+                "42P16",
+                "The subscription would expire between its runs, as %s keeps changes for %d s; run it more often, or"
+                                .formatted(publication, retentionSeconds)
+                        + " give the publication a longer RETENTION");
+    }
+
     public static SQLException foreignRow(Object table, String key) {
         return Errors.of(
                 "23505",

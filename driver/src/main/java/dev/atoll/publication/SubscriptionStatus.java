@@ -72,6 +72,9 @@ record SubscriptionStatus(
                 SQLException why = PublicationErrors.expired(
                         flow.subscription().name(), flow.publication().retentionSeconds());
                 return new SubscriptionStatus(State.EXPIRED, pending, why.getMessage());
+            } else if (channel != null && channel.phase() == Channel.Phase.HALTED) {
+                SQLException why = PublicationErrors.halted(flow.subscription().name());
+                return new SubscriptionStatus(State.STOPPED, pending, why.getMessage());
             }
             String own = LastRun.of(books, flow.id()).failure();
             String error = own != null

@@ -71,9 +71,7 @@ public final class SubscriptionRun {
         boolean restarts = purpose == Purpose.RESTART || !flow.publication().capturesChanges();
         if (restarts || isNew(flow)) {
             if (purpose != Purpose.RESTART && !flow.publishing().merges()) {
-                // Where the agent cannot reach the publisher, another has queued the snapshot that it asked for last
-                // time.
-                exchange(flow, true);
+                deliverEarlierSnapshot(flow);
             }
             new Channels(flow.publishing()).wantSnapshot(flow, SubscriberSetup.prepare(flow));
         }
@@ -97,6 +95,18 @@ public final class SubscriptionRun {
 
     private boolean exchange(Flow flow, boolean wait) throws SQLException {
         return flow.publishing().merges() ? new Exchange(flow, tables).run(wait) : new Delivery(flow, tables).run(wait);
+    }
+
+    /** Where the agent cannot reach the publisher, another has queued the snapshot that it asked for last time. */
+    private void deliverEarlierSnapshot(Flow flow) throws SQLException {
+        try {
+            exchange(flow, true);
+        } catch (SQLException refused) {
+            // The publisher may have corrected what the subscriber refuses, and the next snapshot has all rows.
+            if (forward(flow.publishing()) != null) {
+                throw refused;
+            }
+        }
     }
 
     private boolean isNew(Flow flow) throws SQLException {

@@ -24,7 +24,11 @@ final class SubscriptionBinder {
     static Subscription bind(Publishing publishing, PlainTables globalNames, CreateSubscription command)
             throws SQLException {
         String site = PublicationBinder.requireSite(publishing.catalog(), command.site());
-        List<Article> articles = publishing.publication().articles();
+        Publication publication = publishing.publication();
+        if (publication.capturesChanges() && command.periodSeconds() >= publication.retentionSeconds()) {
+            throw PublicationErrors.tooRare(publication.name(), publication.retentionSeconds());
+        }
+        List<Article> articles = publication.articles();
         Map<Integer, Subscription.Selection> selections = new TreeMap<>();
         for (TableClause clause : command.tables()) {
             int number = find(publishing, globalNames, clause.table());

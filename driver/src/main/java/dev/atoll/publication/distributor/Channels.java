@@ -2,7 +2,10 @@ package dev.atoll.publication.distributor;
 
 import dev.atoll.error.PublicationErrors;
 import dev.atoll.publication.flow.Flow;
+import dev.atoll.publication.flow.Inflow;
 import dev.atoll.publication.flow.Publishing;
+import dev.atoll.publication.publisher.Publisher;
+import dev.atoll.publication.publisher.PublisherTransaction;
 import dev.atoll.publication.state.Books;
 import dev.atoll.publication.state.Channel;
 import dev.atoll.publication.state.Channel.Phase;
@@ -13,6 +16,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Starts and ends the queues of a publication's subscriptions, under the lock that its log reader holds too. */
 public final class Channels {
@@ -85,6 +89,49 @@ public final class Channels {
             if (due != channel.phase()) {
                 restart(distributor, channel.subscription(), due, channel.head());
             }
+        }
+    }
+
+    /** Drops the queues of subscriptions whose own filters fail on a row, so that the others can go on. False if none does. */
+    boolean haltFailingFilters() throws SQLException {
+        boolean halted = false;
+        try (SiteSession distributor = publishing.sessions().open(publishing.distributor())) {
+            lock(distributor);
+            for (Channel channel : read(distributor)) {
+                boolean served = channel.phase() == Phase.FLOWING || channel.phase() == Phase.WANTING;
+                Flow flow = Flow.of(
+                        publishing,
+                        publishing.subscription(channel.subscription()).orElseThrow());
+                for (Inflow inflow : served ? flow.inflows() : List.<Inflow>of()) {
+                    if (inflow.narrowing() != null
+                            && fails(inflow, inflow.filter())
+                            && !fails(inflow, inflow.article().predicate())) {
+                        restart(distributor, channel.subscription(), Phase.HALTED, channel.head());
+                        halted = true;
+                    }
+                }
+            }
+            distributor.commit();
+        }
+        return halted;
+    }
+
+    /** Whether a value could not be computed, as in a cast or a division by zero. */
+    static boolean isDataError(SQLException error) {
+        return String.valueOf(error.getSQLState()).startsWith("22");
+    }
+
+    private boolean fails(Inflow inflow, @Nullable String filter) throws SQLException {
+        try (PublisherTransaction source = new Publisher(publishing).snapshot()) {
+            source.rows(inflow.source())
+                    .filtered(filter, List.of())
+                    .scan(rows -> publishing.cancellation().check());
+            return false;
+        } catch (SQLException error) {
+            if (!isDataError(error)) {
+                throw error;
+            }
+            return true;
         }
     }
 

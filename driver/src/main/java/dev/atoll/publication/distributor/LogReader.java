@@ -57,6 +57,17 @@ public final class LogReader {
      * @param wait whether to wait for a pass that another agent is making, instead of leaving the work to it
      */
     public boolean forward(boolean wait) throws SQLException {
+        try {
+            return pass(wait);
+        } catch (SQLException error) {
+            if (Channels.isDataError(error) && !publishing.merges() && channels.haltFailingFilters()) {
+                return pass(wait);
+            }
+            throw error;
+        }
+    }
+
+    private boolean pass(boolean wait) throws SQLException {
         try (SiteSession distributor = publishing.sessions().open(publishing.distributor())) {
             if (wait) {
                 channels.lock(distributor);

@@ -32,6 +32,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -157,19 +158,52 @@ final class Download {
                 tables,
                 () -> SubscriberTables.constraints(subscriber, tables),
                 reference -> true);
-        try (OrderedWriter writer = new OrderedWriter(destination)) {
+        try (OrderedWriter writer = new OrderedWriter(destination);
+                ChangeSpool overwritten = new ChangeSpool()) {
             rows.read(changes -> {
                 flow.cancellation().check();
                 Map<Integer, Map<RowKey, @Nullable Object @Nullable []>> byTable = new TreeMap<>();
                 changes.forEach(change -> byTable.computeIfAbsent(change.table(), unused -> new LinkedHashMap<>())
                         .put(change.key(tables.get(change.table())), change.deletes() ? null : change.values()));
                 for (Map.Entry<Integer, Map<RowKey, @Nullable Object @Nullable []>> some : byTable.entrySet()) {
-                    writer.add(merge(subscriber, some.getKey(), tables.get(some.getKey()), some.getValue(), wanted));
+                    writer.add(merge(
+                            subscriber,
+                            some.getKey(),
+                            tables.get(some.getKey()),
+                            some.getValue(),
+                            wanted,
+                            overwritten));
                 }
             });
             writer.finish(null);
+            keep(overwritten);
         }
         wanted.end();
+    }
+
+    /** Commits them as losing rows before the subscriber commits their loss. */
+    private void keep(ChangeSpool overwritten) throws SQLException {
+        if (overwritten.size() == 0) {
+            return;
+        }
+        try (SiteSession session = flow.sessions().open(flow.publishing().publisher())) {
+            Referee referee = new Referee(flow, session.books());
+            overwritten.read(packed -> {
+                for (Map<RowKey, LocalChange> table : LocalChange.unpack(packed).values()) {
+                    for (LocalChange lost : table.values()) {
+                        referee.record("snapshot", "publisher", new Referee.Side(lost.table(), lost.key(), lost.row()));
+                    }
+                }
+            });
+            session.commit();
+        }
+    }
+
+    /** A column that was only just added is null, and so has nothing to lose. */
+    private static boolean losesValues(@Nullable Object[] own, @Nullable Object @Nullable [] theirs) {
+        return theirs == null
+                || IntStream.range(0, own.length)
+                        .anyMatch(i -> own[i] != null && !Objects.deepEquals(own[i], theirs[i]));
     }
 
     /** Locks the subscriber's rows and moves their base on. Gives what is to be written to them. */
@@ -178,7 +212,8 @@ final class Download {
             int number,
             TableRows table,
             Map<RowKey, @Nullable Object @Nullable []> published,
-            PartQueue.Batch wanted)
+            PartQueue.Batch wanted,
+            ChangeSpool overwritten)
             throws SQLException {
         RowNotes notes = Outbox.base(flow, subscriber, number);
         Map<RowKey, @Nullable Object[]> current = table.byKey(published.keySet(), true);
@@ -198,6 +233,10 @@ final class Download {
             @Nullable Object[] row = own;
             @Nullable Object[] nextBase = base;
             if (!edited.contains(key) || Arrays.deepEquals(own, theirs)) {
+                if (own != null && !Arrays.deepEquals(own, base) && losesValues(own, theirs)) {
+                    // Changed while no trigger logged it, or left by an earlier subscription, perhaps unsent.
+                    overwritten.add(new LocalChange(number, key, null, own, 0).packed());
+                }
                 row = theirs;
                 nextBase = theirs;
             } else if (own != null && base != null && theirs != null) {

@@ -92,6 +92,10 @@ final class Referee {
     }
 
     void record(Conflict.Kind kind, String winner, Side loser) throws SQLException {
+        record(kind.name().toLowerCase(Locale.ROOT), winner, loser);
+    }
+
+    void record(String kind, String winner, Side loser) throws SQLException {
         Map<String, @Nullable Object> values = values(loser.table(), loser.row());
         JsonObject json = new JsonObject();
         for (Map.Entry<String, @Nullable Object> value :
@@ -107,7 +111,7 @@ final class Referee {
         log.add(new ConflictLog.Entry(
                 name(loser.table()),
                 loser.key().toString(),
-                kind.name().toLowerCase(Locale.ROOT),
+                kind,
                 winner,
                 values == null ? "deleted" : json.toString()));
     }

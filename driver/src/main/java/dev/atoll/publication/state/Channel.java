@@ -21,7 +21,9 @@ public record Channel(String subscription, Phase phase, long head, int shape, lo
         WANTING,
         FLOWING,
         /** Its queue was dropped for its age. */
-        EXPIRED
+        EXPIRED,
+        /** Its queue was dropped because its own filter fails on a row. */
+        HALTED
     }
 
     public static List<Channel> of(Books distributor, String publication) throws SQLException {

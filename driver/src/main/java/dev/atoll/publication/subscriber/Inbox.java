@@ -42,6 +42,8 @@ public final class Inbox implements AutoCloseable {
         if (found != null && found.phase() == Phase.EXPIRED) {
             throw PublicationErrors.expired(
                     flow.subscription().name(), flow.publication().retentionSeconds());
+        } else if (found != null && found.phase() == Phase.HALTED) {
+            throw PublicationErrors.halted(flow.subscription().name());
         } else if (found != null && found.head() < applied()) {
             throw PublicationErrors.needsSnapshot(flow.subscription().name(), "the distributor has lost changes");
         }

@@ -243,6 +243,27 @@ class MergeTest {
         assertThat(conflicts(cluster)).isEmpty();
     }
 
+    @ParameterizedTest
+    @MethodSource(ANY_TOPOLOGY)
+    void aNewSubscriptionKeepsWhatAnOldOneNeverSent(Topology topology) throws SQLException {
+        Cluster cluster = OFFICES.get(topology);
+        String[] subscribe = {
+            "CREATE PUBLICATION memos TYPE MERGE (TABLE memo)",
+            "CREATE SUBSCRIPTION memos_b TO memos AT b PUSH ON DEMAND",
+            "SYNC SUBSCRIPTION memos_b"
+        };
+        cluster.execute("CREATE TABLE memo (id INT PRIMARY KEY, n INT)", "INSERT INTO memo VALUES (1, 1), (2, 2)");
+        cluster.execute(subscribe);
+        cluster.site("b").execute("UPDATE memo SET n = 20 WHERE id = 2", "INSERT INTO memo VALUES (3, 3)");
+        cluster.execute("DROP PUBLICATION memos", "ALTER TABLE memo ADD k INT DEFAULT 7");
+        cluster.execute(subscribe);
+        assertThat(cluster.site("b").rows("SELECT * FROM memo ORDER BY id")).containsExactly("1|1|7", "2|2|7");
+        assertThat(conflicts(cluster))
+                .containsExactlyInAnyOrder(
+                        "memo|2|publisher|{\"id\":2,\"n\":20,\"k\":null}",
+                        "memo|3|publisher|{\"id\":3,\"n\":3,\"k\":null}");
+    }
+
     private static void exchange(Cluster cluster, String publication) throws SQLException {
         sync(cluster, publication, "b", "c", "b");
     }

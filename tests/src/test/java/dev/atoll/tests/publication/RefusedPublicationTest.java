@@ -42,6 +42,7 @@ class RefusedPublicationTest {
             CREATE SUBSCRIPTION s TO q AT b PUSH ON DEMAND                              | no publication q
             CREATE SUBSCRIPTION s TO p AT b ON DEMAND                                   | PUSH or PULL
             CREATE SUBSCRIPTION s TO p AT b PUSH EVERY 0 SECONDS                        | from 1
+            CREATE SUBSCRIPTION s TO p AT b PUSH EVERY 30 DAYS                          | would expire
             CREATE SUBSCRIPTION s TO p AT b PUSH (TABLE keyless) ON DEMAND              | no article
             CREATE SUBSCRIPTION s TO p AT b PUSH (TABLE t (id, due)) ON DEMAND          | it has rows
             CREATE SUBSCRIPTION s TO p AT c PUSH ON DEMAND                              | leave that column out

@@ -10,6 +10,7 @@ import static dev.atoll.tests.publication.Offices.sync;
 import static dev.atoll.tests.publication.Offices.topologies;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.atoll.catalog.Dbms;
 import dev.atoll.tests.Cluster;
@@ -276,5 +277,42 @@ class TransactionalTest {
                 .hasMessageContaining("SYNC SUBSCRIPTION news_c FROM SNAPSHOT");
         cluster.execute("SYNC SUBSCRIPTION news_c FROM SNAPSHOT");
         assertEverywhere(cluster, "SELECT * FROM news", "1");
+    }
+
+    @ParameterizedTest
+    @MethodSource(ANY_TOPOLOGY)
+    void aFilterThatFailsStopsOnlyItsSubscription(Topology topology) throws SQLException {
+        Cluster cluster = OFFICES.get(topology);
+        assumeTrue(topology != Topology.MIXED_MYSQL && topology != Topology.MYSQL, "MySQL divides by zero");
+        cluster.execute(
+                "CREATE TABLE ratio (id INT PRIMARY KEY, n INT)",
+                "CREATE PUBLICATION ratios TYPE TRANSACTIONAL (TABLE ratio)",
+                "CREATE SUBSCRIPTION ratios_b TO ratios AT b PUSH (TABLE ratio WHERE (10 / n > 1)) ON DEMAND",
+                "CREATE SUBSCRIPTION ratios_c TO ratios AT c PUSH ON DEMAND");
+        sync(cluster, "ratios", "b", "c");
+        cluster.execute("INSERT INTO ratio VALUES (1, 1), (2, 0)", "SYNC SUBSCRIPTION ratios_c");
+        assertThat(cluster.site("c").rows("SELECT id FROM ratio ORDER BY id")).containsExactly("1", "2");
+        assertThat(show(cluster, "ratios_b", "state", "last_error"))
+                .startsWith("stopped|")
+                .contains("its filter fails");
+        assertThatThrownBy(() -> cluster.execute("SYNC SUBSCRIPTION ratios_b FROM SNAPSHOT"))
+                .hasMessageContaining("its filter fails");
+        cluster.execute("UPDATE ratio SET n = 2 WHERE id = 2", "SYNC SUBSCRIPTION ratios_b FROM SNAPSHOT");
+        assertThat(cluster.site("b").rows("SELECT id FROM ratio ORDER BY id")).containsExactly("1", "2");
+    }
+
+    @ParameterizedTest
+    @MethodSource(ANY_TOPOLOGY)
+    void aRefusedSnapshotGivesWayToTheNext(Topology topology) throws SQLException {
+        Cluster cluster = OFFICES.get(topology);
+        cluster.execute(
+                "CREATE TABLE gauge (id INT PRIMARY KEY, n INT)",
+                "INSERT INTO gauge VALUES (1, -1)",
+                "CREATE PUBLICATION gauges TYPE SNAPSHOT (TABLE gauge)",
+                "CREATE SUBSCRIPTION gauges_b TO gauges AT b PUSH ON DEMAND");
+        cluster.site("b").execute("ALTER TABLE gauge ADD CONSTRAINT positive_gauge CHECK (n > 0)");
+        assertThatThrownBy(() -> sync(cluster, "gauges", "b")).hasMessageContaining("cannot be applied");
+        cluster.execute("UPDATE gauge SET n = 1", "SYNC SUBSCRIPTION gauges_b");
+        assertThat(cluster.site("b").rows("SELECT * FROM gauge")).containsExactly("1|1");
     }
 }
