@@ -1,7 +1,6 @@
 package dev.atoll.benchmarks;
 
-import dev.atoll.dialect.Dialect;
-import dev.atoll.dialect.Queries;
+import dev.atoll.catalog.Dbms;
 import dev.atoll.tests.Cluster;
 import dev.atoll.tests.Database;
 import dev.atoll.tests.Differential;
@@ -193,10 +192,10 @@ final class QuerySuite implements Callable<Integer> {
         return () -> Jdbc.rows(connection, sql);
     }
 
-    /** H2 would answer a repeated query from its result cache, which Atoll's site queries bypass. */
+    /** A plain H2 would answer a repeated text from its result cache, which is off at Atoll's sites. */
     private Rounds.Operation afresh(Connection connection, String sql) {
-        Queries dialect = Dialect.of(topology.dialect()).queries();
-        return () -> Jdbc.rows(connection, dialect.withoutKeptResult(sql));
+        boolean caches = topology.dialect() == Dbms.H2;
+        return () -> Jdbc.rows(connection, caches ? "/* " + System.nanoTime() + " */ " + sql : sql);
     }
 
     private void print(List<Result> results) {

@@ -29,11 +29,6 @@ public interface TransactionSyntax {
         return Optional.empty();
     }
 
-    /** What to append to a query without a filter, so that the DBMS never answers it from an earlier result. */
-    default String neverKept() {
-        return "";
-    }
-
     /** Whether writes under {@code REPEATABLE READ} find their rows in the snapshot, not in the latest state. */
     boolean writesUseSnapshot();
 

@@ -85,8 +85,8 @@ final class SiteQuery implements AutoCloseable {
             throws SQLException {
         staging = new Staging(context, task.site(), agent);
         Sql sql = resolve(staging, results, arguments);
-        // The rows must be as new as the markers that vouch for them.
-        statement = agent.prepareStatement(dialect.queries().withoutKeptResult(sql.text()));
+
+        statement = agent.prepareStatement(sql.text());
         if (!task.inputs().isEmpty()) {
             dialect.queries().planEachTime(statement);
         }

@@ -34,12 +34,6 @@ final class H2Transactions implements TransactionSyntax {
         return level == Connection.TRANSACTION_REPEATABLE_READ ? SNAPSHOT : level;
     }
 
-    /** H2 discards the results that it has kept a moment after a commit becomes visible, not with it. */
-    @Override
-    public String neverKept() {
-        return " WHERE SESSION_ID() > 0";
-    }
-
     @Override
     public boolean writesUseSnapshot() {
         return true;
@@ -78,14 +72,8 @@ final class H2Transactions implements TransactionSyntax {
     @Override
     public void finish(Statement statement, String name, boolean commit) throws SQLException {
         // The branch's own connection is not in auto-commit mode.
-        if (statement.getConnection().getAutoCommit()) {
-            if (commit) {
-                // H2 would go on giving the results that it has kept from before another session's commit. This is not
-                // set from the start, because without kept results it runs every subquery again for each row.
-                statement.execute("SET OPTIMIZE_REUSE_RESULTS 0");
-            } else {
-                H2Orphans.prepareRollback(statement.getConnection(), name);
-            }
+        if (!commit && statement.getConnection().getAutoCommit()) {
+            H2Orphans.prepareRollback(statement.getConnection(), name);
         }
         statement.execute((commit ? "COMMIT" : "ROLLBACK") + " TRANSACTION " + H2Dialect.INSTANCE.quote(name));
     }
