@@ -30,7 +30,7 @@ class CasesTest {
 
     @TestFactory
     Stream<DynamicTest> constructs() {
-        return tests("constructs");
+        return tests("constructs", Topology.selectedOr(Topology.H2, Topology.MIXED_MYSQL, Topology.POSTGRESQL));
     }
 
     @TestFactory

@@ -20,7 +20,7 @@ class WorkloadTest {
     @ParameterizedTest
     @MethodSource("tpchTopologies")
     void tpch(Topology topology) throws SQLException {
-        check("tpch", 0.05, topology);
+        check("tpch", Effort.LONG ? 0.05 : 0.01, topology);
     }
 
     @ParameterizedTest

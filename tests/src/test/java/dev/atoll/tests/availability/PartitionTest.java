@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.atoll.catalog.Dbms;
+import dev.atoll.error.SiteDownException;
 import dev.atoll.tests.Jdbc;
 import dev.atoll.tests.Vantage;
 import java.sql.Connection;
@@ -146,7 +147,21 @@ class PartitionTest {
             sites.awaitWhole(survivor);
             // This instance hears only from the two that were overruled.
             assertThat(sites.app.copies("t")).contains("f1 c primary current");
-            assertThat(sites.app.rows(READ)).containsExactly("1");
+            assertThat(readOnceLeased(sites.app)).containsExactly("1");
+        }
+    }
+
+    /** An instance is refused until it has learnt that the sites which it reaches have their votes back. */
+    private static List<String> readOnceLeased(Vantage instance) throws Exception {
+        for (int tries = 0; ; tries++) {
+            try {
+                return instance.rows(READ);
+            } catch (SiteDownException noLease) {
+                if (tries == 100) {
+                    throw noLease;
+                }
+                Thread.sleep(100);
+            }
         }
     }
 

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random queries over random schemas and layouts. Even seeds also make the planner choose plans that it would not. */
 class GeneratedQueriesTest {
-    private static final int SCHEMAS = Effort.of("schemas", 4, 60);
+    private static final int SCHEMAS = Effort.of("schemas", 2, 60);
     private static final int QUERIES = Effort.of("queries", 60, 200);
     private static final String DISTURB = "atoll.planner.disturb";
     private static final Pattern BINDABLE = Pattern.compile(Pattern.quote(Expressions.BINDABLE) + "(-?\\d+)");

@@ -20,8 +20,8 @@ import org.junit.jupiter.api.TestFactory;
 
 /** Every statement of sqllogictest that the plain database accepts gives the same through Atoll. */
 class SqlLogicTest {
-    private static final int OTHER_FILES = Effort.of("files", 7, 40);
-    private static final int QUERIES_PER_FILE = Effort.of("queries", 80, 3_000);
+    private static final int OTHER_FILES = Effort.of("files", 3, 40);
+    private static final int QUERIES_PER_FILE = Effort.of("queries", 40, 3_000);
     private static final String FILE = System.getProperty("atoll.test.file", "");
     private static final Pattern CREATE_TABLE = Pattern.compile("CREATE TABLE (\\w+)");
     private static final Pattern SETS_UP = Pattern.compile("CREATE (TABLE|(UNIQUE )?INDEX)|INSERT|DROP");

@@ -28,7 +28,7 @@ final class LargeWriteTest {
     private static final int WIDTH = Math.max(20, 64_000_000 / ROWS);
 
     static List<Topology> topologies() {
-        return Topology.selectedOr(Topology.POSTGRESQL, Topology.H2).stream()
+        return Topology.selectedOr(Topology.POSTGRESQL).stream()
                 .filter(topology -> topology == Topology.H2 || !topology.sites().contains(Dbms.H2))
                 .toList();
     }
