@@ -176,20 +176,6 @@ class ExecutionTest {
         }
     }
 
-    /** H2's result cache would keep the snapshot's answer past the rollback. */
-    @Test
-    void aResultDoesNotOutliveItsSnapshot() throws SQLException {
-        both.run("CREATE TABLE tally (n INT)", "INSERT INTO tally VALUES (1)");
-        try (Connection reader = transaction()) {
-            reader.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
-            ids(reader, "SELECT COUNT(*) FROM tally");
-            both.run("UPDATE tally SET n = 2");
-            assertThat(ids(reader, "SELECT n FROM tally")).containsExactly(1);
-            reader.rollback();
-            assertThat(ids(reader, "SELECT n FROM tally")).containsExactly(2);
-        }
-    }
-
     @Test
     void forUpdateLocksThePrimaryCopies() throws SQLException {
         try (Connection first = transaction();

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Readers beside another instance's unbroken stream of transfers. */
 class VisibilityTest {
-    private static final int READS = Integer.getInteger("atoll.test.reads", 25);
+    private static final int READS = Integer.getInteger("atoll.test.reads", 60);
     private static final int WRITERS = 4;
 
     private interface Reader {
