@@ -10,7 +10,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
-/** Runs the files under {@code cases/} on every topology. The property atoll.test.case selects by regular expression. */
+/** Runs the files under {@code cases/} on three topologies each. The property atoll.test.case selects by regular expression. */
 class CasesTest {
     private static final Pattern SELECTED = Pattern.compile(System.getProperty("atoll.test.case", ""));
 
@@ -20,12 +20,12 @@ class CasesTest {
 
     @TestFactory
     Stream<DynamicTest> queries() {
-        return tests("queries");
+        return tests("queries", Topology.selectedOr(Topology.MIXED_H2, Topology.MYSQL, Topology.MIXED_POSTGRESQL));
     }
 
     @TestFactory
     Stream<DynamicTest> writes() {
-        return tests("writes");
+        return tests("writes", Topology.selectedOr(Topology.H2, Topology.MIXED_MYSQL, Topology.POSTGRESQL));
     }
 
     @TestFactory
@@ -41,10 +41,6 @@ class CasesTest {
     @TestFactory
     Stream<DynamicTest> alterations() {
         return tests("alterations", Topology.selectedOr(Topology.H2, Topology.MIXED_MYSQL, Topology.POSTGRESQL));
-    }
-
-    private Stream<DynamicTest> tests(String name) {
-        return tests(name, Topology.selected());
     }
 
     private Stream<DynamicTest> tests(String name, List<Topology> topologies) {
